@@ -1,0 +1,94 @@
+//! The header's constants. Each is numbered once and for good.
+
+/// The major version of this header. It is also the version of the ABI.
+pub const DPL_VERSION_MAJOR: u32 = 1;
+/// The minor version of this header.
+pub const DPL_VERSION_MINOR: u32 = 0;
+/// The patch version of this header.
+pub const DPL_VERSION_PATCH: u32 = 0;
+
+/// Element type: `double`.
+pub const DPL_F64: i32 = 1;
+/// Element type: `float`.
+pub const DPL_F32: i32 = 2;
+/// Element type: `uint8_t`.
+pub const DPL_U8: i32 = 3;
+
+/// The default solver: deterministic, with a certificate when atoms cover every class's rank.
+pub const DPL_SOLVER_OPTIMAL: i32 = 1;
+/// The paper's Algorithm 1, from a seeded random start.
+pub const DPL_SOLVER_PAPER: i32 = 2;
+
+/// No kernel: the paper's method.
+pub const DPL_KERNEL_LINEAR: i32 = 1;
+/// ((width * s + x.y) / (width * s + s))^degree, where s is the samples' mean squared length.
+pub const DPL_KERNEL_POLYNOMIAL: i32 = 2;
+/// exp(-|x - y|^2 / (width * s)), where s is the mean squared distance between samples.
+pub const DPL_KERNEL_RBF: i32 = 3;
+
+/// As a bias: the samples' root mean square length. (Not -1, which is "none" to LIBLINEAR.)
+pub const DPL_BIAS_AUTO: f64 = -2.0;
+
+/// The model was built from dictionaries, not trained.
+pub const DPL_STOP_IMPORTED: i32 = 0;
+/// The relative change of the energy fell to the tolerance.
+pub const DPL_STOP_ENERGY: i32 = 1;
+/// The change in the variables fell to the change tolerance.
+pub const DPL_STOP_CHANGE: i32 = 2;
+/// Some class reached the round limit before it met a tolerance.
+pub const DPL_STOP_ROUND_LIMIT: i32 = 3;
+
+/// Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
+pub const DPL_KEY_ATOMS: i32 = 1;
+/// Setting: tau.
+pub const DPL_KEY_TAU: i32 = 2;
+/// Setting: lambda.
+pub const DPL_KEY_LAMBDA: i32 = 3;
+/// Setting: gamma.
+pub const DPL_KEY_GAMMA: i32 = 4;
+/// Setting: a DPL_KERNEL_ value.
+pub const DPL_KEY_KERNEL: i32 = 5;
+/// Setting: the kernel's width. NaN for a linear model.
+pub const DPL_KEY_WIDTH: i32 = 6;
+/// Setting: the value of the constant feature, or 0 for none.
+pub const DPL_KEY_BIAS: i32 = 7;
+/// Setting: the polynomial kernel's degree. NaN for other models.
+pub const DPL_KEY_DEGREE: i32 = 8;
+/// Setting: the number of landmarks kept. 0 for a linear model.
+pub const DPL_KEY_LANDMARKS: i32 = 9;
+/// Setting: 1 if samples are scaled to unit length, else 0.
+pub const DPL_KEY_NORMALIZE: i32 = 10;
+/// Setting: 1 if classes were given equal total weight, else 0.
+pub const DPL_KEY_BALANCED: i32 = 11;
+/// Setting: a DPL_SOLVER_ value.
+pub const DPL_KEY_SOLVER: i32 = 12;
+/// Setting: the seed.
+pub const DPL_KEY_SEED: i32 = 13;
+/// Setting: the round limit.
+pub const DPL_KEY_MAX_ITERATIONS: i32 = 14;
+/// Setting: the tolerance on the relative change of the energy.
+pub const DPL_KEY_TOLERANCE: i32 = 15;
+/// Setting: the tolerance on the change in the variables.
+pub const DPL_KEY_CHANGE_TOLERANCE: i32 = 16;
+/// Report: the number of rounds run.
+pub const DPL_KEY_ROUNDS: i32 = 32;
+/// Report: why training stopped, a DPL_STOP_ value.
+pub const DPL_KEY_STOP: i32 = 33;
+/// Report: the final energy. NaN for an imported model.
+pub const DPL_KEY_ENERGY: i32 = 34;
+/// Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
+pub const DPL_KEY_GAP: i32 = 35;
+/// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
+pub const DPL_KEY_CANDIDATES: i32 = 48;
+/// Search: the row that won, from 0. NaN without a search, as are the next three.
+pub const DPL_KEY_CHOSEN: i32 = 49;
+/// Search: the number of folds.
+pub const DPL_KEY_FOLDS: i32 = 50;
+/// Search: the number of samples that were cross-validated.
+pub const DPL_KEY_SEARCH_SAMPLES: i32 = 51;
+/// Search: the temperature that turns residuals into probabilities.
+pub const DPL_KEY_TEMPERATURE: i32 = 52;
+/// Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
+pub const DPL_KEY_ACCURACY: i32 = 64;
+/// Score: weighted log-loss on held-out folds, at the candidate's best temperature.
+pub const DPL_KEY_LOG_LOSS: i32 = 65;

@@ -1,0 +1,101 @@
+//! Saving and loading models and statistics.
+
+use super::status::{dpl_status, guard};
+use super::{args, dpl_model, dpl_stats};
+use crate::container::Document;
+use crate::{Model, Result, Statistics};
+use libc::c_char;
+
+/// Saves a model, atomically: if the call fails or the process dies, an old file is left whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_save(model: *const dpl_model, path: *const c_char) -> dpl_status {
+    guard(|| unsafe { args::shared("model", model)?.0.save(args::text("path", path)?) })
+}
+
+/// Loads a model. Free it with `dpl_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_load(path: *const c_char, model: *mut *mut dpl_model) -> dpl_status {
+    unsafe {
+        args::create("model", model, || Model::load(args::text("path", path)?).map(dpl_model))
+    }
+}
+
+/// Writes the bytes of a model's file to `out`, and their number to `size`. With NULL and 0 for
+/// `out` and `len`, only finds the size, which is cheap. The last four bytes are the checksum.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_save_buffer(
+    model: *const dpl_model,
+    out: *mut u8,
+    len: usize,
+    size: *mut usize,
+) -> dpl_status {
+    guard(|| unsafe { write(&args::shared("model", model)?.0.document()?, out, len, size) })
+}
+
+/// Loads a model from the bytes of its file. Free it with `dpl_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_load_buffer(
+    bytes: *const u8,
+    len: usize,
+    model: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("model", model, || {
+            Model::from_bytes(args::input("bytes", bytes, len)?).map(dpl_model)
+        })
+    }
+}
+
+/// `dpl_save` for statistics.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_save(
+    stats: *const dpl_stats,
+    path: *const c_char,
+) -> dpl_status {
+    guard(|| unsafe { args::shared("stats", stats)?.0.save(args::text("path", path)?) })
+}
+
+/// `dpl_load` for statistics. Free them with `dpl_stats_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_load(
+    path: *const c_char,
+    stats: *mut *mut dpl_stats,
+) -> dpl_status {
+    unsafe {
+        args::create("stats", stats, || Statistics::load(args::text("path", path)?).map(dpl_stats))
+    }
+}
+
+/// `dpl_save_buffer` for statistics.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_save_buffer(
+    stats: *const dpl_stats,
+    out: *mut u8,
+    len: usize,
+    size: *mut usize,
+) -> dpl_status {
+    guard(|| unsafe { write(&args::shared("stats", stats)?.0.document()?, out, len, size) })
+}
+
+/// `dpl_load_buffer` for statistics. Free them with `dpl_stats_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_load_buffer(
+    bytes: *const u8,
+    len: usize,
+    stats: *mut *mut dpl_stats,
+) -> dpl_status {
+    unsafe {
+        args::create("stats", stats, || {
+            Statistics::from_bytes(args::input("bytes", bytes, len)?).map(dpl_stats)
+        })
+    }
+}
+
+unsafe fn write(document: &Document, out: *mut u8, len: usize, size: *mut usize) -> Result<()> {
+    let size = unsafe { args::exclusive("size", size) }?;
+    if !out.is_null() || len > 0 {
+        document.write_into(unsafe { args::output("out", out, len) }?)?;
+    }
+    *size = document.size();
+    Ok(())
+}

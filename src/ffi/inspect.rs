@@ -1,0 +1,197 @@
+//! Reading a model's sizes, dictionaries, settings, report and scores.
+
+use super::args::{self, FLAGS, KERNELS, SOLVERS, encode};
+use super::constants::*;
+use super::dpl_model;
+use super::status::{dpl_status, guard};
+use crate::{Candidate, Error, Model, Result, Stop};
+use libc::c_char;
+
+const STOPS: [(i32, Stop); 4] = [
+    (DPL_STOP_IMPORTED, Stop::Imported),
+    (DPL_STOP_ENERGY, Stop::Energy),
+    (DPL_STOP_CHANGE, Stop::Change),
+    (DPL_STOP_ROUND_LIMIT, Stop::RoundLimit),
+];
+
+unsafe fn read(model: *const dpl_model, body: impl FnOnce(&Model) -> Result<()>) -> dpl_status {
+    guard(|| body(unsafe { &args::shared("model", model)?.0 }))
+}
+
+/// The sizes p, K and m. Any of the three pointers may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_shape(
+    model: *const dpl_model,
+    n_features: *mut usize,
+    n_classes: *mut usize,
+    n_atoms: *mut usize,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            args::offer(n_features, model.n_features());
+            args::offer(n_classes, model.labels().len());
+            args::offer(n_atoms, model.n_atoms());
+            Ok(())
+        })
+    }
+}
+
+/// The K class labels, ascending.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_labels(
+    model: *const dpl_model,
+    out: *mut i64,
+    len: usize,
+) -> dpl_status {
+    unsafe { read(model, |model| args::fill("out", out, len, model.labels().iter().copied())) }
+}
+
+/// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_legend(
+    model: *const dpl_model,
+    legend: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            args::exclusive("legend", legend).map(|out| *out = model.legend.as_ptr())
+        })
+    }
+}
+
+/// D_k: p rows and m columns, column-major. A bias adds a last row. DPL_ERROR_UNSUPPORTED for a
+/// kernel model, whose atoms are not in the space of the features.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_synthesis(
+    model: *const dpl_model,
+    class_index: usize,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            args::fill("out", out, len, model.synthesis(class_index)?.iter().copied())
+        })
+    }
+}
+
+/// P_k: m rows and p columns, column-major. A bias adds a last column. DPL_ERROR_UNSUPPORTED for
+/// a kernel model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_analysis(
+    model: *const dpl_model,
+    class_index: usize,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            args::fill("out", out, len, model.analysis(class_index)?.iter().copied())
+        })
+    }
+}
+
+/// One number about the model, by any DPL_KEY_. Scores are those of the chosen candidate. A key
+/// that does not apply to this model gives NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_value(
+    model: *const dpl_model,
+    key: i32,
+    value: *mut f64,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            *args::exclusive("value", value)? = value_of(model, key)?.unwrap_or(f64::NAN);
+            Ok(())
+        })
+    }
+}
+
+fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
+    let (settings, report, search) = (model.settings(), model.report(), model.search());
+    let chosen = search.map(|search| &search.candidates[search.chosen]);
+    Ok(match key {
+        DPL_KEY_ATOMS => Some(settings.atoms as f64),
+        DPL_KEY_TAU => Some(settings.tau),
+        DPL_KEY_LAMBDA => Some(settings.lambda),
+        DPL_KEY_GAMMA => Some(settings.gamma),
+        DPL_KEY_KERNEL => Some(encode(model.kernel(), &KERNELS)),
+        DPL_KEY_WIDTH => model.width(),
+        DPL_KEY_BIAS => Some(model.bias()),
+        DPL_KEY_DEGREE => model.degree().map(|degree| degree as f64),
+        DPL_KEY_LANDMARKS => Some(model.n_landmarks() as f64),
+        DPL_KEY_NORMALIZE => Some(encode(model.normalize(), &FLAGS)),
+        DPL_KEY_BALANCED => Some(encode(settings.balanced, &FLAGS)),
+        DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
+        DPL_KEY_SEED => Some(settings.seed.into()),
+        DPL_KEY_MAX_ITERATIONS => Some(settings.max_iterations as f64),
+        DPL_KEY_TOLERANCE => Some(settings.tolerance),
+        DPL_KEY_CHANGE_TOLERANCE => Some(settings.change_tolerance),
+        DPL_KEY_ROUNDS => Some(report.energy.len() as f64),
+        DPL_KEY_STOP => Some(encode(report.stop, &STOPS)),
+        DPL_KEY_ENERGY => report.energy.last().copied(),
+        DPL_KEY_GAP => report.gap,
+        DPL_KEY_CANDIDATES => Some(search.map_or(0, |search| search.candidates.len()) as f64),
+        DPL_KEY_CHOSEN => search.map(|search| search.chosen as f64),
+        DPL_KEY_FOLDS => search.map(|search| search.folds as f64),
+        DPL_KEY_SEARCH_SAMPLES => search.map(|search| search.samples as f64),
+        DPL_KEY_TEMPERATURE => search.map(|search| search.temperature),
+        DPL_KEY_ACCURACY | DPL_KEY_LOG_LOSS => chosen.and_then(column(key)?),
+        _ => return Err(Error::Argument(format!("key {key} is not a DPL_KEY_ value"))),
+    })
+}
+
+/// The energy after each round, and each round's |dP| + |dD| + |dA|: DPL_KEY_ROUNDS values in
+/// each of two buffers of length `len`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_history(
+    model: *const dpl_model,
+    energy: *mut f64,
+    change: *mut f64,
+    len: usize,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            args::output("change", change, len)?;
+            args::fill("energy", energy, len, model.report().energy.iter().copied())?;
+            args::fill("change", change, len, model.report().change.iter().copied())
+        })
+    }
+}
+
+/// One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
+/// key is one that `dpl_options_set_grid` takes, DPL_KEY_ACCURACY or DPL_KEY_LOG_LOSS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_scores(
+    model: *const dpl_model,
+    key: i32,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            let cell = column(key)?;
+            let rows = model.search().map_or(&[][..], |search| &search.candidates);
+            args::fill("out", out, len, rows.iter().map(|row| cell(row).unwrap_or(f64::NAN)))
+        })
+    }
+}
+
+fn column(key: i32) -> Result<fn(&Candidate) -> Option<f64>> {
+    Ok(match key {
+        DPL_KEY_ATOMS => |row| Some(row.atoms as f64),
+        DPL_KEY_TAU => |row| Some(row.tau),
+        DPL_KEY_LAMBDA => |row| Some(row.lambda),
+        DPL_KEY_GAMMA => |row| Some(row.gamma),
+        DPL_KEY_KERNEL => |row| Some(encode(row.kernel, &KERNELS)),
+        DPL_KEY_WIDTH => |row| row.width,
+        DPL_KEY_BIAS => |row| Some(row.bias),
+        DPL_KEY_ACCURACY => |row| row.accuracy,
+        DPL_KEY_LOG_LOSS => |row| row.log_loss,
+        _ => {
+            return Err(Error::Argument(format!(
+                "key {key} is not a column of the table of scores"
+            )));
+        }
+    })
+}

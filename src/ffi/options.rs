@@ -1,0 +1,294 @@
+//! Creating and setting options.
+
+use super::args::{self, FLAGS, KERNELS, SOLVERS, decode, decode_bias};
+use super::constants::*;
+use super::status::{dpl_status, guard};
+use super::{dpl_matrix, dpl_options};
+use crate::{Axis, Error, Options, Result};
+use libc::{c_char, c_void};
+use std::ops::ControlFlow;
+
+/// Told the name of the current stage ("reading", "factoring", "solving", "searching" or
+/// "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to go on, or
+/// anything else to cancel. It must return normally: no exception or `longjmp` may leave it.
+pub type dpl_progress = Option<
+    unsafe extern "C" fn(user_data: *mut c_void, stage: *const c_char, fraction: f64) -> i32,
+>;
+
+/// New options, all at their defaults. Free them with `dpl_options_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn dpl_options_new() -> *mut dpl_options {
+    Box::into_raw(Box::new(dpl_options(Options::default())))
+}
+
+/// Frees options. NULL is fine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_free(options: *mut dpl_options) {
+    unsafe { args::free(options) }
+}
+
+unsafe fn set(
+    options: *mut dpl_options,
+    change: impl FnOnce(&mut Options) -> Result<&mut Options>,
+) -> dpl_status {
+    guard(|| change(unsafe { &mut args::exclusive("options", options)?.0 }).map(drop))
+}
+
+/// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_atoms(
+    options: *mut dpl_options,
+    atoms: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_atoms(atoms)) }
+}
+
+/// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_tau(options: *mut dpl_options, tau: f64) -> dpl_status {
+    unsafe { set(options, |o| o.set_tau(tau)) }
+}
+
+/// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_lambda(
+    options: *mut dpl_options,
+    lambda: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_lambda(lambda)) }
+}
+
+/// The ridge on the analysis dictionary, above 0. Default 1e-4.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_gamma(
+    options: *mut dpl_options,
+    gamma: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_gamma(gamma)) }
+}
+
+/// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_solver(
+    options: *mut dpl_options,
+    solver: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_solver(decode("solver", solver, &SOLVERS)?))) }
+}
+
+/// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_max_iterations(
+    options: *mut dpl_options,
+    rounds: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_max_iterations(rounds)) }
+}
+
+/// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_tolerance(
+    options: *mut dpl_options,
+    tolerance: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_tolerance(tolerance)) }
+}
+
+/// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_change_tolerance(
+    options: *mut dpl_options,
+    tolerance: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_change_tolerance(tolerance)) }
+}
+
+/// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_seed(options: *mut dpl_options, seed: u32) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_seed(seed))) }
+}
+
+/// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_normalize(
+    options: *mut dpl_options,
+    normalize: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
+}
+
+/// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
+/// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_bias(options: *mut dpl_options, bias: f64) -> dpl_status {
+    unsafe { set(options, |o| o.set_bias(decode_bias(bias))) }
+}
+
+/// 1 gives every class the same total weight; 0 (the default) does not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_balanced(
+    options: *mut dpl_options,
+    balanced: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_balanced(decode("balanced", balanced, &FLAGS)?))) }
+}
+
+/// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_kernel(
+    options: *mut dpl_options,
+    kernel: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_kernel(decode("kernel", kernel, &KERNELS)?))) }
+}
+
+/// The kernel's width relative to the spread of the data, above 0. Default 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_width(
+    options: *mut dpl_options,
+    width: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_width(width)) }
+}
+
+/// The polynomial kernel's degree, from 1 to 32. Default 2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_degree(
+    options: *mut dpl_options,
+    degree: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_degree(degree)) }
+}
+
+/// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
+/// Default 3000.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_landmarks(
+    options: *mut dpl_options,
+    count: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_landmarks(count)) }
+}
+
+/// The number of folds that `dpl_tune` draws, at least 2. Default 5.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_folds(
+    options: *mut dpl_options,
+    folds: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_folds(folds)) }
+}
+
+/// The most samples that `dpl_tune` cross-validates. Default: as many as a fixed effort allows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_search_samples(
+    options: *mut dpl_options,
+    count: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_search_samples(count)) }
+}
+
+/// The most threads a call uses, the caller's included. 0 (the default) is every core that
+/// affinity and cgroups allow. Results do not depend on it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_threads(
+    options: *mut dpl_options,
+    threads: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_threads(threads))) }
+}
+
+/// Refuse a job whose estimated need exceeds this. 0 (the default) is what the process can get.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_memory_limit(
+    options: *mut dpl_options,
+    bytes: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_memory_limit(bytes))) }
+}
+
+/// Use a copy of these samples as the kernel's landmarks. The width and DPL_BIAS_AUTO are then
+/// measured on them. Statistics need this to use a kernel.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_landmark_samples(
+    options: *mut dpl_options,
+    x: *const dpl_matrix,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_landmark_samples(&args::samples("x", x)?)) }
+}
+
+/// The values that `dpl_tune` tries for one of DPL_KEY_ATOMS, _TAU, _LAMBDA, _GAMMA, _KERNEL,
+/// _WIDTH and _BIAS. An empty list asks for the library's own, which is how atoms and tau join
+/// the default search.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_grid(
+    options: *mut dpl_options,
+    key: i32,
+    values: *const f64,
+    len: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_grid(decode_axis(key, args::input("values", values, len)?)?)) }
+}
+
+fn decode_axis(key: i32, values: &[f64]) -> Result<Axis> {
+    let whole = |name| {
+        values.iter().map(move |&v| match v as u32 {
+            n if f64::from(n) == v => Ok(n),
+            _ => Err(Error::setting(name, v, "a whole number")),
+        })
+    };
+    Ok(match key {
+        DPL_KEY_ATOMS => {
+            Axis::Atoms(whole("atoms").map(|n| Ok(n? as usize)).collect::<Result<_>>()?)
+        }
+        DPL_KEY_TAU => Axis::Tau(values.to_vec()),
+        DPL_KEY_LAMBDA => Axis::Lambda(values.to_vec()),
+        DPL_KEY_GAMMA => Axis::Gamma(values.to_vec()),
+        DPL_KEY_KERNEL => Axis::Kernel(
+            whole("kernel")
+                .map(|n| decode("kernel", n? as i32, &KERNELS))
+                .collect::<Result<_>>()?,
+        ),
+        DPL_KEY_WIDTH => Axis::Width(values.to_vec()),
+        DPL_KEY_BIAS => Axis::Bias(values.iter().copied().map(decode_bias).collect()),
+        _ => {
+            return Err(Error::Argument(format!("key {key} is not a setting that can be searched")));
+        }
+    })
+}
+
+/// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
+/// and statistics made with these options. The hosts keep class names in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_legend(
+    options: *mut dpl_options,
+    legend: *const c_char,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_legend(args::text("legend", legend)?)) }
+}
+
+/// Call `progress` with `user_data` as a job goes, on the calling thread only: when a stage
+/// starts and ends, and about every 50 ms between. NULL removes the callback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_progress(
+    options: *mut dpl_options,
+    progress: dpl_progress,
+    user_data: *mut c_void,
+) -> dpl_status {
+    let address = user_data.expose_provenance();
+    unsafe {
+        set(options, |o| {
+            let Some(progress) = progress else {
+                return Ok(o.clear_progress());
+            };
+            Ok(o.set_progress(move |stage, fraction| {
+                let user_data = std::ptr::with_exposed_provenance_mut(address);
+                match progress(user_data, stage.name().as_ptr(), fraction) {
+                    0 => ControlFlow::Continue(()),
+                    _ => ControlFlow::Break(()),
+                }
+            }))
+        })
+    }
+}

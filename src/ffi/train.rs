@@ -1,0 +1,97 @@
+//! Making and freeing models.
+
+use super::status::dpl_status;
+use super::{args, dpl_matrix, dpl_model, dpl_options};
+use crate::Model;
+use std::ptr;
+
+/// Trains on `x`, with one label for each sample. Free the model with `dpl_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_train(
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    options: *const dpl_options,
+    model: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe { dpl_train_weighted(x, labels, n_labels, ptr::null(), 0, options, model) }
+}
+
+/// `dpl_train` with a weight for each sample (or NULL and 0). A weight of 2 equals a repeated
+/// sample and 0 an absent one, so a class with no weight is not in the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_train_weighted(
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    weights: *const f64,
+    n_weights: usize,
+    options: *const dpl_options,
+    model: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("model", model, || {
+            let x = args::samples("x", x)?;
+            let labels = args::input("labels", labels, n_labels)?;
+            let weights = args::optional("weights", weights, n_weights)?;
+            crate::train_weighted(&x, labels, weights, &args::options(options)).map(dpl_model)
+        })
+    }
+}
+
+/// Chooses settings by cross-validation, trains on everything with the best, and calibrates
+/// `dpl_probabilities`. Lambda, gamma, the bias, the kernel and its width are searched, except
+/// those that were set, which stay fixed; `dpl_options_set_grid` overrides both. Samples with
+/// the same value in `folds` are held out together; NULL and 0 draws stratified folds.
+/// `weights` may be NULL and 0 too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_tune(
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    weights: *const f64,
+    n_weights: usize,
+    folds: *const i64,
+    n_folds: usize,
+    options: *const dpl_options,
+    model: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("model", model, || {
+            let x = args::samples("x", x)?;
+            let labels = args::input("labels", labels, n_labels)?;
+            let weights = args::optional("weights", weights, n_weights)?;
+            let folds = args::optional("folds", folds, n_folds)?;
+            crate::tune(&x, labels, weights, folds, &args::options(options)).map(dpl_model)
+        })
+    }
+}
+
+/// Builds a linear model from dictionaries trained elsewhere. Each matrix has K * m "samples" of
+/// p features, class after class in the order of the K distinct `labels`: the columns of each
+/// D_k in `synthesis`, and the rows of each P_k in `analysis`. The options say whether the model
+/// scales samples to unit length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_import(
+    synthesis: *const dpl_matrix,
+    analysis: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    options: *const dpl_options,
+    model: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("model", model, || {
+            let synthesis = args::samples("synthesis", synthesis)?;
+            let analysis = args::samples("analysis", analysis)?;
+            let labels = args::input("labels", labels, n_labels)?;
+            Model::import(&synthesis, &analysis, labels, &args::options(options)).map(dpl_model)
+        })
+    }
+}
+
+/// Frees a model. NULL is fine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_free(model: *mut dpl_model) {
+    unsafe { args::free(model) }
+}

@@ -1,0 +1,1 @@
+//! Projective dictionary pair learning.
