@@ -1,0 +1,52 @@
+# make            the libraries, in build/lib
+# make demo       train and classify handwritten digits from C
+# make test       every test whose tools are installed; NO_SKIP=1 makes a skip a failure
+# make lint       formatting and static checks
+# make install    into $(DESTDIR)$(PREFIX)
+# make header     refresh include/dpl.h after a change in src/ffi
+
+BUILD := build
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+
+.DEFAULT_GOAL := lib
+.DELETE_ON_ERROR:
+.PHONY: header test test-rust lint clean
+
+# $(call have,program) is empty unless the program is installed.
+have = $(shell command -v $(1) 2>/dev/null)
+# $(call quote,text) is the text as one shell word.
+quote = '$(subst ','\'',$(1))'
+# $(call skip,what,why) is a shell command that says what was left out, or fails under NO_SKIP=1.
+ifeq ($(NO_SKIP),1)
+skip = { printf '\n*** FAILED: NO_SKIP=1 requires %s: %s\n\n' $(call quote,$(1)) $(call quote,$(2)) >&2; exit 1; }
+else
+skip = printf '\n*** SKIPPED %s: %s\n\n' $(call quote,$(1)) $(call quote,$(2)) >&2
+endif
+
+include packaging/library.mk
+include packaging/install.mk
+-include hosts/matlab/host.mk
+-include hosts/python/host.mk
+-include examples_c/examples.mk
+-include tests/c/tests.mk
+-include benches/bench.mk
+
+header:
+	$(CARGO) build --release
+	cp "$$(ls -t "$(CARGO_TARGET_DIR)"/release/build/dpl-*/out/dpl.h | head -n 1)" include/dpl.h
+
+test: test-rust test-c test-install test-matlab test-python test-mpi test-interop test-readme
+
+test-rust:
+	$(CARGO) test --release
+
+lint: lint-python
+	$(CARGO) fmt --check
+	$(CARGO) clippy --release --all-targets -- -D warnings
+
+clean:
+	rm -rf $(BUILD)
+	$(CARGO) clean
