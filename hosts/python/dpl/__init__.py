@@ -1,0 +1,10 @@
+"""Projective dictionary pair learning, as scikit-learn classifiers over libdpl."""
+
+from ._classifier import DPLClassifier
+from ._library import VERSION
+from ._model import Report
+from ._search import DPLClassifierCV
+from ._statistics import Statistics
+
+__version__ = VERSION
+__all__ = ["DPLClassifier", "DPLClassifierCV", "Report", "Statistics"]

@@ -1,0 +1,169 @@
+"""DPLClassifier: training with given settings, at once or in batches."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import Tags
+
+from . import _labels
+from ._arrays import borrowed, samples
+from ._base import BaseDPL
+from ._library import FilePath, create, lib, span
+from ._model import Model
+from ._options import options
+from ._statistics import Statistics
+from ._stream import Stream
+
+
+class DPLClassifier(BaseDPL):
+    """Projective dictionary pair learning (Gu, Zhang, Zuo and Feng, NIPS 2014).
+
+    Each class learns a synthesis dictionary D and an analysis dictionary P, and a sample y goes
+    to the class with the least |y - D P y|^2. A parameter left at None takes the library's
+    default, which `settings_` shows after fitting.
+
+    Parameters
+    ----------
+    atoms : int
+        Atoms in each class's dictionaries.
+    tau : float
+        The weight that ties the codes to the analysis dictionary.
+    lam : float
+        The weight that silences a class's analysis dictionary on the other classes.
+    gamma : float
+        The ridge on the analysis dictionary. It is not a kernel parameter: see `width`.
+    solver : {"optimal", "paper"}
+        The deterministic solver, or the paper's Algorithm 1 from a seeded start.
+    max_iterations : int
+        The round limit.
+    tolerance : float
+        Stop when a round lowers the energy by at most this fraction.
+    change_tolerance : float
+        Stop when a round's |dP| + |dD| + |dA| is at most this.
+    seed : int
+        The seed of Algorithm 1's start and of the landmarks.
+    normalize : bool
+        Scale samples to unit length, in training and prediction alike.
+    bias : bool or float
+        Append a constant feature: True sizes it from the data. Without it the linear method
+        cannot tell y from -y, and does badly on centred data such as `StandardScaler` gives.
+    balanced : bool
+        Give every class the same total weight.
+    kernel : {"linear", "polynomial", "rbf"}
+        The kernel.
+    width : float
+        The kernel's width, relative to the spread of the data.
+    degree : int
+        The polynomial kernel's degree.
+    landmarks : int or array-like of shape (n_landmarks, n_features)
+        The most samples that a kernel draws as its landmarks, or the landmarks themselves.
+    threads : int
+        The most threads that a call uses. Results do not depend on it.
+    memory_limit : int
+        Refuse, with MemoryError, a job estimated to need more bytes than this.
+    verbose : bool
+        Show a progress bar while training.
+
+    Attributes
+    ----------
+    classes_, synthesis_, analysis_, report_, settings_, statistics_
+        See each property.
+    n_features_in_ : int
+        The number of features.
+    feature_names_in_ : ndarray of shape (n_features,)
+        The column names, if X was a data frame.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Train on the rows of X. A weight of 2 equals a repeated sample, and 0 an absent one."""
+        x, settings = samples(X, at_least=1), self.get_params(deep=False)
+        return self._adopt(self._train(lib.dpl_train_weighted, x, y, sample_weight, settings), X)
+
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Add a batch. The model is solved when next needed, and equals a `fit` on every batch.
+
+        New classes may come at any time, so `classes` is never needed. If it is given, a label
+        outside it is an error. A rejected batch changes nothing.
+        """
+        if classes is not None:
+            strays = set(_labels.split(y)[0].tolist()) - set(_labels.split(classes)[0].tolist())
+            if strays:
+                raise ValueError(f"y has labels that are not in classes: {sorted(strays)}")
+        settings, state = self.get_params(deep=False), getattr(self, "_state", None)
+        if isinstance(state, Stream):
+            state.add(self._samples_like_training(X), y, sample_weight, settings)
+            return self
+        if state is not None:
+            warnings.warn(
+                "partial_fit is starting afresh: this model was not made by partial_fit, so it "
+                "has no statistics to add to. Give every batch to partial_fit, the first included",
+                stacklevel=2,
+            )
+        stream = Stream(settings)
+        stream.add(samples(X, at_least=1), y, sample_weight, settings)
+        return self._adopt(stream, X)
+
+    def fit_statistics(self, statistics: Statistics) -> Self:
+        """Train the model that `fit` would give on all the samples in `statistics`.
+
+        Normalising, bias and kernel come from the statistics. It is an error if a parameter
+        contradicts them.
+        """
+        if not isinstance(statistics, Statistics):
+            raise TypeError(f"expected Statistics, not {type(statistics).__name__}")
+        return self._adopt(statistics._train(self.get_params(deep=False)))
+
+    @property
+    def statistics_(self) -> Statistics:
+        """What `partial_fit` has seen. The model follows any change to it, such as `drop`."""
+        state = getattr(self, "_state", None)
+        if not isinstance(state, Stream):
+            raise AttributeError("only partial_fit keeps statistics_")
+        return state.statistics
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Read a model that any host of libdpl saved. Its settings become the parameters."""
+        loaded = cls()._adopt(Model.load(path))
+        loaded.set_params(**loaded.settings_)
+        return loaded
+
+    @classmethod
+    def from_dictionaries(
+        cls, synthesis: ArrayLike, analysis: ArrayLike, classes: ArrayLike, **params: Any
+    ) -> Self:
+        """A linear classifier from dictionaries that were trained elsewhere.
+
+        They are shaped like `synthesis_` and `analysis_`, in the order of `classes`. Pass
+        ``normalize=False`` if samples are not to be scaled to unit length.
+        """
+        D, P = np.asarray(synthesis), np.asarray(analysis)
+        ascending, index = _labels.split(classes)
+        if D.ndim != 3 or len(D) != len(index) or D.swapaxes(1, 2).shape != P.shape:
+            raise ValueError(
+                "synthesis, analysis and classes must have shapes (K, p, m), (K, m, p) and (K,), "
+                f"not {D.shape}, {P.shape} and {index.shape}"
+            )
+        labels, legend = _labels.encode(ascending)
+        made = cls(**params)
+        with (
+            options(made.get_params(deep=False), legend) as chosen,
+            borrowed(samples(np.concatenate(D.swapaxes(1, 2)), "synthesis")) as atoms,
+            borrowed(samples(np.concatenate(P), "analysis")) as filters,
+        ):
+            handle = create("model", lib.dpl_import, atoms, filters, *span(labels[index]), chosen)
+        return made._adopt(Model(handle))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # Lines through the origin separate scikit-learn's two-dimensional blobs poorly.
+        tags.classifier_tags.poor_score = True
+        return tags

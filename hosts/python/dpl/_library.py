@@ -1,0 +1,109 @@
+"""The C library: its statuses as exceptions, its codes as names, and its handles as objects."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import ffi, lib
+
+__all__ = ["ffi", "lib"]
+
+CData: TypeAlias = Any
+FilePath: TypeAlias = str | os.PathLike[str]
+
+# Settings and reports that C holds as numbers, and Python as names.
+NAMES: dict[str, dict[str, int]] = {
+    "solver": {"optimal": lib.DPL_SOLVER_OPTIMAL, "paper": lib.DPL_SOLVER_PAPER},
+    "kernel": {
+        "linear": lib.DPL_KERNEL_LINEAR,
+        "polynomial": lib.DPL_KERNEL_POLYNOMIAL,
+        "rbf": lib.DPL_KERNEL_RBF,
+    },
+    "stop": {
+        "imported": lib.DPL_STOP_IMPORTED,
+        "energy": lib.DPL_STOP_ENERGY,
+        "change": lib.DPL_STOP_CHANGE,
+        "round_limit": lib.DPL_STOP_ROUND_LIMIT,
+    },
+}
+
+_ERRORS: dict[int, type[BaseException]] = {
+    lib.DPL_ERROR_ARGUMENT: ValueError,
+    lib.DPL_ERROR_SETTING: ValueError,
+    lib.DPL_ERROR_DATA: ValueError,
+    lib.DPL_ERROR_NUMERIC: np.linalg.LinAlgError,
+    lib.DPL_ERROR_MEMORY: MemoryError,
+    lib.DPL_ERROR_CANCELLED: KeyboardInterrupt,
+    lib.DPL_ERROR_IO: OSError,
+    lib.DPL_ERROR_FORMAT: ValueError,
+    lib.DPL_ERROR_UNSUPPORTED: NotImplementedError,
+}
+
+
+def text(pointer: CData) -> str:
+    return str(ffi.string(pointer), "utf-8")
+
+
+VERSION = text(lib.dpl_version())
+
+
+def c_name(name: str) -> str:
+    """A setting's name in C, where `lambda` is not a keyword."""
+    return "lambda" if name == "lam" else name
+
+
+def key(name: str) -> int:
+    return int(getattr(lib, f"DPL_KEY_{c_name(name).upper()}"))
+
+
+def check(status: int) -> None:
+    """Raise the exception that a status stands for."""
+    if status == lib.DPL_OK:
+        return
+    message = text(lib.dpl_last_error())
+    if status == lib.DPL_ERROR_IO and (errno := re.search(r" \(os error (\d+)\)$", message)):
+        # Given the number, OSError becomes FileNotFoundError, PermissionError and so on.
+        raise OSError(int(errno[1]), message[: errno.start()])
+    raise _ERRORS.get(status, RuntimeError)(message)
+
+
+def create(kind: str, function: Callable[..., int], *args: object) -> CData:
+    """Call a function whose last argument receives a handle, which is freed when collected."""
+    out = ffi.new(f"dpl_{kind} **")
+    check(function(*args, out))
+    return ffi.gc(out[0], lib.dpl_free if kind == "model" else lib.dpl_stats_free)
+
+
+def span(values: NDArray[Any] | None) -> tuple[CData, int]:
+    """The pointer and length of a contiguous array of int64 or float64. None is NULL and 0."""
+    if values is None:
+        return ffi.NULL, 0
+    element = {"int64": "int64_t[]", "float64": "double[]"}[values.dtype.name]
+    return ffi.from_buffer(element, values), values.size
+
+
+def c_path(path: FilePath) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"the path {path!r} contains a null byte")
+    return encoded
+
+
+def file_size(save_buffer: Callable[..., int], handle: CData) -> int:
+    size = ffi.new("size_t *")
+    check(save_buffer(handle, ffi.NULL, 0, size))
+    return int(size[0])
+
+
+def to_bytes(save_buffer: Callable[..., int], handle: CData) -> bytearray:
+    out = bytearray(file_size(save_buffer, handle))
+    check(save_buffer(handle, ffi.from_buffer("uint8_t[]", out), len(out), ffi.new("size_t *")))
+    return out
+
+
+def from_bytes(kind: str, load_buffer: Callable[..., int], data: bytearray) -> CData:
+    return create(kind, load_buffer, ffi.from_buffer("uint8_t[]", data), len(data))

@@ -1,0 +1,143 @@
+"""A trained model's handle, and everything that can be read from it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from . import _labels
+from ._arrays import Array, Floats, borrowed
+from ._library import (
+    NAMES,
+    CData,
+    FilePath,
+    c_path,
+    check,
+    create,
+    ffi,
+    from_bytes,
+    key,
+    lib,
+    span,
+    to_bytes,
+)
+from ._options import COUNTS, FLAGS, Settings, options
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """How training went.
+
+    Attributes
+    ----------
+    energy : ndarray of shape (rounds,)
+        The energy after each round.
+    change : ndarray of shape (rounds,)
+        Each round's |dP| + |dD| + |dA|.
+    stop : {"energy", "change", "round_limit", "imported"}
+        The rule that ended training.
+    gap : float or None
+        No dictionaries have an energy below ``energy[-1] * (1 - gap)``. None if there is no
+        certificate.
+    """
+
+    energy: Floats
+    change: Floats
+    stop: str
+    gap: float | None
+
+
+class Model:
+    """Owns a dpl_model. It is immutable, and pickles as the bytes of its file."""
+
+    def __init__(self, handle: CData) -> None:
+        self._handle = handle
+        shape = ffi.new("size_t[3]")
+        check(lib.dpl_model_shape(handle, shape, shape + 1, shape + 2))
+        self.n_features, self.n_classes, self.n_atoms = shape
+        self._labels, self.classes = _labels.read(
+            handle, self.n_classes, lib.dpl_model_labels, lib.dpl_model_legend
+        )
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        return cls(create("model", lib.dpl_load, c_path(path)))
+
+    def save(self, path: FilePath) -> None:
+        check(lib.dpl_save(self._handle, c_path(path)))
+
+    def __getstate__(self) -> bytearray:
+        return to_bytes(lib.dpl_save_buffer, self._handle)
+
+    def __setstate__(self, data: bytearray) -> None:
+        Model.__init__(self, from_bytes("model", lib.dpl_load_buffer, data))
+
+    def predict(self, x: Array, settings: Settings) -> Array:
+        labels = self._apply(lib.dpl_predict, x, settings, np.empty(len(x), np.int64))
+        return self.classes.take(np.searchsorted(self._labels, labels))
+
+    def residuals(self, x: Array, settings: Settings) -> Floats:
+        return self._apply(lib.dpl_residuals, x, settings, np.empty((len(x), self.n_classes)))
+
+    def probabilities(self, x: Array, settings: Settings) -> Floats:
+        return self._apply(lib.dpl_probabilities, x, settings, np.empty((len(x), self.n_classes)))
+
+    def codes(self, x: Array, settings: Settings) -> Floats:
+        out = np.empty((len(x), self.n_classes, self.n_atoms))
+        return self._apply(lib.dpl_codes, x, settings, out)
+
+    def _apply(self, call: Callable[..., int], x: Array, settings: Settings, out: Array) -> Array:
+        with options(settings) as chosen, borrowed(x) as matrix:
+            check(call(self._handle, matrix, chosen, *span(out)))
+        return out
+
+    @cached_property
+    def synthesis(self) -> Floats:
+        return self._dictionaries(lib.dpl_model_synthesis, self.n_atoms, self._dimension)
+
+    @cached_property
+    def analysis(self) -> Floats:
+        return self._dictionaries(lib.dpl_model_analysis, self._dimension, self.n_atoms)
+
+    @property
+    def _dimension(self) -> int:
+        return int(self.n_features + (self.value("bias") != 0))
+
+    def _dictionaries(self, read: Callable[..., int], columns: int, rows: int) -> Floats:
+        out = np.empty((self.n_classes, columns, rows))
+        try:
+            for k, matrix in enumerate(out):
+                check(read(self._handle, k, *span(matrix)))
+        except NotImplementedError as error:
+            raise AttributeError(str(error)) from None  # so that `hasattr` works
+        out.flags.writeable = False  # writing to this copy would not change the model
+        return out.transpose(0, 2, 1)
+
+    def report(self) -> Report:
+        energy, change = np.empty((2, int(self.value("rounds"))))
+        check(lib.dpl_model_history(self._handle, span(energy)[0], *span(change)))
+        return Report(energy, change, self.value("stop"), self.value("gap"))
+
+    def value(self, name: str) -> Any:
+        out = ffi.new("double *")
+        check(lib.dpl_model_value(self._handle, key(name), out))
+        return parameter(name, out[0])
+
+    def scores(self, name: str) -> Floats:
+        out = np.empty(int(self.value("candidates")))
+        check(lib.dpl_model_scores(self._handle, key(name), *span(out)))
+        return out
+
+
+def parameter(name: str, number: float) -> Any:
+    """A number from the library as an estimator takes it, or None where it does not apply."""
+    if math.isnan(number) or (number == 0 and name in ("atoms", "landmarks")):
+        return None
+    if name in NAMES:
+        return next(word for word, code in NAMES[name].items() if code == number)
+    if name in FLAGS or (name == "bias" and number in (0, lib.DPL_BIAS_AUTO)):
+        return bool(number)
+    return int(number) if name in COUNTS else float(number)

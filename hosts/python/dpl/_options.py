@@ -1,0 +1,79 @@
+"""Parameters as the library's options."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._arrays import borrowed, samples
+from ._library import NAMES, CData, c_name, check, ffi, key, lib, span
+from ._progress import watching
+
+Settings: TypeAlias = Mapping[str, Any]
+
+SEARCHABLE = ("atoms", "tau", "lam", "gamma", "kernel", "width", "bias")
+FLAGS = ("normalize", "balanced")
+COUNTS = (
+    *("atoms", "max_iterations", "seed", "degree", "landmarks"),
+    *("folds", "search_samples", "threads", "memory_limit"),
+)
+
+
+@contextmanager
+def options(settings: Settings, legend: bytes = b"") -> Iterator[CData]:
+    """Options for the calls in a block. A setting of None is left at the library's default."""
+    handle = ffi.gc(lib.dpl_options_new(), lib.dpl_options_free)
+    with handle:
+        for name, value in settings.items():
+            if value is not None and name != "verbose":
+                _set(handle, name, value)
+        check(lib.dpl_options_set_legend(handle, legend))
+        with watching(handle, verbose=bool(settings.get("verbose"))):
+            yield handle
+
+
+def _set(handle: CData, name: str, value: Any) -> None:
+    if name == "grid":
+        _set_grid(handle, value)
+    elif name == "landmarks" and not np.isscalar(value):
+        with borrowed(samples(value, name)) as x:
+            check(lib.dpl_options_set_landmark_samples(handle, x))
+    else:
+        setter = getattr(lib, f"dpl_options_set_{c_name(name)}")
+        try:
+            check(setter(handle, _number(name, value)))
+        except OverflowError:
+            raise ValueError(f"{name} is {value}, which is negative or too large") from None
+
+
+def _set_grid(handle: CData, grid: object) -> None:
+    if not isinstance(grid, Mapping):
+        raise TypeError(f"grid must be a dict of lists, not {grid!r}")
+    for name, values in grid.items():
+        if name not in SEARCHABLE:
+            raise ValueError(f"grid has {name!r}, but only these can be searched: {SEARCHABLE}")
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"grid[{name!r}] must be a list of values, not {values!r}")
+        numbers = np.array([_number(name, value) for value in values], dtype=np.float64)
+        check(lib.dpl_options_set_grid(handle, key(name), *span(numbers)))
+
+
+def _number(name: str, value: object) -> float:
+    """A setting's value in C. Only its type is checked here: the library knows the ranges."""
+    if name in NAMES:
+        if not isinstance(value, str) or value not in NAMES[name]:
+            raise ValueError(f"{name} must be one of {list(NAMES[name])}, not {value!r}")
+        return NAMES[name][value]
+    if isinstance(value, bool | np.bool_):
+        if name == "bias":
+            return lib.DPL_BIAS_AUTO if value else 0
+        if name in FLAGS:
+            return int(value)
+    elif isinstance(value, Integral):
+        return int(value)
+    elif isinstance(value, Real) and name not in COUNTS + FLAGS:
+        return float(value)
+    wanted = "True or False" if name in FLAGS else "an integer" if name in COUNTS else "a number"
+    raise TypeError(f"{name} must be {wanted}, not {value!r}")

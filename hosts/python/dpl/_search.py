@@ -1,0 +1,137 @@
+"""DPLClassifierCV: training with settings chosen by cross-validation."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import GroupKFold, check_cv
+from sklearn.utils import column_or_1d
+
+from ._arrays import Array, Floats, Integers, samples
+from ._base import BaseDPL
+from ._library import FilePath, lib, span
+from ._model import Model, parameter
+from ._options import SEARCHABLE
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class DPLClassifierCV(BaseDPL):
+    """DPL that chooses its own settings by cross-validation, and gives calibrated probabilities.
+
+    It takes every parameter of `DPLClassifier`. Of `lam`, `gamma`, `bias`, `kernel` and `width`,
+    those left at None are searched and the others stay fixed. The best candidate is refitted on
+    all the samples; a tie goes to the simpler model.
+
+    Parameters
+    ----------
+    grid : dict of lists
+        The values to try for any of "atoms", "tau", "lam", "gamma", "kernel", "width" and "bias".
+        An empty list asks for the library's own, which is how atoms and tau join the search.
+    folds : int
+        The number of folds. They are stratified, and drawn with `seed`.
+    cv : int, scikit-learn splitter, or iterable of (train, test) indices
+        Folds in scikit-learn's terms, instead of `folds`. Each sample must be held out exactly
+        once, and each split must train on all the others.
+    search_samples : int
+        The most samples that are cross-validated.
+
+    Attributes
+    ----------
+    best_params_, best_score_, best_index_, cv_results_
+        See each property. The attributes of a `DPLClassifier` after `fit` are here too.
+    """
+
+    grid: Mapping[str, Iterable[Any]] | None = None
+    folds: int | None = None
+    cv: Any = None
+    search_samples: int | None = None
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Search, then train on all the rows of X.
+
+        Samples with the same value in `groups` are held out together. Each group is a fold,
+        unless `folds` or `cv` says how to gather them.
+        """
+        x, settings = samples(X, at_least=1), self.get_params(deep=False)
+        cv = settings.pop("cv")
+        if cv is not None and self.folds is not None:
+            raise ValueError("give folds or cv, not both")
+        if isinstance(cv, Integral):
+            settings["folds"], cv = cv, None
+        if groups is not None and settings["folds"] is not None:
+            cv = GroupKFold(settings["folds"])
+        folds = span(_assign_folds(cv, x, y, groups))
+        return self._adopt(self._train(lib.dpl_tune, x, y, sample_weight, settings, *folds), X)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Probabilities calibrated on the held-out folds. The largest is the predicted class's."""
+        return self._apply(Model.probabilities, X)
+
+    @property
+    def best_params_(self) -> dict[str, Any]:
+        """The settings that won, as `DPLClassifier` takes them."""
+        return {name: self._model.value(name) for name in SEARCHABLE}
+
+    @property
+    def best_score_(self) -> float:
+        """The winner's accuracy on the held-out folds."""
+        return float(self._model.value("accuracy"))
+
+    @property
+    def best_index_(self) -> int:
+        """The winner's row in `cv_results_`."""
+        return int(self._model.value("chosen"))
+
+    @property
+    def cv_results_(self) -> dict[str, Any]:
+        """The table of scores as a dict of columns, simplest candidate first.
+
+        The columns are "params", one such as "param_lam" for each setting, "mean_test_score"
+        (held-out accuracy) and "mean_test_log_loss". Scores are NaN where training failed.
+        """
+        scores = self._model.scores
+        columns = {name: [parameter(name, v) for v in scores(name)] for name in SEARCHABLE}
+        rows = zip(*columns.values(), strict=True)
+        return {
+            "params": [dict(zip(columns, row, strict=True)) for row in rows],
+            **{f"param_{name}": np.array(column, object) for name, column in columns.items()},
+            "mean_test_score": scores("accuracy"),
+            "mean_test_log_loss": scores("log_loss"),
+        }
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Read a tuned model that any host of libdpl saved, with its table of scores."""
+        model = Model.load(path)
+        if not model.value("candidates"):
+            raise ValueError(f"{path} holds a model that was not tuned: use DPLClassifier.load")
+        return cls()._adopt(model)
+
+
+def _assign_folds(cv: Any, x: Array, y: ArrayLike, groups: ArrayLike | None) -> Integers | None:
+    """The fold that holds out each sample, or None to let the library draw them."""
+    if groups is not None:
+        groups = np.unique(column_or_1d(groups), return_inverse=True)[1].astype(np.int64)
+        if len(groups) != len(x):
+            raise ValueError(f"there are {len(groups)} groups for {len(x)} samples")
+    if cv is None:
+        return groups
+    folds, everyone = np.full(len(x), -1, np.int64), np.arange(len(x))
+    for fold, (train, test) in enumerate(check_cv(cv).split(x, y, groups)):
+        together = np.sort(np.concatenate([everyone[train], everyone[test]]))
+        if np.any(folds[test] >= 0) or not np.array_equal(together, everyone):
+            break
+        folds[test] = fold
+    else:
+        if np.all(folds >= 0):
+            return folds
+    raise ValueError("cv must hold out each sample exactly once, and train on all the others")

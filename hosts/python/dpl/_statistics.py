@@ -1,0 +1,191 @@
+"""What training needs to know of the samples seen so far."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _labels
+from ._arrays import Array, Floats, Integers, borrowed, samples
+from ._library import (
+    CData,
+    FilePath,
+    c_path,
+    check,
+    create,
+    ffi,
+    file_size,
+    from_bytes,
+    lib,
+    span,
+    to_bytes,
+)
+from ._model import Model
+from ._options import Settings, options
+
+_MAPPING = ("normalize", "bias", "kernel", "width", "degree", "landmarks")
+
+
+def mapping(settings: Settings) -> Settings:
+    """The settings that are applied to samples as they are added, and cannot change after."""
+    return {name: settings[name] for name in _MAPPING}
+
+
+class Statistics:
+    """Class statistics that add up over batches and machines, with no approximation.
+
+    `DPLClassifier.fit_statistics` trains from them the model that `fit` would give on all the
+    samples. Threads may share them, and they can be pickled.
+
+    Parameters
+    ----------
+    normalize, bias, kernel, width, degree, landmarks
+        As for `DPLClassifier`. A kernel, or ``bias=True``, needs `landmarks` as a matrix of
+        samples, so that the result does not depend on the order of the batches.
+    """
+
+    def __init__(
+        self,
+        *,
+        normalize: bool | None = None,
+        bias: bool | float | None = None,
+        kernel: str | None = None,
+        width: float | None = None,
+        degree: int | None = None,
+        landmarks: ArrayLike | None = None,
+    ) -> None:
+        values = (normalize, bias, kernel, width, degree, landmarks)
+        with options(dict(zip(_MAPPING, values, strict=True))) as chosen:
+            self._own(create("stats", lib.dpl_stats_new, chosen))
+
+    def _own(self, handle: CData) -> None:
+        self._handle = handle
+        self._lock = threading.RLock()  # calls release the GIL, and C allows a single writer
+        self._revision = 0
+
+    @property
+    def n_features(self) -> int:
+        """The number of features, or 0 until it is known."""
+        return self._shape()[0]
+
+    @property
+    def classes(self) -> Array:
+        """The labels seen so far."""
+        with self._lock:
+            count = self._shape()[1]
+            return _labels.read(self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend)[1]
+
+    @property
+    def weights(self) -> Floats:
+        """Each class's total weight: its number of samples, if no weights were given."""
+        with self._lock:
+            out = np.empty(self._shape()[1])
+            check(lib.dpl_stats_weights(self._handle, *span(out)))
+        return out
+
+    def add(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Add a batch of any size and any classes. A rejected batch changes nothing."""
+        self._add(samples(X), y, sample_weight, {})
+        return self
+
+    def merge(self, other: "Statistics") -> Self:
+        """Add everything in `other`, which is left as it was."""
+        self._merge(other, {})
+        return self
+
+    def drop(self, label: Any) -> Self:
+        """Forget a class."""
+        with self._numbered_among(np.empty(0)) as (classes, labels):
+            if label not in classes.tolist():
+                raise ValueError(f"there is no class {label!r} to drop")
+            self._revision += 1
+            check(lib.dpl_stats_drop(self._handle, labels[classes.tolist().index(label)]))
+        return self
+
+    def save(self, path: FilePath) -> None:
+        """Write, atomically, the file that every host of libdpl loads."""
+        with self._lock:
+            check(lib.dpl_stats_save(self._handle, c_path(path)))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Read statistics that any host of libdpl saved."""
+        loaded = cls.__new__(cls)
+        loaded._own(create("stats", lib.dpl_stats_load, c_path(path)))
+        return loaded
+
+    def __getstate__(self) -> tuple[bytearray, int]:
+        with self._lock:
+            return to_bytes(lib.dpl_stats_save_buffer, self._handle), self._revision
+
+    def __setstate__(self, state: tuple[bytearray, int]) -> None:
+        self._own(from_bytes("stats", lib.dpl_stats_load_buffer, state[0]))
+        self._revision = state[1]
+
+    def __sizeof__(self) -> int:
+        # Dask decides by this what to move between workers and what to spill.
+        with self._lock:
+            return file_size(lib.dpl_stats_save_buffer, self._handle)
+
+    def __repr__(self) -> str:
+        return "<Statistics of {} features and {} classes>".format(*self._shape())
+
+    def _add(
+        self, x: Array, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
+    ) -> None:
+        classes, index = _labels.split(y)
+        weights = span(_arrays.weights(sample_weight))
+        with options(settings) as chosen, self._numbered_among(classes) as (among, labels):
+            batch = span(labels[np.searchsorted(among, classes)][index])
+            self._revision += 1
+            with borrowed(x) as matrix:
+                check(lib.dpl_stats_add(self._handle, matrix, *batch, *weights, chosen))
+
+    def _merge(self, other: "Statistics", settings: Settings) -> None:
+        if not isinstance(other, Statistics):
+            raise TypeError(f"only Statistics can be merged, not {type(other).__name__}")
+        # Locking in a fixed order keeps a.merge(b) and b.merge(a) from waiting on each other.
+        first, second = sorted([self, other], key=id)
+        with (
+            first._lock,
+            second._lock,
+            options(settings) as chosen,
+            self._numbered_among(other.classes) as (among, _),
+            other._numbered_among(among),
+        ):
+            self._revision += 1
+            check(lib.dpl_stats_merge(self._handle, other._handle, chosen))
+
+    def _train(self, settings: Settings) -> Model:
+        with self._lock, options(settings) as chosen:
+            return Model(create("model", lib.dpl_stats_train, self._handle, chosen))
+
+    @contextmanager
+    def _numbered_among(self, others: Array) -> Iterator[tuple[Array, Integers]]:
+        """Number our classes and `others` as one list, for the length of a block.
+
+        Afterwards the legend names just the classes that are there, however the block ended.
+        """
+        with self._lock:
+            before = self.classes
+            among = _labels.union(before, others)
+            try:
+                yield among, self._relabel(among)
+            finally:
+                after = self.classes
+                self._relabel(np.sort(before if np.array_equal(before, after) else after))
+
+    def _relabel(self, among: Array) -> Integers:
+        labels, legend = _labels.encode(among)
+        ours = labels[np.searchsorted(among, self.classes.astype(among.dtype))]
+        check(lib.dpl_stats_relabel(self._handle, *span(ours), legend))
+        return labels
+
+    def _shape(self) -> tuple[int, int]:
+        shape = ffi.new("size_t[2]")
+        with self._lock:
+            check(lib.dpl_stats_shape(self._handle, shape, shape + 1))
+        return shape[0], shape[1]
