@@ -1,0 +1,32 @@
+# The examples: `make build/examples/NAME`, then run it from the root of the repository.
+
+MPICC ?= mpicc
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Werror
+C_OPTIONS = -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS)
+CXX_OPTIONS = -std=c++17 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
+EIGEN_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3 2>/dev/null))
+
+ifeq ($(SYSTEM),Windows)
+# Windows has no run path, so programs in the build tree take the static library.
+LINK_DPL = $(LDFLAGS) $(STATIC_LIB) $(STATIC_DEPS)
+else
+LINK_DPL = $(LDFLAGS) -L$(BUILD)/lib -Wl,-rpath,$(call quote,$(abspath $(BUILD)/lib)) -ldpl -lm
+endif
+
+EXAMPLE_INPUTS := include/dpl.h $(wildcard examples_c/*.h) $(SHARED_LIB)
+
+.PHONY: demo
+demo: $(BUILD)/examples/demo
+	@$<
+
+$(BUILD)/examples/%: examples_c/%.c $(EXAMPLE_INPUTS)
+	@mkdir -p $(@D)
+	$(CC) $(C_OPTIONS) -o $@ $< $(LINK_DPL)
+
+$(BUILD)/examples/%: examples_c/%.cpp include/dpl.hpp $(EXAMPLE_INPUTS)
+	@mkdir -p $(@D)
+	$(CXX) $(CXX_OPTIONS) $(EIGEN_FLAGS) -o $@ $< $(LINK_DPL)
+
+$(BUILD)/examples/mpi: examples_c/mpi.c $(EXAMPLE_INPUTS)
+	@mkdir -p $(@D)
+	$(MPICC) $(C_OPTIONS) -o $@ $< $(LINK_DPL)

@@ -1,0 +1,470 @@
+// libdpl for C++17: ownership, exceptions and containers around dpl.h, which documents each call.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+
+#ifndef DPL_HPP
+#define DPL_HPP
+
+#include "dpl.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <filesystem>
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace dpl {
+
+/// A call that failed. what() is the library's message.
+class Error : public std::runtime_error {
+public:
+    Error(dpl_status status, const std::string &message)
+        : std::runtime_error(message), status_(status) {}
+
+    /// A DPL_ERROR_ code.
+    dpl_status status() const noexcept { return status_; }
+
+private:
+    dpl_status status_;
+};
+
+namespace detail {
+
+template <auto release> struct Deleter {
+    template <class T> void operator()(T *handle) const noexcept { release(handle); }
+};
+
+// Where a progress function's exception waits while the library, which it must not cross,
+// returns. Callbacks run on the calling thread, so threads can share one Options.
+inline thread_local std::exception_ptr *pending = nullptr;
+
+template <class Function, class... Args> void call(Function function, Args... args) {
+    std::exception_ptr thrown;
+    std::exception_ptr *outer = std::exchange(pending, &thrown);
+    const dpl_status status = function(args...);
+    pending = outer;
+    if (thrown) std::rethrow_exception(thrown);
+    if (status != DPL_OK) throw Error(status, dpl_last_error());
+}
+
+// Calls a function whose last argument receives one value.
+template <class T, class Function, class... Args> T fetch(Function function, Args... args) {
+    T value{};
+    call(function, args..., &value);
+    return value;
+}
+
+// Calls a function whose last arguments are a buffer and its length.
+template <class T, class Function, class... Args>
+std::vector<T> fill(std::size_t len, Function function, Args... args) {
+    std::vector<T> out(len);
+    call(function, args..., out.data(), len);
+    return out;
+}
+
+template <class Function, class Handle>
+std::vector<std::uint8_t> bytes(Function save_buffer, const Handle *handle) {
+    std::vector<std::uint8_t> out(fetch<std::size_t>(save_buffer, handle, nullptr, std::size_t{0}));
+    fetch<std::size_t>(save_buffer, handle, out.data(), out.size());
+    return out;
+}
+
+inline const char *c_string(const char *name, const std::string &text) {
+    if (text.find('\0') == std::string::npos) return text.c_str();
+    throw Error(DPL_ERROR_ARGUMENT, std::string(name) + " contains a NUL character");
+}
+
+inline std::string utf8(const std::filesystem::path &path) {
+    const auto text = path.u8string();
+    return c_string("path", std::string(text.begin(), text.end()));
+}
+
+template <class T> constexpr std::int32_t dtype() {
+    constexpr bool f64 = std::is_same_v<T, double>, f32 = std::is_same_v<T, float>;
+    static_assert(f64 || f32 || std::is_same_v<T, std::uint8_t>,
+                  "samples must be double, float or uint8_t");
+    return f64 ? DPL_F64 : f32 ? DPL_F32 : DPL_U8;
+}
+
+} // namespace detail
+
+/// A view of samples in the caller's memory, which must outlive it.
+struct Matrix : dpl_matrix {
+    Matrix(const dpl_matrix &view) : dpl_matrix(view) {}
+
+    /// Samples stored one after another.
+    template <class T>
+    Matrix(const T *first, std::size_t samples, std::size_t features)
+        : Matrix(first, samples, features, static_cast<std::ptrdiff_t>(features), 1) {}
+
+    /// Any layout. The steps between samples and between features are in elements.
+    template <class T>
+    Matrix(const T *first, std::size_t samples, std::size_t features, std::ptrdiff_t sample_step,
+           std::ptrdiff_t feature_step)
+        : dpl_matrix{first, samples, features, sample_step, feature_step, detail::dtype<T>()} {}
+};
+
+/// The rows of an Eigen matrix, block or map as samples, without a copy.
+template <class Dense> Matrix rows(const Dense &x) {
+    return Matrix(x.data(), static_cast<std::size_t>(x.rows()), static_cast<std::size_t>(x.cols()),
+                  x.rowStride(), x.colStride());
+}
+
+/// The columns of an Eigen matrix, block or map as samples, without a copy.
+template <class Dense> Matrix columns(const Dense &x) {
+    const Matrix view = rows(x);
+    return Matrix(x.data(), view.n_features, view.n_samples, view.feature_stride,
+                  view.sample_stride);
+}
+
+/// Labels, folds, weights or a grid, copied from a braced list, a pointer and a length, or any
+/// container with size() and [].
+template <class T> class List {
+public:
+    List() = default;
+    List(std::initializer_list<T> values) : values_(values) {}
+
+    template <class U> List(const U *values, std::size_t len) { copy(values, len); }
+
+    template <class Container, class = decltype(std::size(std::declval<const Container &>()))>
+    List(const Container &values) {
+        copy(values, std::size(values));
+    }
+
+    const T *data() const noexcept { return values_.empty() ? nullptr : values_.data(); }
+    std::size_t size() const noexcept { return values_.size(); }
+
+private:
+    template <class Values, class Index> void copy(const Values &values, Index len) {
+        using U = std::decay_t<decltype(values[len])>;
+        static_assert(std::is_floating_point_v<T> || !std::is_floating_point_v<U>,
+                      "labels and folds must be integers");
+        values_.reserve(static_cast<std::size_t>(len));
+        for (Index i = 0; i < len; i++) {
+            values_.push_back(static_cast<T>(values[i]));
+            if constexpr (std::is_unsigned_v<U>) {
+                if (values_.back() < 0) {
+                    throw Error(DPL_ERROR_ARGUMENT, "value " + std::to_string(values[i]) +
+                                                        " at position " + std::to_string(i) +
+                                                        " does not fit in int64_t");
+                }
+            }
+        }
+    }
+
+    std::vector<T> values_;
+};
+
+/// Settings. Each method is the dpl_options_set_ function of its name, and they chain.
+class Options {
+public:
+    Options &atoms(std::size_t count) { return set(dpl_options_set_atoms, count); }
+    Options &tau(double value) { return set(dpl_options_set_tau, value); }
+    Options &lambda(double value) { return set(dpl_options_set_lambda, value); }
+    Options &gamma(double value) { return set(dpl_options_set_gamma, value); }
+    Options &solver(std::int32_t code) { return set(dpl_options_set_solver, code); }
+    Options &max_iterations(std::size_t count) {
+        return set(dpl_options_set_max_iterations, count);
+    }
+    Options &tolerance(double value) { return set(dpl_options_set_tolerance, value); }
+    Options &change_tolerance(double value) { return set(dpl_options_set_change_tolerance, value); }
+    Options &seed(std::uint32_t value) { return set(dpl_options_set_seed, value); }
+    Options &normalize(bool on) { return set(dpl_options_set_normalize, on); }
+    Options &bias(double value) { return set(dpl_options_set_bias, value); }
+    Options &balanced(bool on) { return set(dpl_options_set_balanced, on); }
+    Options &kernel(std::int32_t code) { return set(dpl_options_set_kernel, code); }
+    Options &width(double value) { return set(dpl_options_set_width, value); }
+    Options &degree(std::size_t value) { return set(dpl_options_set_degree, value); }
+    Options &landmarks(std::size_t count) { return set(dpl_options_set_landmarks, count); }
+    Options &landmarks(const Matrix &x) { return set(dpl_options_set_landmark_samples, &x); }
+    Options &folds(std::size_t count) { return set(dpl_options_set_folds, count); }
+    Options &search_samples(std::size_t count) {
+        return set(dpl_options_set_search_samples, count);
+    }
+    Options &threads(std::size_t count) { return set(dpl_options_set_threads, count); }
+    Options &memory_limit(std::size_t bytes) { return set(dpl_options_set_memory_limit, bytes); }
+
+    Options &grid(std::int32_t key, const List<double> &values = {}) {
+        return set(dpl_options_set_grid, key, values.data(), values.size());
+    }
+
+    Options &legend(const std::string &text) {
+        return set(dpl_options_set_legend, detail::c_string("legend", text));
+    }
+
+    /// Calls function(std::string_view stage, double fraction) on the calling thread. It returns
+    /// nothing, or a bool that is true to go on. If it throws, the job stops and its caller gets
+    /// the exception.
+    template <class Function> Options &progress(Function function) {
+        using Result = std::invoke_result_t<Function &, std::string_view, double>;
+        static_assert(std::is_void_v<Result> || std::is_same_v<Result, bool>,
+                      "a progress function returns void, or true to go on");
+        auto kept = std::make_shared<Function>(std::move(function));
+        set(dpl_options_set_progress, &notify<Function, Result>, kept.get());
+        progress_ = std::move(kept);
+        return *this;
+    }
+
+    /// Removes the progress function.
+    Options &progress(std::nullptr_t) {
+        set(dpl_options_set_progress, nullptr, nullptr);
+        progress_.reset();
+        return *this;
+    }
+
+    /// The handle, for the C API. It is NULL, which means the defaults, until something is set.
+    const dpl_options *get() const noexcept { return handle_.get(); }
+
+private:
+    template <class Setter, class... Args> Options &set(Setter setter, Args... args) {
+        if (!handle_) handle_.reset(dpl_options_new());
+        detail::call(setter, handle_.get(), args...);
+        return *this;
+    }
+
+    template <class Function, class Result>
+    static std::int32_t notify(void *user_data, const char *stage, double fraction) noexcept {
+        Function &function = *static_cast<Function *>(user_data);
+        try {
+            if constexpr (std::is_void_v<Result>) {
+                function(std::string_view(stage), fraction);
+                return 0;
+            } else {
+                return function(std::string_view(stage), fraction) ? 0 : 1;
+            }
+        } catch (...) {
+            if (detail::pending) *detail::pending = std::current_exception();
+            return 1;
+        }
+    }
+
+    std::unique_ptr<dpl_options, detail::Deleter<dpl_options_free>> handle_;
+    std::shared_ptr<void> progress_;
+};
+
+/// The energy after each round of training, and each round's change in the variables.
+struct History {
+    std::vector<double> energy, change;
+};
+
+/// A trained classifier. It is immutable, so any number of threads may share it.
+class Model {
+public:
+    /// Takes ownership of a handle from the C API.
+    explicit Model(dpl_model *handle = nullptr) noexcept : handle_(handle) {}
+
+    static Model import(const Matrix &synthesis, const Matrix &analysis,
+                        const List<std::int64_t> &labels, const Options &options = {}) {
+        return Model(detail::fetch<dpl_model *>(dpl_import, &synthesis, &analysis, labels.data(),
+                                                labels.size(), options.get()));
+    }
+
+    static Model load(const std::filesystem::path &path) {
+        return Model(detail::fetch<dpl_model *>(dpl_load, detail::utf8(path).c_str()));
+    }
+
+    static Model load_buffer(const std::uint8_t *bytes, std::size_t len) {
+        return Model(detail::fetch<dpl_model *>(dpl_load_buffer, bytes, len));
+    }
+
+    void save(const std::filesystem::path &path) const {
+        detail::call(dpl_save, get(), detail::utf8(path).c_str());
+    }
+
+    std::vector<std::uint8_t> save_buffer() const { return detail::bytes(dpl_save_buffer, get()); }
+
+    std::vector<std::int64_t> predict(const Matrix &x, const Options &options = {}) const {
+        return detail::fill<std::int64_t>(x.n_samples, dpl_predict, get(), &x, options.get());
+    }
+
+    /// K values for each sample, sample after sample.
+    std::vector<double> residuals(const Matrix &x, const Options &options = {}) const {
+        return apply(dpl_residuals, n_classes(), x, options);
+    }
+
+    /// K * m values for each sample.
+    std::vector<double> codes(const Matrix &x, const Options &options = {}) const {
+        return apply(dpl_codes, n_classes() * n_atoms(), x, options);
+    }
+
+    /// K values for each sample. Only for a model from tune().
+    std::vector<double> probabilities(const Matrix &x, const Options &options = {}) const {
+        return apply(dpl_probabilities, n_classes(), x, options);
+    }
+
+    std::size_t n_features() const { return shape().features; }
+    std::size_t n_classes() const { return shape().classes; }
+    std::size_t n_atoms() const { return shape().atoms; }
+
+    std::vector<std::int64_t> labels() const {
+        return detail::fill<std::int64_t>(n_classes(), dpl_model_labels, get());
+    }
+
+    std::string legend() const { return detail::fetch<const char *>(dpl_model_legend, get()); }
+
+    /// D_k, p by m, column-major. A bias adds a last row.
+    std::vector<double> synthesis(std::size_t class_index) const {
+        return detail::fill<double>(dictionary_size(), dpl_model_synthesis, get(), class_index);
+    }
+
+    /// P_k, m by p, column-major. A bias adds a last column.
+    std::vector<double> analysis(std::size_t class_index) const {
+        return detail::fill<double>(dictionary_size(), dpl_model_analysis, get(), class_index);
+    }
+
+    /// A setting, or a figure of the report or the search, by its DPL_KEY_.
+    double value(std::int32_t key) const {
+        return detail::fetch<double>(dpl_model_value, get(), key);
+    }
+
+    History history() const {
+        const std::vector<double> rounds(count(DPL_KEY_ROUNDS));
+        History out{rounds, rounds};
+        detail::call(dpl_model_history, get(), out.energy.data(), out.change.data(), rounds.size());
+        return out;
+    }
+
+    /// One column of the table of scores, by its DPL_KEY_.
+    std::vector<double> scores(std::int32_t key) const {
+        return detail::fill<double>(count(DPL_KEY_CANDIDATES), dpl_model_scores, get(), key);
+    }
+
+    /// The handle, for the C API. The Model still owns it.
+    const dpl_model *get() const noexcept { return handle_.get(); }
+
+private:
+    struct Shape {
+        std::size_t features, classes, atoms;
+    };
+
+    Shape shape() const {
+        Shape out{};
+        detail::call(dpl_model_shape, get(), &out.features, &out.classes, &out.atoms);
+        return out;
+    }
+
+    std::size_t count(std::int32_t key) const { return static_cast<std::size_t>(value(key)); }
+
+    std::size_t dictionary_size() const {
+        return (n_features() + (value(DPL_KEY_BIAS) > 0 ? 1 : 0)) * n_atoms();
+    }
+
+    std::vector<double> apply(decltype(dpl_residuals) *function, std::size_t per_sample,
+                              const Matrix &x, const Options &options) const {
+        return detail::fill<double>(x.n_samples * per_sample, function, get(), &x, options.get());
+    }
+
+    std::unique_ptr<dpl_model, detail::Deleter<dpl_free>> handle_;
+};
+
+/// Trains with a weight for each sample, or {} for none.
+inline Model train(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
+                   const Options &options = {}) {
+    return Model(detail::fetch<dpl_model *>(dpl_train_weighted, &x, labels.data(), labels.size(),
+                                            weights.data(), weights.size(), options.get()));
+}
+
+inline Model train(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
+    return train(x, labels, {}, options);
+}
+
+/// Cross-validates with a weight and a fold for each sample. Either may be {}.
+inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
+                  const List<std::int64_t> &folds, const Options &options = {}) {
+    return Model(detail::fetch<dpl_model *>(dpl_tune, &x, labels.data(), labels.size(),
+                                            weights.data(), weights.size(), folds.data(),
+                                            folds.size(), options.get()));
+}
+
+inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
+    return tune(x, labels, {}, {}, options);
+}
+
+/// What training needs to know of the samples added so far. Each method is the dpl_stats_
+/// function of its name.
+class Statistics {
+public:
+    explicit Statistics(const Options &options = {})
+        : handle_(detail::fetch<dpl_stats *>(dpl_stats_new, options.get())) {}
+
+    /// Takes ownership of a handle from the C API.
+    explicit Statistics(dpl_stats *handle) noexcept : handle_(handle) {}
+
+    static Statistics load(const std::filesystem::path &path) {
+        return Statistics(detail::fetch<dpl_stats *>(dpl_stats_load, detail::utf8(path).c_str()));
+    }
+
+    static Statistics load_buffer(const std::uint8_t *bytes, std::size_t len) {
+        return Statistics(detail::fetch<dpl_stats *>(dpl_stats_load_buffer, bytes, len));
+    }
+
+    void save(const std::filesystem::path &path) const {
+        detail::call(dpl_stats_save, get(), detail::utf8(path).c_str());
+    }
+
+    std::vector<std::uint8_t> save_buffer() const {
+        return detail::bytes(dpl_stats_save_buffer, get());
+    }
+
+    void add(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
+             const Options &options = {}) {
+        detail::call(dpl_stats_add, get(), &x, labels.data(), labels.size(), weights.data(),
+                     weights.size(), options.get());
+    }
+
+    void add(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
+        add(x, labels, {}, options);
+    }
+
+    void merge(const Statistics &other, const Options &options = {}) {
+        detail::call(dpl_stats_merge, get(), other.get(), options.get());
+    }
+
+    void drop(std::int64_t label) { detail::call(dpl_stats_drop, get(), label); }
+
+    void relabel(const List<std::int64_t> &labels, const std::string &legend) {
+        detail::call(dpl_stats_relabel, get(), labels.data(), labels.size(),
+                     detail::c_string("legend", legend));
+    }
+
+    Model train(const Options &options = {}) const {
+        return Model(detail::fetch<dpl_model *>(dpl_stats_train, get(), options.get()));
+    }
+
+    std::size_t n_features() const { return shape().first; }
+    std::size_t n_classes() const { return shape().second; }
+
+    std::vector<std::int64_t> labels() const {
+        return detail::fill<std::int64_t>(n_classes(), dpl_stats_labels, get());
+    }
+
+    std::vector<double> weights() const {
+        return detail::fill<double>(n_classes(), dpl_stats_weights, get());
+    }
+
+    std::string legend() const { return detail::fetch<const char *>(dpl_stats_legend, get()); }
+
+    /// The handle, for the C API. The Statistics still own it.
+    dpl_stats *get() noexcept { return handle_.get(); }
+    const dpl_stats *get() const noexcept { return handle_.get(); }
+
+private:
+    std::pair<std::size_t, std::size_t> shape() const {
+        std::pair<std::size_t, std::size_t> out;
+        detail::call(dpl_stats_shape, get(), &out.first, &out.second);
+        return out;
+    }
+
+    std::unique_ptr<dpl_stats, detail::Deleter<dpl_stats_free>> handle_;
+};
+
+} // namespace dpl
+
+#endif // DPL_HPP
