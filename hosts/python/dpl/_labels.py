@@ -23,6 +23,8 @@ def split(y: ArrayLike | None) -> tuple[Array, Array]:
     """The classes in ascending order, and each sample's index among them."""
     if y is None:
         raise ValueError("training requires y to be passed, but the target y is None")
+    if isinstance(y, list | tuple) and any(isinstance(label, str) for label in y):
+        y = np.array(y, dtype=object)  # or NumPy would turn a stray NaN into the class "nan"
     try:
         classes, index = np.unique(column_or_1d(y, warn=True), return_inverse=True)
     except TypeError as error:

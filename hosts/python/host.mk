@@ -1,0 +1,36 @@
+# The Python host. SYSTEM_PYTHON is the interpreter that the virtual environment is made from.
+
+SYSTEM_PYTHON ?= python3
+PYTHON := $(BUILD)/venv/bin/python
+PYTHON_STAMP := $(BUILD)/venv/installed
+PYTHON_SOURCES := pyproject.toml Cargo.toml Cargo.lock build.rs cbindgen.toml \
+	$(wildcard hosts/python/dpl/*.py) $(shell find src -type f)
+HAVE_PYTHON = $(shell $(SYSTEM_PYTHON) -c \
+	'import ensurepip, sys; sys.version_info < (3, 11) or print("yes")' 2>/dev/null)
+NO_PYTHON := needs Python 3.11 or later, with venv
+
+# pip builds in other directories. An absolute path lets those builds reuse the dependencies.
+SHARE_TARGET = CARGO_TARGET_DIR="$$(mkdir -p "$(CARGO_TARGET_DIR)" && cd "$(CARGO_TARGET_DIR)" && pwd)"
+
+.PHONY: python-env test-python lint-python
+python-env: $(PYTHON_STAMP)
+
+$(PYTHON):
+	$(SYSTEM_PYTHON) -m venv $(BUILD)/venv
+
+$(PYTHON_STAMP): $(PYTHON_SOURCES) | $(PYTHON)
+	$(SHARE_TARGET) $(PYTHON) -m pip install --quiet '.[test]'
+	touch $@
+
+ifeq ($(HAVE_PYTHON),yes)
+test-python: python-env
+	$(SHARE_TARGET) $(PYTHON) -m pytest -q
+
+lint-python: python-env
+	$(PYTHON) -m ruff format --check hosts/python benches
+	$(PYTHON) -m ruff check hosts/python benches
+	$(PYTHON) -m mypy hosts/python/dpl $(wildcard benches/*.py)
+else
+test-python lint-python:
+	@$(call skip,$@,$(NO_PYTHON))
+endif

@@ -1,0 +1,94 @@
+"""Dask on a real cluster of processes."""
+
+import os
+import signal
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, get_worker
+from numpy.testing import assert_allclose, assert_array_equal
+
+import dpl.dask
+from dpl import DPLClassifier, DPLClassifierCV
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    cluster = LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        local_directory=tmp_path_factory.mktemp("dask"),
+    )
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.mark.parametrize("kernel", [None, "rbf"])
+@pytest.mark.parametrize("labels", ["y", "words"])
+def test_fit_equals_a_single_fit(client, digits, labels, kernel, assert_same):
+    order = np.argsort(digits.y)  # so that each block lacks most classes
+    X, y = digits.X[order], getattr(digits, labels)[order]
+    weights = np.random.default_rng(0).random(len(y))
+    params = {"kernel": kernel, "landmarks": X[::10]} if kernel else {}
+    blocks = da.from_array(X, chunks=((1, 0, 300, 200, 398), 40))
+    model = dpl.dask.fit(DPLClassifier(**params), blocks, da.from_array(y, chunks=77), weights)
+    assert_same(model, DPLClassifier(**params).fit(X, y, weights))
+
+
+def test_predictions_are_lazy_and_the_same(client, digits):
+    model = DPLClassifierCV(kernel="linear", folds=2).fit(digits.X, digits.words)
+    blocks = da.from_array(digits.test, chunks=((400, 0, 498), 32))
+    labels, residuals = dpl.dask.predict(model, blocks), dpl.dask.residuals(model, blocks)
+    assert labels.chunks == ((400, 0, 498),)
+    assert residuals.shape == (898, 10)
+    assert_array_equal(labels.compute(), model.predict(digits.test), strict=True)
+    assert_allclose(residuals.compute(), model.residuals(digits.test), atol=1e-12)
+
+
+def test_data_frames(client, digits, fitted):
+    frame = pd.DataFrame(digits.X).add_prefix("pixel").assign(word=digits.words)
+    X = dd.from_pandas(frame, npartitions=3)
+    X, y = X.drop(columns="word"), X.word
+    model = dpl.dask.fit(DPLClassifier(), X, y)
+    assert_array_equal(dpl.dask.predict(model, X).compute(), digits.names[fitted.predict(digits.X)])
+    with pytest.raises(ValueError, match="same order"):
+        dpl.dask.predict(model, X[list(X.columns[::-1])])
+
+
+def test_errors(client, digits, fitted):
+    X = da.from_array(digits.X, chunks=(300, 64))
+    with pytest.raises(ValueError, match="y has 5 values for 899 samples"):
+        dpl.dask.fit(DPLClassifier(), X, digits.y[:5])
+    with pytest.raises(ValueError, match="NaN"):
+        dpl.dask.fit(DPLClassifier(), X * np.nan, digits.y)
+    with pytest.raises(ValueError, match="features"):
+        dpl.dask.predict(fitted, X[:, :9])
+    with pytest.raises(TypeError, match="only a DPLClassifier"):
+        dpl.dask.fit(DPLClassifierCV(), X, digits.y)
+
+
+def test_a_worker_killed_part_way(client, digits, tmp_path, assert_same):
+    def read(block):
+        """The first worker to hold statistics is killed, and they are lost with it."""
+        if any(isinstance(value, dpl.Statistics) for value in get_worker().data.values()):
+            try:
+                (tmp_path / "killed").mkdir()
+            except FileExistsError:
+                return block
+            os.kill(os.getpid(), signal.SIGKILL)
+        return block
+
+    before = set(client.run(os.getpid).values())
+    X = da.from_array(digits.X, chunks=(30, 64)).map_blocks(read, meta=digits.X[:0])
+    model = dpl.dask.fit(DPLClassifier(), X, digits.words)
+    assert (tmp_path / "killed").exists()
+    client.wait_for_workers(2, timeout=120)
+    assert len(before - set(client.run(os.getpid).values())) == 1
+    assert_same(model, DPLClassifier().fit(digits.X, digits.words))

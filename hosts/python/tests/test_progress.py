@@ -1,0 +1,72 @@
+"""The GIL, Ctrl-C and the progress bar."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from dpl import DPLClassifier, DPLClassifierCV
+
+# The main thread starts a job that would run for hours. A second thread, which can run only if
+# that job releases the GIL, reports when it sees the main thread inside the C call.
+CHILD = """
+import faulthandler, linecache, signal, sys, threading, time
+import numpy as np
+import dpl
+
+def report(main=threading.get_ident()):
+    seen = 0
+    while seen < 10:
+        frame = sys._current_frames()[main]
+        line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
+        seen = seen + 1 if "check(function(" in line else 0
+        time.sleep(0.01)
+    print("in C", flush=True)
+
+faulthandler.dump_traceback_later(120, exit=True)  # fail, rather than hang, if the GIL is held
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGTERM, lambda *_: sys.exit("the handler's own exception"))
+X, y = np.random.default_rng(0).random((400, 100)), np.arange(400) % 2
+endless = dict(solver="paper", tolerance=0, max_iterations=10**7)
+model = dpl.DPLClassifier(threads=2).partial_fit(X, y)
+before = model.residuals(X)
+threading.Thread(target=report, daemon=True).start()
+try:
+    exec(sys.argv[1])
+except KeyboardInterrupt:
+    assert np.array_equal(model.residuals(X), before)
+    print("interrupted")
+"""
+FIT = "model.set_params(**endless).fit(X, y)"
+SEARCH = "dpl.DPLClassifierCV(**endless, threads=1).fit(X, y)"
+
+
+def interrupt(job, number):
+    command, pipe = [sys.executable, "-c", CHILD, job], subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as child:
+        try:
+            assert child.stdout.readline() == "in C\n"
+            child.send_signal(number)
+            return child.communicate(timeout=60)
+        finally:
+            child.kill()
+
+
+@pytest.mark.parametrize("job", [FIT, SEARCH], ids=["fit", "search"])
+def test_ctrl_c_stops_a_job_quietly_and_keeps_the_old_model(job):
+    assert interrupt(job, signal.SIGINT) == ("interrupted\n", "")
+
+
+def test_another_handlers_exception_comes_through():
+    assert interrupt(FIT, signal.SIGTERM) == ("", "the handler's own exception\n")
+
+
+@pytest.mark.parametrize(
+    ("kind", "stage"), [(DPLClassifier, "solving"), (DPLClassifierCV, "searching")]
+)
+def test_only_verbose_shows_a_bar(digits, capfd, kind, stage):
+    kind().fit(digits.X[:100], digits.y[:100])
+    assert capfd.readouterr() == ("", "")
+    kind(verbose=True).fit(digits.X[:100], digits.y[:100])
+    assert f"{stage}: 100%" in capfd.readouterr().err

@@ -1,0 +1,105 @@
+"""DPLClassifierCV."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import log_loss
+from sklearn.model_selection import (
+    GroupKFold,
+    LeaveOneGroupOut,
+    ShuffleSplit,
+    TimeSeriesSplit,
+    cross_val_predict,
+)
+
+from dpl import DPLClassifier, DPLClassifierCV
+
+FIXED = {"atoms": 12, "kernel": "linear", "bias": False, "gamma": 1e-3}
+GRID = {"lam": [1e-3, 3.0]}
+
+
+@pytest.fixture(scope="module")
+def tuned(digits):
+    return DPLClassifierCV().fit(digits.X, digits.words)
+
+
+def test_the_default_search_beats_the_defaults(digits, fitted, tuned):
+    ours = tuned.score(digits.test, digits.names[digits.truth])
+    assert ours > fitted.score(digits.test, digits.truth)
+
+
+def test_best_params_refit_the_same_model(digits, tuned, assert_same):
+    assert_same(DPLClassifier(**tuned.best_params_).fit(digits.X, digits.words), tuned)
+
+
+def test_the_table_holds_the_winner(tuned):
+    table = pd.DataFrame(tuned.cv_results_)
+    assert {"linear", "rbf"} <= set(table.param_kernel)
+    winner = table.iloc[tuned.best_index_]
+    assert winner.mean_test_score == tuned.best_score_
+    assert winner.params["lam"] == winner.param_lam == tuned.best_params_["lam"]
+
+
+def test_probabilities_are_calibrated_and_agree_with_labels(digits, tuned):
+    probabilities = tuned.predict_proba(digits.test)
+    assert_allclose(probabilities.sum(1), 1)
+    assert_array_equal(tuned.classes_[probabilities.argmax(1)], tuned.predict(digits.test))
+    assert log_loss(digits.names[digits.truth], probabilities) < 0.15
+
+
+def test_a_file_keeps_probabilities_and_scores(digits, fitted, tuned, tmp_path):
+    tuned.save(tmp_path / "tuned")
+    loaded = DPLClassifierCV.load(tmp_path / "tuned")
+    assert_array_equal(loaded.predict_proba(digits.test), tuned.predict_proba(digits.test))
+    assert pd.DataFrame(loaded.cv_results_).equals(pd.DataFrame(tuned.cv_results_))
+    fitted.save(tmp_path / "plain")
+    with pytest.raises(ValueError, match="not tuned"):
+        DPLClassifierCV.load(tmp_path / "plain")
+
+
+def test_a_grid_takes_names_flags_and_the_librarys_own_lists(digits):
+    grid = {"kernel": ["linear", "rbf"], "bias": [False, True], "tau": []}
+    search = DPLClassifierCV(lam=0.01, gamma=0.001, width=1, grid=grid, folds=2)
+    table = search.fit(digits.X[:200], digits.y[:200]).cv_results_
+    assert set(table["param_kernel"]) == {"linear", "rbf"}
+    assert set(table["param_lam"]) == {0.01}
+    assert len(set(table["param_bias"])) == 2
+    assert len(set(table["param_tau"])) > 1
+
+
+@pytest.mark.parametrize(
+    ("params", "splitter"),
+    [
+        ({}, LeaveOneGroupOut()),
+        ({"folds": 2}, GroupKFold(2)),
+        ({"cv": 2}, GroupKFold(2)),
+        ({"cv": GroupKFold(3)}, GroupKFold(3)),
+    ],
+)
+def test_grouped_scores_are_those_of_scikit_learn(digits, params, splitter):
+    X, y, groups = digits.X, digits.y, digits.names[np.arange(len(digits.y)) // 200]
+    search = DPLClassifierCV(**FIXED, **params, grid=GRID).fit(X, y, groups=groups)
+    table = search.cv_results_
+    assert len(table["params"]) == 2
+    for candidate, score in zip(table["params"], table["mean_test_score"], strict=True):
+        held_out = cross_val_predict(DPLClassifier(**candidate), X, y, groups=groups, cv=splitter)
+        assert score == pytest.approx(np.mean(held_out == y))
+
+
+@pytest.mark.parametrize(
+    ("params", "error", "message"),
+    [
+        ({"grid": {"lambda": [1]}}, ValueError, "only these can be searched"),
+        ({"grid": {"kernel": "rbf"}}, TypeError, "must be a list"),
+        ({"grid": [GRID]}, TypeError, "dict of lists"),
+        ({"grid": {"gamma": [-1]}}, ValueError, "gamma"),
+        ({"folds": 1}, ValueError, "folds"),
+        ({"folds": 3, "cv": 3}, ValueError, "not both"),
+        ({"cv": ShuffleSplit(random_state=0)}, ValueError, "exactly once"),
+        ({"cv": TimeSeriesSplit()}, ValueError, "exactly once"),
+    ],
+)
+def test_a_bad_search_is_explained(digits, params, error, message):
+    with pytest.raises(error, match=message):
+        DPLClassifierCV(**params).fit(digits.X, digits.y)

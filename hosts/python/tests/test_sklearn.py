@@ -1,0 +1,73 @@
+"""The estimators in scikit-learn's and Python's own machinery."""
+
+import multiprocessing
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_iris
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import (
+    check_dataframe_column_names_consistency,
+    parametrize_with_checks,
+)
+
+from dpl import DPLClassifier, DPLClassifierCV
+
+
+@pytest.mark.filterwarnings("ignore:partial_fit is starting afresh")
+@parametrize_with_checks([DPLClassifier(), DPLClassifierCV()])
+def test_check_estimator(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("kind", [DPLClassifier, DPLClassifierCV])
+def test_column_names_are_checked(kind):
+    check_dataframe_column_names_consistency(kind.__name__, kind())
+
+
+def test_a_bias_or_the_search_rescues_a_standardising_pipeline():
+    X, y = load_iris(return_X_y=True)
+
+    def score(estimator):
+        pipeline = make_pipeline(StandardScaler(), estimator)
+        return pipeline.fit(X[::2], y[::2]).score(X[1::2], y[1::2])
+
+    assert score(DPLClassifier()) < 0.8
+    assert score(DPLClassifier(bias=True)) > 0.9
+    assert score(DPLClassifierCV()) > 0.9
+
+
+def test_grid_search_in_two_processes_equals_one(digits):
+    search = GridSearchCV(DPLClassifier(), {"atoms": np.array([2, 20])}, cv=2, error_score="raise")
+    serial = clone(search).fit(digits.X, digits.words)
+    parallel = search.set_params(n_jobs=2).fit(digits.X, digits.words)
+    assert parallel.best_params_ == {"atoms": 20}
+    scores = [run.cv_results_["mean_test_score"] for run in (serial, parallel)]
+    np.testing.assert_array_equal(*scores)
+
+
+@pytest.mark.parametrize("protocol", [2, pickle.HIGHEST_PROTOCOL])
+def test_pickle_keeps_every_bit(digits, fitted, protocol):
+    copy = pickle.loads(pickle.dumps(fitted, protocol))
+    np.testing.assert_array_equal(copy.residuals(digits.test), fitted.residuals(digits.test))
+    np.testing.assert_array_equal(copy.synthesis_, fitted.synthesis_)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_multiprocessing_after_the_parent_has_trained(digits, fitted, method, assert_same):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        trained = pool.apply_async(DPLClassifier().fit, (digits.X, digits.y)).get(120)
+        labels = pool.apply_async(fitted.predict, (digits.test,)).get(120)
+    assert_same(trained, fitted)
+    np.testing.assert_array_equal(labels, fitted.predict(digits.test))
+
+
+def test_threads_share_a_model(digits, fitted):
+    with ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(fitted.predict, np.array_split(digits.test, 16)))
+    np.testing.assert_array_equal(np.concatenate(parts), fitted.predict(digits.test))
