@@ -1,0 +1,1 @@
+"""Benchmarks: libdpl beside its peers, on the same data in the same run."""

@@ -1,0 +1,51 @@
+"""What each host adds to the C API's time, on YaleB in double precision."""
+
+import subprocess
+
+import numpy as np
+from scipy.io import savemat
+
+from . import datasets
+from .models import SETTINGS
+from .native import probe, samples_file
+from .run import Run
+from .tables import Scoreboard, Target, seconds
+from .timing import timer
+
+
+def measure(run: Run) -> None:
+    data, settings = datasets.mat(run, "yaleb"), SETTINGS["yaleb"]
+    calls = 15  # as octave_host.m makes
+    train = samples_file(run, "train", data.x, data.y)
+    test = samples_file(run, "test", data.test_x, data.test_y)
+    model, mat = run.scratch / "model", run.scratch / "yaleb.mat"
+    samples = {"TrData": data.x.T, "TtData": data.test_x.T}
+    savemat(mat, {**samples, "TrLabel": data.y + 1.0, "TtLabel": data.test_y + 1.0})
+
+    def c() -> list[float]:
+        return [
+            probe(run, job, file, settings, model=model, calls=calls)["seconds"]
+            for job, file in [("train", train), ("classify", test)]
+        ]
+
+    def python() -> list[float]:
+        ours = settings.ours()
+        fit = timer(lambda: ours.fit(data.x, data.y), calls)
+        return [fit(), timer(lambda: ours.predict(data.test_x), calls)()]
+
+    def octave() -> list[float]:
+        command = [
+            "octave",
+            "benches/octave_host.m",
+            str(mat),
+            str(settings.atoms),
+            str(settings.lam),
+        ]
+        output = subprocess.check_output(command, cwd=datasets.ROOT, text=True)
+        return [float(word) for word in output.split()]
+
+    board = Scoreboard(run)
+    api, *hosts = np.min([[c(), python(), octave()] for _ in range(run.repeats)], axis=0)
+    for host, times in zip(["Python", "Octave"], hosts, strict=True):
+        for job, ours, bare in zip(["train", "classify the test set"], times, api, strict=True):
+            board.ratio(f"{host}: {job}", ours, ("C API", bare), seconds, Target("<", 1.2))
