@@ -1,1 +1,34 @@
-//! Projective dictionary pair learning.
+//! Projective dictionary pair learning (Gu, Zhang, Zuo and Feng, NIPS 2014).
+//!
+//! Equation numbers are those of `docs/method.md`; (6) to (13) are the paper's own.
+//!
+//! ```
+//! use dpl::{Options, Samples};
+//!
+//! let values = [1.0, 0.1, 0.9, 0.0, 0.1, 1.0, 0.0, 0.8];
+//! let x = Samples::rows(&values, 2)?;
+//! let model = dpl::train(&x, &[7, 7, 9, 9], &Options::default())?;
+//! assert_eq!(model.predict(&x, &Options::default())?, [7, 7, 9, 9]);
+//! # Ok::<(), dpl::Error>(())
+//! ```
+
+mod container;
+mod data;
+mod error;
+mod ffi;
+mod job;
+mod linalg;
+mod memory;
+mod model;
+mod options;
+mod train;
+mod tune;
+
+pub use data::{Element, Samples, Statistics};
+pub use error::{Error, Fault, Result};
+pub use job::Stage;
+pub use model::{Candidate, Model, Report, Search, Stop};
+pub use nalgebra;
+pub use options::{Axis, Bias, Kernel, Options, Settings, Solver};
+pub use train::{train, train_weighted};
+pub use tune::tune;

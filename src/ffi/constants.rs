@@ -1,4 +1,5 @@
 //! The header's constants. Each is numbered once and for good.
+#![allow(dead_code)] // The version constants are for C alone.
 
 /// The major version of this header. It is also the version of the ABI.
 pub const DPL_VERSION_MAJOR: u32 = 1;

@@ -253,7 +253,9 @@ fn decode_axis(key: i32, values: &[f64]) -> Result<Axis> {
         DPL_KEY_WIDTH => Axis::Width(values.to_vec()),
         DPL_KEY_BIAS => Axis::Bias(values.iter().copied().map(decode_bias).collect()),
         _ => {
-            return Err(Error::Argument(format!("key {key} is not a setting that can be searched")));
+            return Err(Error::Argument(format!(
+                "key {key} is not a setting that can be searched"
+            )));
         }
     })
 }

@@ -1,0 +1,92 @@
+//! Samples with their labels and weights, checked against each other.
+
+use super::Samples;
+use crate::{Error, Result, memory};
+use std::collections::BTreeMap;
+
+/// With `Scaling`'s limit on values, this keeps every scatter far from overflow.
+const MAX_WEIGHT: f64 = 1e50;
+
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub x: &'a Samples<'a>,
+    pub labels: &'a [i64],
+    weights: Option<&'a [f64]>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(x: &'a Samples<'a>, labels: &'a [i64], weights: Option<&'a [f64]>) -> Result<Self> {
+        let batch = Self { x, labels, weights };
+        batch.check_count("labels", labels.len())?;
+        if x.n_features() == 0 && x.n_samples() > 0 {
+            return Err(Error::Data("x has 0 features, but at least 1 is needed".into()));
+        }
+        if let Some(weights) = weights {
+            batch.check_count("weights", weights.len())?;
+            if let Some(i) = weights.iter().position(|w| !(0.0..=MAX_WEIGHT).contains(w)) {
+                let weight = weights[i];
+                return Err(Error::Data(format!(
+                    "weights[{i}] is {weight:?}, but weights must be from 0 to {MAX_WEIGHT:e}"
+                )));
+            }
+        }
+        Ok(batch)
+    }
+
+    /// Checks that a list has one entry for each sample.
+    pub fn check_count(&self, name: &str, count: usize) -> Result<()> {
+        let (n, p) = (self.x.n_samples(), self.x.n_features());
+        if count == n {
+            return Ok(());
+        }
+        let hint = Samples::transposed_hint(count == p);
+        Err(Error::Data(format!(
+            "there are {count} {name}, but x has {n} samples of {p} features{hint}"
+        )))
+    }
+
+    pub fn weight(&self, i: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[i])
+    }
+
+    /// The samples that have any weight.
+    pub fn present(&self) -> impl Iterator<Item = usize> {
+        (0..self.labels.len()).filter(|&i| self.weight(i) > 0.0)
+    }
+
+    /// Those samples in order of label, and of position within a label.
+    pub fn by_class(&self) -> Result<Vec<usize>> {
+        let mut order = memory::collect(self.present())?;
+        order.sort_unstable_by_key(|&i| (self.labels[i], i));
+        Ok(order)
+    }
+
+    /// How many of those samples each label has.
+    pub fn counts(&self) -> BTreeMap<i64, usize> {
+        let mut counts = BTreeMap::new();
+        self.present().for_each(|i| *counts.entry(self.labels[i]).or_default() += 1);
+        counts
+    }
+}
+
+pub fn too_few_classes(mut labels: impl Iterator<Item = i64>) -> Result<()> {
+    let found = match (labels.next(), labels.next()) {
+        (Some(_), Some(_)) => return Ok(()),
+        (Some(label), None) => format!("only 1 class (label {label})"),
+        (None, _) => "0 classes: there is no sample, or every weight is zero".into(),
+    };
+    Err(Error::Data(format!("training needs at least two classes, but the labels hold {found}")))
+}
+
+/// The positions of class labels in ascending order. They must be distinct.
+pub fn ascending_order(labels: &[i64]) -> Result<Vec<usize>> {
+    let mut order = memory::collect(0..labels.len())?;
+    order.sort_unstable_by_key(|&k| (labels[k], k));
+    match order.windows(2).find(|pair| labels[pair[0]] == labels[pair[1]]) {
+        Some(&[a, b]) => Err(Error::Data(format!(
+            "labels[{a}] and labels[{b}] are both {}, but must differ",
+            labels[a]
+        ))),
+        _ => Ok(order),
+    }
+}

@@ -1,0 +1,225 @@
+//! A borrowed view of the caller's samples, in any layout and element type.
+
+use crate::job::{Call, Job};
+use crate::linalg::{Matrix, vectorized, zeros};
+use crate::{Error, Options, Result, memory};
+use sealed::Values;
+
+mod sealed {
+    #[derive(Clone, Copy)]
+    pub enum Values<'a> {
+        F64(&'a [f64]),
+        F32(&'a [f32]),
+        U8(&'a [u8]),
+    }
+
+    pub trait Sealed: Sized {
+        fn wrap(values: &[Self]) -> Values<'_>;
+    }
+}
+
+/// A type that samples can be given in: `f64`, `f32` or `u8`.
+pub trait Element: sealed::Sealed + Copy + Into<f64> + Sync + 'static {}
+
+macro_rules! elements {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl Element for $type {}
+        impl sealed::Sealed for $type {
+            fn wrap(values: &[Self]) -> Values<'_> {
+                Values::$variant(values)
+            }
+        }
+    )*};
+}
+elements!(f64 => F64, f32 => F32, u8 => U8);
+
+/// Samples in the caller's memory. They are never copied whole.
+#[derive(Clone, Copy)]
+pub struct Samples<'a> {
+    values: Values<'a>,
+    offset: usize,
+    shape: [usize; 2],
+    strides: [isize; 2],
+}
+
+/// How many elements of a strided matrix lie before its first, and how many it spans.
+pub fn extent(name: &str, shape: [usize; 2], strides: [isize; 2]) -> Result<(usize, usize)> {
+    if shape.contains(&0) {
+        return Ok((0, 0));
+    }
+    let measure = || {
+        isize::try_from(shape[0].checked_mul(shape[1])?).ok()?;
+        let reach = |axis: usize| strides[axis].checked_mul(shape[axis] as isize - 1);
+        let (a, b) = (reach(0)?, reach(1)?);
+        let len = a.checked_abs()?.checked_add(b.checked_abs()?)?.checked_add(1)?;
+        Some(((a.min(0) + b.min(0)).unsigned_abs(), len as usize))
+    };
+    measure().ok_or_else(|| {
+        let ([n, p], [a, b]) = (shape, strides);
+        Error::Argument(format!(
+            "the size of {name} overflows: {n} samples of {p} features, with strides {a} and {b}"
+        ))
+    })
+}
+
+impl<'a> Samples<'a> {
+    /// Samples of `n_features` values each, one after another.
+    pub fn rows<T: Element>(values: &'a [T], n_features: usize) -> Result<Self> {
+        let len = values.len();
+        if n_features == 0 || len % n_features != 0 {
+            return Err(Error::Argument(format!(
+                "{len} values are not whole samples of {n_features} features"
+            )));
+        }
+        Self::strided(values, 0, [len / n_features, n_features], [n_features as isize, 1])
+    }
+
+    /// The columns of a matrix, as in the paper.
+    pub fn columns<T: Element + nalgebra::Scalar>(matrix: &'a nalgebra::DMatrix<T>) -> Self {
+        let (p, n) = matrix.shape();
+        Self {
+            values: T::wrap(matrix.as_slice()),
+            offset: 0,
+            shape: [n, p],
+            strides: [p as isize, 1],
+        }
+    }
+
+    /// Feature j of sample i is `values[offset + i * strides[0] + j * strides[1]]`, and `shape`
+    /// is the number of samples, then of features.
+    pub fn strided<T: Element>(
+        values: &'a [T],
+        offset: usize,
+        shape: [usize; 2],
+        strides: [isize; 2],
+    ) -> Result<Self> {
+        let (before, len) = extent("the samples", shape, strides)?;
+        let start = offset.checked_sub(before);
+        if start.and_then(|start| values.get(start..)?.get(..len)).is_none() {
+            return Err(Error::Argument(format!(
+                "shape {shape:?} with strides {strides:?} from offset {offset} reaches outside {} values",
+                values.len()
+            )));
+        }
+        Ok(Self { values: T::wrap(values), offset, shape, strides })
+    }
+
+    /// The number of samples.
+    pub fn n_samples(&self) -> usize {
+        self.shape[0]
+    }
+
+    /// The number of features in each sample.
+    pub fn n_features(&self) -> usize {
+        self.shape[1]
+    }
+
+    fn index(&self, sample: usize, feature: usize) -> usize {
+        self.offset.wrapping_add_signed(
+            sample as isize * self.strides[0] + feature as isize * self.strides[1],
+        )
+    }
+
+    /// Copies the chosen samples to the top of the columns of `out`, which has `rows` rows.
+    pub(crate) fn gather(&self, chosen: &[usize], out: &mut [f64], rows: usize) {
+        match self.values {
+            Values::F64(values) => self.gather_from(values, chosen, out, rows),
+            Values::F32(values) => self.gather_from(values, chosen, out, rows),
+            Values::U8(values) => self.gather_from(values, chosen, out, rows),
+        }
+    }
+
+    fn gather_from<T: Element>(
+        &self,
+        values: &[T],
+        chosen: &[usize],
+        out: &mut [f64],
+        rows: usize,
+    ) {
+        // Neighbouring samples may share cache lines, so strided ones are copied a few together.
+        const TOGETHER: usize = 16;
+        let p = self.n_features();
+        if self.strides[1] == 1 {
+            for (&i, out) in chosen.iter().zip(out.chunks_mut(rows)) {
+                let sample = &values[self.index(i, 0)..][..p];
+                out.iter_mut().zip(sample).for_each(|(out, &value)| *out = value.into());
+            }
+            return;
+        }
+        for (chosen, out) in chosen.chunks(TOGETHER).zip(out.chunks_mut(TOGETHER * rows)) {
+            for j in 0..p {
+                for (column, &i) in chosen.iter().enumerate() {
+                    out[column * rows + j] = values[self.index(i, j)].into();
+                }
+            }
+        }
+    }
+
+    /// Fails at a value that is not finite, or is larger than `limit`.
+    pub(crate) fn check(&self, name: &str, limit: f64, job: Job) -> Result<()> {
+        match self.values {
+            Values::F64(values) => self.check_in(values, name, limit, job),
+            Values::F32(values) => self.check_in(values, name, limit, job),
+            Values::U8(_) => Ok(()),
+        }
+    }
+
+    fn check_in<T: Element>(&self, values: &[T], name: &str, limit: f64, job: Job) -> Result<()> {
+        // Read along memory, and a repeated row or column only once.
+        let distinct = [0, 1].map(|axis| {
+            if self.strides[axis] == 0 { self.shape[axis].min(1) } else { self.shape[axis] }
+        });
+        let inner = usize::from(self.strides[0] != 1 || self.strides[1] == 1);
+        let (lines, len) = (distinct[1 - inner], distinct[inner]);
+        let position = |line, at| if inner == 1 { (line, at) } else { (at, line) };
+        let fine = |value: T| value.into().abs() <= limit;
+        let check_line = |line| {
+            let (i, j) = position(line, 0);
+            let all_fine = self.strides[inner] == 1
+                && vectorized(
+                    #[inline(always)]
+                    || values[self.index(i, j)..][..len].iter().fold(true, |all, &v| all & fine(v)),
+                );
+            let mut suspects = (0..if all_fine { 0 } else { len }).map(|at| position(line, at));
+            let Some((i, j)) = suspects.find(|&(i, j)| !fine(values[self.index(i, j)])) else {
+                return Ok(());
+            };
+            let value: f64 = values[self.index(i, j)].into();
+            let rule = if value.is_finite() {
+                format!("at most {limit:e} in size unless they are normalized")
+            } else {
+                "finite".into()
+            };
+            Err(Error::Data(format!(
+                "{name} has {value:?} at sample {i}, feature {j} (counting from 0): values must be {rule}"
+            )))
+        };
+        if len == 0 {
+            return Ok(());
+        }
+        let step = ((1 << 20) / len).max(1).max(lines / 4096);
+        let flops = 16.0 * lines as f64 * len as f64;
+        job.map(flops, (0..lines).step_by(step), |first, _| {
+            (first..lines.min(first + step)).try_for_each(check_line)
+        })?;
+        Ok(())
+    }
+
+    /// Says so if `n_samples` or `n_features` is where the other should be.
+    pub(crate) fn transposed_hint(suspicious: bool) -> &'static str {
+        if suspicious { "; the matrix looks transposed" } else { "" }
+    }
+
+    /// A checked copy, with a column for each sample.
+    pub(crate) fn to_columns(self, name: &str, options: &Options) -> Result<Matrix> {
+        let ([n, p], call) = (self.shape, Call::new(options));
+        if p == 0 {
+            return Err(Error::Data(format!("{name} has 0 features")));
+        }
+        call.admit(n as f64 * (p as f64 + 1.0), 0.0)?;
+        self.check(name, f64::MAX, call.job().uncancellable())?;
+        let mut copy = zeros(p, n)?;
+        self.gather(&memory::collect(0..n)?, copy.as_mut_slice(), p);
+        Ok(copy)
+    }
+}

@@ -1,0 +1,189 @@
+//! Feature maps and statistics in files. `docs/formats.md` describes the layout.
+
+use super::features::Landmarks;
+use super::{Class, FeatureMap, KernelFunction, Scaling, Statistics};
+use crate::container::{Document, Parsed, ensure, read_file};
+use crate::job::Call;
+use crate::linalg::{Cholesky, Dense, View, claim_workspace, zeros};
+use crate::memory::{self, Slab};
+use crate::options::{MAX_DEGREE, valid_legend};
+use crate::{Fault, Kernel, Options, Result};
+use serde::{Deserialize, Serialize};
+use std::{path::Path, sync::Arc};
+
+const KIND: &str = "statistics";
+
+#[derive(Serialize, Deserialize)]
+pub struct MapHeader {
+    features: usize,
+    #[serde(flatten)]
+    scaling: Scaling,
+    kernel: Option<KernelFunction>,
+    legend: String,
+}
+
+impl MapHeader {
+    pub fn new(map: &FeatureMap, legend: &str) -> Self {
+        Self {
+            features: map.n_features,
+            scaling: map.scaling,
+            kernel: map.function(),
+            legend: legend.into(),
+        }
+    }
+
+    /// The map, with its landmarks read from `file`, and the legend.
+    pub fn read(&self, file: &Parsed) -> Result<(FeatureMap, std::ffi::CString)> {
+        ensure(
+            self.scaling.bias >= 0.0 && self.features < isize::MAX as usize,
+            "the bias or the feature count is out of range",
+        )?;
+        let landmarks = self.kernel.map(|k| {
+            let valid = k.kind != Kernel::Linear
+                && k.width > 0.0
+                && k.spread > 0.0
+                && (1..=MAX_DEGREE).contains(&k.degree);
+            let (count, rows) = (file.len_of("landmarks", 0)?, self.scaling.rows(self.features));
+            ensure(valid && count > 0 && self.features > 0, "the kernel is out of range")?;
+            let tensor = file.tensor::<f64>("landmarks", &[count, rows])?;
+            let mut points = zeros(rows, count)?;
+            tensor.copy_to(points.as_mut_slice())?;
+            Ok::<_, crate::Error>(Arc::new(Landmarks::new(k, points)))
+        });
+        let map = FeatureMap {
+            n_features: self.features,
+            scaling: self.scaling,
+            landmarks: landmarks.transpose()?,
+        };
+        Ok((map, valid_legend(&self.legend).map_err(|error| Fault::Damaged.because(error))?))
+    }
+}
+
+impl FeatureMap {
+    pub fn write<'a>(&'a self, document: &mut Document<'a>) {
+        if let Some(landmarks) = &self.landmarks {
+            let points = &landmarks.points;
+            document.push("landmarks", &[points.ncols(), points.nrows()], points.as_slice());
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    #[serde(flatten)]
+    map: MapHeader,
+}
+
+/// The length of a packed triangle.
+fn triangle(n: usize) -> usize {
+    n.saturating_mul(n + 1) / 2
+}
+
+/// The lower triangle, column after column.
+fn pack(lower: View, out: &mut Vec<f64>) -> Result<()> {
+    let n = lower.nrows();
+    memory::reserve(out, triangle(n))?;
+    (0..n).for_each(|j| out.extend(lower.get(j.., j).iter()));
+    Ok(())
+}
+
+fn unpack(packed: &mut impl Iterator<Item = f64>, square: &mut [f64], n: usize) {
+    for (j, column) in square.chunks_mut(n).enumerate() {
+        column[j..].iter_mut().zip(&mut *packed).for_each(|(out, value)| *out = value);
+    }
+}
+
+impl Statistics {
+    /// Saves to a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.document()?.save(path.as_ref())
+    }
+
+    /// The bytes that `save` writes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.document()?.to_bytes()
+    }
+
+    /// Loads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_bytes(&read_file(path.as_ref(), KIND)?)
+    }
+
+    pub(crate) fn document(&self) -> Result<Document<'_>> {
+        let (dimension, options) = (self.map.dimension(), Options::default());
+        let call = Call::new(&options);
+        claim_workspace()?;
+        let (mut counts, mut samples, mut scatters) = (Vec::new(), Vec::new(), Vec::new());
+        for class in self.classes.values() {
+            if class.scatter.is_some() {
+                counts.push(0);
+                pack(class.total_scatter(dimension, call.job())?.v(), &mut scatters)?;
+            } else {
+                counts.push((class.samples.len() / dimension) as i64);
+                memory::reserve(&mut samples, class.samples.len())?;
+                samples.extend_from_slice(&class.samples);
+            }
+        }
+        let (classes, large) = (counts.len(), counts.iter().filter(|&&count| count == 0).count());
+        let mut document =
+            Document::new(KIND, &Header { map: MapHeader::new(&self.map, self.legend()) })?;
+        self.map.write(&mut document);
+        if let Some(factor) = &self.whitening {
+            let mut packed = Vec::new();
+            pack(factor.lower(), &mut packed)?;
+            document.push("whitening", &[packed.len()], packed);
+        }
+        document.push("labels", &[classes], self.labels().collect::<Vec<_>>());
+        document.push("weights", &[classes], self.weights().collect::<Vec<_>>());
+        document.push("counts", &[classes], counts);
+        document.push("samples", &[samples.len() / dimension.max(1), dimension], samples);
+        document.push("scatters", &[large, triangle(dimension)], scatters);
+        document.finish()
+    }
+
+    /// Loads the bytes of a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = Parsed::new(bytes, KIND)?;
+        let (map, legend) = file.header::<Header>()?.map.read(&file)?;
+        let (labels, dimension) = (file.labels()?, map.dimension());
+        let weights = file.tensor::<f64>("weights", &[labels.len()])?.into_vec()?;
+        let counts = file.tensor::<i64>("counts", &[labels.len()])?.into_vec()?;
+        ensure(labels.is_empty() || map.n_features > 0, "there are classes but no features")?;
+        ensure(weights.iter().all(|&weight| weight > 0.0), "a class has no weight")?;
+        ensure(
+            counts.iter().all(|&count| (0..=dimension as i64).contains(&count)),
+            "a sample count is out of range",
+        )?;
+
+        let kept = counts.iter().fold(0, |sum: usize, &count| sum.saturating_add(count as usize));
+        let large = counts.iter().filter(|&&count| count == 0).count();
+        let mut samples = file.tensor::<f64>("samples", &[kept, dimension])?.values()?;
+        let mut scatters =
+            file.tensor::<f64>("scatters", &[large, triangle(dimension)])?.values()?;
+        let mut stats = Self { map, whitening: None, classes: Default::default(), legend };
+        for ((label, weight), count) in labels.into_iter().zip(weights).zip(counts) {
+            let samples = memory::collect(samples.by_ref().take(count as usize * dimension))?;
+            let mut class = Class { weight, scatter: None, samples };
+            if count == 0 {
+                let scatter = class.scatter.insert(memory::zeroed(dimension * dimension)?);
+                unpack(&mut scatters, scatter, dimension);
+                ensure(
+                    scatter.iter().step_by(dimension + 1).all(|&value| value >= 0.0),
+                    "a scatter has a negative diagonal",
+                )?;
+            }
+            stats.classes.insert(label, class);
+        }
+        if stats.map.landmarks.is_some() {
+            let mut packed = file.tensor::<f64>("whitening", &[triangle(dimension)])?.values()?;
+            let mut lower = Slab::new(dimension, dimension)?;
+            unpack(&mut packed, &mut lower, dimension);
+            ensure(
+                lower.iter().step_by(dimension + 1).all(|&pivot| pivot > 0.0),
+                "the whitening factor is singular",
+            )?;
+            stats.whitening = Some(Cholesky::from_lower(lower, dimension));
+        }
+        Ok(stats)
+    }
+}

@@ -1,0 +1,75 @@
+//! Models from dictionaries that were trained elsewhere.
+
+use super::{Dictionaries, Model, Report};
+use crate::data::{FeatureMap, Scaling, ascending_order, too_few_classes};
+use crate::job::Call;
+use crate::linalg::{Dense, ReborrowMut, claim_workspace, multiply, orthonormalize, zeros};
+use crate::{Bias, Error, Kernel, Options, Result, Samples, Settings, memory};
+
+/// Keeps ‖D P y‖² finite for any sample that a model accepts.
+const MAX_ENTRY: f64 = 1e20;
+
+impl Model {
+    /// Builds a linear model. Both matrices hold K·m "samples", class after class in the order
+    /// of `labels`: the columns of each D_k, and the rows of each P_k.
+    pub fn import(
+        synthesis: &Samples,
+        analysis: &Samples,
+        labels: &[i64],
+        options: &Options,
+    ) -> Result<Self> {
+        too_few_classes(labels.iter().copied())?;
+        let order = ascending_order(labels)?;
+        let (total, p, classes) = (synthesis.n_samples(), synthesis.n_features(), labels.len());
+        let (rows, features) = (analysis.n_samples(), analysis.n_features());
+        if (rows, features) != (total, p) {
+            let hint = Samples::transposed_hint((features, rows) == (total, p));
+            return Err(Error::Data(format!(
+                "synthesis has {total} atoms of {p} features, but analysis has {rows} rows of {features}{hint}"
+            )));
+        }
+        if total == 0 || p == 0 || total % classes != 0 {
+            return Err(Error::Data(format!(
+                "{total} atoms of {p} features cannot be shared equally among {classes} classes"
+            )));
+        }
+        if options.kernel.unwrap_or_default() != Kernel::Linear
+            || options.bias.unwrap_or_default() != Bias::None
+        {
+            return Err(Error::Unsupported(
+                "an imported model can have neither a kernel nor a bias",
+            ));
+        }
+
+        let (atoms, call) = (total / classes, Call::new(options));
+        claim_workspace()?;
+        call.admit(Dictionaries::footprint(p, classes, atoms), 4.0 * p as f64 * atoms as f64)?;
+        let job = call.job().uncancellable();
+        synthesis.check("synthesis", MAX_ENTRY, job)?;
+        analysis.check("analysis", MAX_ENTRY, job)?;
+        let mut dictionaries = Dictionaries::zeros(p, classes, atoms, atoms.min(p))?;
+        let flops = 20.0 * (p * total) as f64 * atoms.min(p) as f64;
+        job.map(flops, dictionaries.pairs_mut().zip(&order), |(mut pair, &k), job| {
+            let (chosen, mut part) =
+                (memory::collect(k * atoms..(k + 1) * atoms)?, zeros(p, atoms)?);
+            analysis.gather(&chosen, part.as_mut_slice(), p);
+            pair.analysis.copy_from(part.v());
+            synthesis.gather(&chosen, part.as_mut_slice(), p);
+            pair.synthesis.copy_from(part.v());
+            multiply(pair.root.rb_mut(), orthonormalize(part.v(), job)?.t(), part.v());
+            Ok(())
+        })?;
+
+        let scaling = Scaling { normalize: options.normalizes(), bias: 0.0 };
+        let map = FeatureMap { n_features: p, scaling, landmarks: None };
+        let names = (order.iter().map(|&k| labels[k]).collect(), options.legend.clone());
+        Self::new(
+            map,
+            names,
+            dictionaries,
+            Settings { atoms, ..options.settings(atoms) },
+            Report::default(),
+            job,
+        )
+    }
+}

@@ -1,0 +1,70 @@
+//! The record of how a model was trained and chosen.
+
+use crate::Kernel;
+use serde::{Deserialize, Serialize};
+
+/// Why training stopped. Each class stops on its own; the last reason here that any gave is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// The model was built from dictionaries, not trained.
+    #[default]
+    Imported,
+    /// The change in the variables fell to its tolerance (Remark 3).
+    Change,
+    /// The relative change of the energy fell to its tolerance.
+    Energy,
+    /// The round limit came first.
+    RoundLimit,
+}
+
+/// How training converged.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The energy (6) after each round.
+    pub energy: Vec<f64>,
+    /// Each round's ‖ΔP‖ + ‖ΔD‖ + ‖ΔA‖.
+    pub change: Vec<f64>,
+    /// Why it stopped.
+    pub stop: Stop,
+    /// If there is a certificate: no dictionaries have an energy below the last × (1 − gap).
+    pub gap: Option<f64>,
+}
+
+/// Settings that were cross-validated, named as in [`crate::Options`], and their scores.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Candidate {
+    pub kernel: Kernel,
+    pub width: Option<f64>,
+    /// The constant feature's value, or 0 for none.
+    pub bias: f64,
+    /// 0 stands for the default rule.
+    pub atoms: usize,
+    pub tau: f64,
+    pub lambda: f64,
+    pub gamma: f64,
+    /// Weighted, on the held-out folds. `None` if a system could not be factored.
+    pub accuracy: Option<f64>,
+    /// Likewise, at the candidate's best temperature.
+    pub log_loss: Option<f64>,
+}
+
+/// The cross-validation that chose a model's settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// The table of scores, simplest candidate first.
+    pub candidates: Vec<Candidate>,
+    /// The index of the winner: the first with the best accuracy.
+    pub chosen: usize,
+    /// The number of folds.
+    pub folds: usize,
+    /// The number of samples that were cross-validated.
+    pub samples: usize,
+    /// T of equation (25).
+    pub temperature: f64,
+}
