@@ -1,0 +1,523 @@
+// libdpl: projective dictionary pair learning. Generated from src/ffi by `make header`.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+//
+// Conventions, for every function:
+// - A `dpl_status` other than DPL_OK comes with a message in `dpl_last_error()`. A failed call
+//   sets its new handle to NULL and leaves other outputs as they were, except that a
+//   classification stopped part-way (cancelled, or out of memory) leaves its buffer unspecified.
+// - Inputs are borrowed for the call and never written. Text is UTF-8. Outputs overlap nothing.
+// - Every buffer comes with its length in elements. An output buffer may be longer than needed.
+// - A NULL `options` means the defaults. Other pointers may be NULL only where that is stated,
+//   or where their length is 0.
+// - Classes are in ascending label order. Below, K is their number, p the number of features,
+//   and m the number of atoms in each class.
+// - Threads may share a handle as long as none of them passes it as non-const.
+
+
+#ifndef DPL_H
+#define DPL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The major version of this header. It is also the version of the ABI.
+#define DPL_VERSION_MAJOR 1
+
+// The minor version of this header.
+#define DPL_VERSION_MINOR 0
+
+// The patch version of this header.
+#define DPL_VERSION_PATCH 0
+
+// Element type: `double`.
+#define DPL_F64 1
+
+// Element type: `float`.
+#define DPL_F32 2
+
+// Element type: `uint8_t`.
+#define DPL_U8 3
+
+// The default solver: deterministic, with a certificate when atoms cover every class's rank.
+#define DPL_SOLVER_OPTIMAL 1
+
+// The paper's Algorithm 1, from a seeded random start.
+#define DPL_SOLVER_PAPER 2
+
+// No kernel: the paper's method.
+#define DPL_KERNEL_LINEAR 1
+
+// ((width * s + x.y) / (width * s + s))^degree, where s is the samples' mean squared length.
+#define DPL_KERNEL_POLYNOMIAL 2
+
+// exp(-|x - y|^2 / (width * s)), where s is the mean squared distance between samples.
+#define DPL_KERNEL_RBF 3
+
+// As a bias: the samples' root mean square length. (Not -1, which is "none" to LIBLINEAR.)
+#define DPL_BIAS_AUTO -2.0
+
+// The model was built from dictionaries, not trained.
+#define DPL_STOP_IMPORTED 0
+
+// The relative change of the energy fell to the tolerance.
+#define DPL_STOP_ENERGY 1
+
+// The change in the variables fell to the change tolerance.
+#define DPL_STOP_CHANGE 2
+
+// Some class reached the round limit before it met a tolerance.
+#define DPL_STOP_ROUND_LIMIT 3
+
+// Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
+#define DPL_KEY_ATOMS 1
+
+// Setting: tau.
+#define DPL_KEY_TAU 2
+
+// Setting: lambda.
+#define DPL_KEY_LAMBDA 3
+
+// Setting: gamma.
+#define DPL_KEY_GAMMA 4
+
+// Setting: a DPL_KERNEL_ value.
+#define DPL_KEY_KERNEL 5
+
+// Setting: the kernel's width. NaN for a linear model.
+#define DPL_KEY_WIDTH 6
+
+// Setting: the value of the constant feature, or 0 for none.
+#define DPL_KEY_BIAS 7
+
+// Setting: the polynomial kernel's degree. NaN for other models.
+#define DPL_KEY_DEGREE 8
+
+// Setting: the number of landmarks kept. 0 for a linear model.
+#define DPL_KEY_LANDMARKS 9
+
+// Setting: 1 if samples are scaled to unit length, else 0.
+#define DPL_KEY_NORMALIZE 10
+
+// Setting: 1 if classes were given equal total weight, else 0.
+#define DPL_KEY_BALANCED 11
+
+// Setting: a DPL_SOLVER_ value.
+#define DPL_KEY_SOLVER 12
+
+// Setting: the seed.
+#define DPL_KEY_SEED 13
+
+// Setting: the round limit.
+#define DPL_KEY_MAX_ITERATIONS 14
+
+// Setting: the tolerance on the relative change of the energy.
+#define DPL_KEY_TOLERANCE 15
+
+// Setting: the tolerance on the change in the variables.
+#define DPL_KEY_CHANGE_TOLERANCE 16
+
+// Report: the number of rounds run.
+#define DPL_KEY_ROUNDS 32
+
+// Report: why training stopped, a DPL_STOP_ value.
+#define DPL_KEY_STOP 33
+
+// Report: the final energy. NaN for an imported model.
+#define DPL_KEY_ENERGY 34
+
+// Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
+#define DPL_KEY_GAP 35
+
+// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
+#define DPL_KEY_CANDIDATES 48
+
+// Search: the row that won, from 0. NaN without a search, as are the next three.
+#define DPL_KEY_CHOSEN 49
+
+// Search: the number of folds.
+#define DPL_KEY_FOLDS 50
+
+// Search: the number of samples that were cross-validated.
+#define DPL_KEY_SEARCH_SAMPLES 51
+
+// Search: the temperature that turns residuals into probabilities.
+#define DPL_KEY_TEMPERATURE 52
+
+// Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
+#define DPL_KEY_ACCURACY 64
+
+// Score: weighted log-loss on held-out folds, at the candidate's best temperature.
+#define DPL_KEY_LOG_LOSS 65
+
+// A trained classifier. It is immutable: any number of threads may share it.
+typedef struct dpl_model dpl_model;
+
+// Settings for training, and the threads, memory and progress callback of any call.
+typedef struct dpl_options dpl_options;
+
+// What training needs to know of the samples seen so far, without the need to see them again.
+typedef struct dpl_stats dpl_stats;
+
+// DPL_OK or a DPL_ERROR_ code.
+typedef int32_t dpl_status;
+
+// Samples in the caller's memory. Feature j of sample i is
+// `data[i * sample_stride + j * feature_stride]`.
+typedef struct dpl_matrix {
+  // The first feature of the first sample.
+  const void *data;
+  // The number of samples.
+  size_t n_samples;
+  // The number of features in each sample.
+  size_t n_features;
+  // Elements from one sample to the next. May be zero or negative.
+  ptrdiff_t sample_stride;
+  // Elements from one feature to the next. May be zero or negative.
+  ptrdiff_t feature_stride;
+  // DPL_F64, DPL_F32 or DPL_U8.
+  int32_t dtype;
+} dpl_matrix;
+
+// Told the name of the current stage ("reading", "factoring", "solving", "searching" or
+// "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to go on, or
+// anything else to cancel. It must return normally: no exception or `longjmp` may leave it.
+typedef int32_t (*dpl_progress)(void *user_data, const char *stage, double fraction);
+
+// Success.
+#define DPL_OK 0
+
+// A NULL pointer, a short buffer, an unknown dtype or key, or sizes that overflow.
+#define DPL_ERROR_ARGUMENT 1
+
+// A setting is out of range.
+#define DPL_ERROR_SETTING 2
+
+// The data cannot be used: NaN or infinity, fewer than two classes, or counts that disagree.
+#define DPL_ERROR_DATA 3
+
+// A system cannot be factored. The message says which setting to raise.
+#define DPL_ERROR_NUMERIC 4
+
+// The job needs more memory than the limit allows, or an allocation failed.
+#define DPL_ERROR_MEMORY 5
+
+// The progress callback cancelled the job.
+#define DPL_ERROR_CANCELLED 6
+
+// A file could not be read or written.
+#define DPL_ERROR_IO 7
+
+// A file or buffer is truncated, damaged, foreign or newer. The message says which.
+#define DPL_ERROR_FORMAT 8
+
+// The request has no meaning for this model.
+#define DPL_ERROR_UNSUPPORTED 9
+
+// A bug in libdpl. The process is unharmed.
+#define DPL_ERROR_INTERNAL 10
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Saves a model, atomically: if the call fails or the process dies, an old file is left whole.
+dpl_status dpl_save(const struct dpl_model *model, const char *path);
+
+// Loads a model. Free it with `dpl_free`.
+dpl_status dpl_load(const char *path, struct dpl_model **model);
+
+// Writes the bytes of a model's file to `out`, and their number to `size`. With NULL and 0 for
+// `out` and `len`, only finds the size, which is cheap. The last four bytes are the checksum.
+dpl_status dpl_save_buffer(const struct dpl_model *model, uint8_t *out, size_t len, size_t *size);
+
+// Loads a model from the bytes of its file. Free it with `dpl_free`.
+dpl_status dpl_load_buffer(const uint8_t *bytes, size_t len, struct dpl_model **model);
+
+// `dpl_save` for statistics.
+dpl_status dpl_stats_save(const struct dpl_stats *stats, const char *path);
+
+// `dpl_load` for statistics. Free them with `dpl_stats_free`.
+dpl_status dpl_stats_load(const char *path, struct dpl_stats **stats);
+
+// `dpl_save_buffer` for statistics.
+dpl_status dpl_stats_save_buffer(const struct dpl_stats *stats,
+                                 uint8_t *out,
+                                 size_t len,
+                                 size_t *size);
+
+// `dpl_load_buffer` for statistics. Free them with `dpl_stats_free`.
+dpl_status dpl_stats_load_buffer(const uint8_t *bytes, size_t len, struct dpl_stats **stats);
+
+// The sizes p, K and m. Any of the three pointers may be NULL.
+dpl_status dpl_model_shape(const struct dpl_model *model,
+                           size_t *n_features,
+                           size_t *n_classes,
+                           size_t *n_atoms);
+
+// The K class labels, ascending.
+dpl_status dpl_model_labels(const struct dpl_model *model, int64_t *out, size_t len);
+
+// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
+dpl_status dpl_model_legend(const struct dpl_model *model, const char **legend);
+
+// D_k: p rows and m columns, column-major. A bias adds a last row. DPL_ERROR_UNSUPPORTED for a
+// kernel model, whose atoms are not in the space of the features.
+dpl_status dpl_model_synthesis(const struct dpl_model *model,
+                               size_t class_index,
+                               double *out,
+                               size_t len);
+
+// P_k: m rows and p columns, column-major. A bias adds a last column. DPL_ERROR_UNSUPPORTED for
+// a kernel model.
+dpl_status dpl_model_analysis(const struct dpl_model *model,
+                              size_t class_index,
+                              double *out,
+                              size_t len);
+
+// One number about the model, by any DPL_KEY_. Scores are those of the chosen candidate. A key
+// that does not apply to this model gives NaN.
+dpl_status dpl_model_value(const struct dpl_model *model, int32_t key, double *value);
+
+// The energy after each round, and each round's |dP| + |dD| + |dA|: DPL_KEY_ROUNDS values in
+// each of two buffers of length `len`.
+dpl_status dpl_model_history(const struct dpl_model *model,
+                             double *energy,
+                             double *change,
+                             size_t len);
+
+// One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
+// key is one that `dpl_options_set_grid` takes, DPL_KEY_ACCURACY or DPL_KEY_LOG_LOSS.
+dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *out, size_t len);
+
+// New options, all at their defaults. Free them with `dpl_options_free`.
+struct dpl_options *dpl_options_new(void);
+
+// Frees options. NULL is fine.
+void dpl_options_free(struct dpl_options *options);
+
+// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
+dpl_status dpl_options_set_atoms(struct dpl_options *options, size_t atoms);
+
+// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
+dpl_status dpl_options_set_tau(struct dpl_options *options, double tau);
+
+// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
+dpl_status dpl_options_set_lambda(struct dpl_options *options, double lambda);
+
+// The ridge on the analysis dictionary, above 0. Default 1e-4.
+dpl_status dpl_options_set_gamma(struct dpl_options *options, double gamma);
+
+// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
+dpl_status dpl_options_set_solver(struct dpl_options *options, int32_t solver);
+
+// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
+dpl_status dpl_options_set_max_iterations(struct dpl_options *options, size_t rounds);
+
+// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
+dpl_status dpl_options_set_tolerance(struct dpl_options *options, double tolerance);
+
+// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
+dpl_status dpl_options_set_change_tolerance(struct dpl_options *options, double tolerance);
+
+// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
+dpl_status dpl_options_set_seed(struct dpl_options *options, uint32_t seed);
+
+// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
+dpl_status dpl_options_set_normalize(struct dpl_options *options, int32_t normalize);
+
+// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
+// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
+dpl_status dpl_options_set_bias(struct dpl_options *options, double bias);
+
+// 1 gives every class the same total weight; 0 (the default) does not.
+dpl_status dpl_options_set_balanced(struct dpl_options *options, int32_t balanced);
+
+// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
+dpl_status dpl_options_set_kernel(struct dpl_options *options, int32_t kernel);
+
+// The kernel's width relative to the spread of the data, above 0. Default 1.
+dpl_status dpl_options_set_width(struct dpl_options *options, double width);
+
+// The polynomial kernel's degree, from 1 to 32. Default 2.
+dpl_status dpl_options_set_degree(struct dpl_options *options, size_t degree);
+
+// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
+// Default 3000.
+dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
+
+// The number of folds that `dpl_tune` draws, at least 2. Default 5.
+dpl_status dpl_options_set_folds(struct dpl_options *options, size_t folds);
+
+// The most samples that `dpl_tune` cross-validates. Default: as many as a fixed effort allows.
+dpl_status dpl_options_set_search_samples(struct dpl_options *options, size_t count);
+
+// The most threads a call uses, the caller's included. 0 (the default) is every core that
+// affinity and cgroups allow. Results do not depend on it.
+dpl_status dpl_options_set_threads(struct dpl_options *options, size_t threads);
+
+// Refuse a job whose estimated need exceeds this. 0 (the default) is what the process can get.
+dpl_status dpl_options_set_memory_limit(struct dpl_options *options, size_t bytes);
+
+// Use a copy of these samples as the kernel's landmarks. The width and DPL_BIAS_AUTO are then
+// measured on them. Statistics need this to use a kernel.
+dpl_status dpl_options_set_landmark_samples(struct dpl_options *options,
+                                            const struct dpl_matrix *x);
+
+// The values that `dpl_tune` tries for one of DPL_KEY_ATOMS, _TAU, _LAMBDA, _GAMMA, _KERNEL,
+// _WIDTH and _BIAS. An empty list asks for the library's own, which is how atoms and tau join
+// the default search.
+dpl_status dpl_options_set_grid(struct dpl_options *options,
+                                int32_t key,
+                                const double *values,
+                                size_t len);
+
+// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
+// and statistics made with these options. The hosts keep class names in it.
+dpl_status dpl_options_set_legend(struct dpl_options *options, const char *legend);
+
+// Call `progress` with `user_data` as a job goes, on the calling thread only: when a stage
+// starts and ends, and about every 50 ms between. NULL removes the callback.
+dpl_status dpl_options_set_progress(struct dpl_options *options,
+                                    dpl_progress progress,
+                                    void *user_data);
+
+// The label of each sample: that of its least residual, and the lowest in a tie.
+dpl_status dpl_predict(const struct dpl_model *model,
+                       const struct dpl_matrix *x,
+                       const struct dpl_options *options,
+                       int64_t *labels,
+                       size_t n_labels);
+
+// The squared residuals |y - D_k P_k y|^2: K values for each sample, sample after sample.
+dpl_status dpl_residuals(const struct dpl_model *model,
+                         const struct dpl_matrix *x,
+                         const struct dpl_options *options,
+                         double *out,
+                         size_t len);
+
+// The codes P_k y: K * m values for each sample, class after class, sample after sample.
+dpl_status dpl_codes(const struct dpl_model *model,
+                     const struct dpl_matrix *x,
+                     const struct dpl_options *options,
+                     double *out,
+                     size_t len);
+
+// Calibrated probabilities: K values for each sample, whose first largest is the predicted
+// class. DPL_ERROR_UNSUPPORTED unless `dpl_tune` made the model.
+dpl_status dpl_probabilities(const struct dpl_model *model,
+                             const struct dpl_matrix *x,
+                             const struct dpl_options *options,
+                             double *out,
+                             size_t len);
+
+// New, empty statistics. They keep the options' normalising, bias, kernel and legend; the first
+// batch fixes p. A kernel, or DPL_BIAS_AUTO, needs `dpl_options_set_landmark_samples`, since it
+// must not depend on the order of the batches. Free them with `dpl_stats_free`.
+dpl_status dpl_stats_new(const struct dpl_options *options, struct dpl_stats **stats);
+
+// Frees statistics. NULL is fine.
+void dpl_stats_free(struct dpl_stats *stats);
+
+// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is
+// rejected or cancelled changes nothing. Only the options' threads, memory limit and progress
+// callback apply.
+dpl_status dpl_stats_add(struct dpl_stats *stats,
+                         const struct dpl_matrix *x,
+                         const int64_t *labels,
+                         size_t n_labels,
+                         const double *weights,
+                         size_t n_weights,
+                         const struct dpl_options *options);
+
+// Adds everything in `other` to `stats`, or on failure nothing. They must be two handles that
+// agree on features, normalising, bias and kernel, and on the legend if both have one.
+dpl_status dpl_stats_merge(struct dpl_stats *stats,
+                           const struct dpl_stats *other,
+                           const struct dpl_options *options);
+
+// Forgets the class with this label. It is an error if there is none.
+dpl_status dpl_stats_drop(struct dpl_stats *stats, int64_t label);
+
+// Gives the K classes, in their present order, new distinct labels, and replaces the legend.
+// This brings statistics that numbered their classes differently into line before a merge.
+dpl_status dpl_stats_relabel(struct dpl_stats *stats,
+                             const int64_t *labels,
+                             size_t n_labels,
+                             const char *legend);
+
+// Trains the model that `dpl_train_weighted` would give on all the samples added. Normalising,
+// bias, kernel and legend come from the statistics; options that contradict the first three
+// are an error.
+dpl_status dpl_stats_train(const struct dpl_stats *stats,
+                           const struct dpl_options *options,
+                           struct dpl_model **model);
+
+// The sizes p (0 until it is known) and K. Either pointer may be NULL.
+dpl_status dpl_stats_shape(const struct dpl_stats *stats, size_t *n_features, size_t *n_classes);
+
+// The K class labels, ascending.
+dpl_status dpl_stats_labels(const struct dpl_stats *stats, int64_t *out, size_t len);
+
+// The total weight of each of the K classes: its number of samples, if no weights were given.
+dpl_status dpl_stats_weights(const struct dpl_stats *stats, double *out, size_t len);
+
+// The legend, or "". It lives until the statistics are changed or freed.
+dpl_status dpl_stats_legend(const struct dpl_stats *stats, const char **legend);
+
+// The message of this thread's last failed call, valid until its next one. Never NULL.
+const char *dpl_last_error(void);
+
+// The version of the library that is running, as "major.minor.patch".
+const char *dpl_version(void);
+
+// Trains on `x`, with one label for each sample. Free the model with `dpl_free`.
+dpl_status dpl_train(const struct dpl_matrix *x,
+                     const int64_t *labels,
+                     size_t n_labels,
+                     const struct dpl_options *options,
+                     struct dpl_model **model);
+
+// `dpl_train` with a weight for each sample (or NULL and 0). A weight of 2 equals a repeated
+// sample and 0 an absent one, so a class with no weight is not in the model.
+dpl_status dpl_train_weighted(const struct dpl_matrix *x,
+                              const int64_t *labels,
+                              size_t n_labels,
+                              const double *weights,
+                              size_t n_weights,
+                              const struct dpl_options *options,
+                              struct dpl_model **model);
+
+// Chooses settings by cross-validation, trains on everything with the best, and calibrates
+// `dpl_probabilities`. Lambda, gamma, the bias, the kernel and its width are searched, except
+// those that were set, which stay fixed; `dpl_options_set_grid` overrides both. Samples with
+// the same value in `folds` are held out together; NULL and 0 draws stratified folds.
+// `weights` may be NULL and 0 too.
+dpl_status dpl_tune(const struct dpl_matrix *x,
+                    const int64_t *labels,
+                    size_t n_labels,
+                    const double *weights,
+                    size_t n_weights,
+                    const int64_t *folds,
+                    size_t n_folds,
+                    const struct dpl_options *options,
+                    struct dpl_model **model);
+
+// Builds a linear model from dictionaries trained elsewhere. Each matrix has K * m "samples" of
+// p features, class after class in the order of the K distinct `labels`: the columns of each
+// D_k in `synthesis`, and the rows of each P_k in `analysis`. The options say whether the model
+// scales samples to unit length.
+dpl_status dpl_import(const struct dpl_matrix *synthesis,
+                      const struct dpl_matrix *analysis,
+                      const int64_t *labels,
+                      size_t n_labels,
+                      const struct dpl_options *options,
+                      struct dpl_model **model);
+
+// Frees a model. NULL is fine.
+void dpl_free(struct dpl_model *model);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* DPL_H */
