@@ -1,0 +1,29 @@
+% libdpl: classification by projective dictionary pair learning
+%
+% Models
+%   dpl_train         - Train a classifier.
+%   dpl_tune          - Choose settings by cross-validation, and train with the best.
+%   dpl_predict       - Labels and residuals.
+%   dpl_probabilities - Calibrated class probabilities.
+%   dpl_codes         - Analysis codes.
+%   dpl_dictionaries  - The dictionaries of a linear model.
+%   dpl_import        - Make a model from dictionaries.
+%   dpl_save          - Write the file that C, C++ and Python load.
+%   dpl_load          - Read it.
+%
+% Training in batches
+%   dpl_stats         - Empty statistics.
+%   dpl_stats_add     - Add a batch.
+%   dpl_stats_merge   - Combine two sets of statistics.
+%   dpl_stats_drop    - Remove classes.
+%   dpl_stats_train   - Train a model from statistics.
+%   dpl_stats_save    - Write statistics to a file.
+%   dpl_stats_load    - Read them.
+%
+% The interface of the DPL authors' code
+%   TrainDPL          - Train dictionary pairs.
+%   ClassificationDPL - Classify with them.
+%   normcol_equal     - Scale each column to unit length.
+%
+% Installing
+%   dpl_build         - Build the MEX file.

@@ -1,0 +1,10 @@
+function codes = dpl_codes(model, X, varargin)
+%DPL_CODES The analysis codes of observations.
+%   CODES = DPL_CODES(MODEL, X) has a row for each observation x, holding P_k x for each of
+%   MODEL.classes in turn: MODEL.settings.Atoms columns for each class. Options are those of
+%   DPL_PREDICT.
+%
+%   See also DPL_PREDICT, DPL_DICTIONARIES.
+narginchk(2, Inf);
+codes = apply_model('codes', model, X, varargin).';
+end

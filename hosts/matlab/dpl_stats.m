@@ -1,0 +1,22 @@
+function stats = dpl_stats(varargin)
+%DPL_STATS Empty statistics, for training in batches.
+%   STATS = DPL_STATS() starts statistics: all that training needs to know of the observations
+%   added to them. Batches in any order give the model that one call of DPL_TRAIN would.
+%
+%   STATS = DPL_STATS(NAME, VALUE, ...) fixes Normalize, Bias, Kernel, Width, Degree and
+%   Landmarks, as in DPL_TRAIN. A kernel, or 'Bias', true, needs a matrix of Landmarks, whose
+%   layout ObservationsIn gives.
+%
+%   STATS is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, weights
+%   (the total of each class) and features, but do not change them.
+%
+%   Example:
+%     stats = dpl_stats();
+%     stats = dpl_stats_add(stats, X1, y1);
+%     stats = dpl_stats_add(stats, X2, y2);
+%     model = dpl_stats_train(stats, 'Atoms', 30);
+%
+%   See also DPL_STATS_ADD, DPL_STATS_MERGE, DPL_STATS_DROP, DPL_STATS_TRAIN, DPL_STATS_SAVE.
+options = parse_options(varargin, {'scaling', 'features', 'layout'});
+stats = make_stats(libdpl('stats_new', options), []);
+end

@@ -1,0 +1,41 @@
+function model = dpl_train(X, y, varargin)
+%DPL_TRAIN Train a classifier by projective dictionary pair learning.
+%   MODEL = DPL_TRAIN(X, Y) trains on the rows of X, which is double, single, integer, logical
+%   or sparse. Y has one label for each: numeric, logical, char, cellstr, string or categorical.
+%
+%   MODEL = DPL_TRAIN(X, Y, NAME, VALUE, ...) sets options. Names ignore case, and [] stands for
+%   the default. MODEL.settings shows the values used.
+%
+%     ObservationsIn   'rows' (the default) or 'columns'
+%     Atoms            atoms in each class
+%     Tau              the weight that ties codes to the analysis dictionary
+%     Lambda           the weight that silences a class's dictionary on other classes
+%     Gamma            the ridge on the analysis dictionary
+%     Normalize        true (the default) scales observations to unit length
+%     Bias             true, or a positive number, appends a constant feature. Use it on centred
+%                      data: without it a linear model cannot tell x from -x.
+%     Kernel           'linear' (the default), 'polynomial' or 'rbf'
+%     Width, Degree    the kernel's width relative to the data, and the polynomial's degree
+%     Landmarks        the most landmarks a kernel draws, or a matrix of them laid out like X
+%     Weights          one for each observation; 2 equals a repeated observation
+%     Balanced         true gives every class the same total weight
+%     Solver           'optimal' (the default) or 'paper'
+%     MaxIterations, Tolerance, ChangeTolerance    when the solver stops
+%     Seed             of the paper's random start, the landmarks and the folds
+%     Threads          the most threads to use
+%     MemoryLimit      refuse a job that needs more bytes than this
+%
+%   MODEL is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, features,
+%   settings and report, but do not change them. Ctrl-C stops training.
+%
+%   Example:
+%     model = dpl_train(X, y, 'Atoms', 30);
+%     label = dpl_predict(model, Xtest);
+%
+%   See also DPL_PREDICT, DPL_TUNE, DPL_SAVE, DPL_STATS, DPL_DICTIONARIES.
+narginchk(2, Inf);
+[options, weights] = parse_options(varargin, ...
+    {'solver', 'scaling', 'features', 'weights', 'layout', 'resources'});
+[labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
+model = make_model(libdpl('train', as_samples(X, 'X'), labels, weights, options), y);
+end

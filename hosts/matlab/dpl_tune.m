@@ -1,0 +1,44 @@
+function model = dpl_tune(X, y, varargin)
+%DPL_TUNE Choose settings by cross-validation, and train with the best.
+%   MODEL = DPL_TUNE(X, Y) searches Lambda, Gamma, Bias, Kernel and Width on stratified folds,
+%   trains on all of X with the winner, and calibrates DPL_PROBABILITIES.
+%
+%   MODEL = DPL_TUNE(X, Y, NAME, VALUE, ...) takes the options of DPL_TRAIN. For Atoms, Tau,
+%   Lambda, Gamma, Bias, Kernel and Width, one value fixes the setting, a vector or cell array
+%   lists the values to try, and 'search' tries the library's own list. It also takes:
+%
+%     Folds           their number, or a label for each observation: observations with the same
+%                     label are held out together
+%     SearchSamples   the most observations to cross-validate
+%
+%   MODEL.scores has a column for each setting, and for Accuracy and LogLoss, with a row for each
+%   candidate. MODEL.search.Chosen is the row that won. Ctrl-C stops the search.
+%
+%   Example:
+%     model = dpl_tune(X, y, 'Kernel', {'linear', 'rbf'}, 'Atoms', 'search', 'Folds', subject);
+%
+%   See also DPL_TRAIN, DPL_PREDICT, DPL_PROBABILITIES.
+narginchk(2, Inf);
+[options, weights] = parse_options(varargin, ...
+    {'solver', 'scaling', 'features', 'search', 'weights', 'layout', 'resources'});
+for name = {'Atoms', 'Tau', 'Lambda', 'Gamma', 'Bias', 'Kernel', 'Width'}
+    if isfield(options, name{1})
+        options.(name{1}) = as_grid(options.(name{1}));
+    end
+end
+folds = int64([]);
+if isfield(options, 'FoldOf')
+    folds = options.FoldOf;
+end
+[labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
+model = make_model(libdpl('tune', as_samples(X, 'X'), labels, weights, folds, options), y);
+end
+
+function value = as_grid(value)
+% The MEX file reads a cell array as a grid, and an empty one as the library's own.
+if ischar(value) && strcmpi(value, 'search')
+    value = {};
+elseif (isnumeric(value) || islogical(value)) && ~isscalar(value)
+    value = num2cell(value);
+end
+end

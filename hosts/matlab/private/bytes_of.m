@@ -1,0 +1,9 @@
+function bytes = bytes_of(value, kind)
+%BYTES_OF The file inside a model or statistics.
+%   The MEX file gets these bytes and not the struct, since Octave would copy every field.
+if ~(isscalar(value) && isfield(value, 'file') && isfield(value.file, kind))
+    makers = struct('model', 'dpl_train or dpl_load', 'statistics', 'dpl_stats or dpl_stats_load');
+    error('dpl:argument', 'expected the %s that %s returns', kind, makers.(kind));
+end
+bytes = value.file.(kind).bytes;
+end

@@ -1,0 +1,12 @@
+function model = make_model(bytes, given)
+%MAKE_MODEL The struct for a model's bytes. GIVEN are labels of the type that it should return.
+about = libdpl('describe', bytes);
+model.classes = like_labels(decode_labels(about.labels, about.legend), given);
+model.features = about.features;
+model.settings = about.settings;
+model.report = about.report;
+model.search = about.search;
+model.scores = about.scores;
+% Deep enough that Octave does not print them when it displays the model.
+model.file.model.bytes = bytes;
+end

@@ -1,0 +1,11 @@
+function stats = make_stats(bytes, given, more)
+%MAKE_STATS The struct for statistics' bytes. Classes take the type of GIVEN, or if empty of MORE.
+if nargin > 2 && isempty(given)
+    given = more;
+end
+about = libdpl('stats_describe', bytes);
+stats.classes = like_labels(decode_labels(about.labels, about.legend), given);
+stats.weights = about.weights;
+stats.features = about.features;
+stats.file.statistics.bytes = bytes;
+end

@@ -1,0 +1,81 @@
+function [options, weights] = parse_options(pairs, groups)
+%PARSE_OPTIONS A struct of the name-value PAIRS, whose names must be in the named GROUPS.
+%   An option that is absent or [] gets no field, and so keeps the library's default.
+options = struct();
+weights = [];
+if isempty(pairs)
+    return
+end
+names = names_in(groups);
+for i = 1:2:numel(pairs)
+    name = plain(pairs{i});
+    if ~(ischar(name) && isrow(name))
+        error('dpl:option', 'expected the name of an option, but found a %s', class(name));
+    end
+    match = strcmpi(name, names);
+    if ~any(match)
+        error('dpl:option', 'unknown option ''%s''; this function takes %s', ...
+            name, strjoin(names, ', '));
+    elseif i == numel(pairs)
+        error('dpl:option', 'option ''%s'' has no value', name);
+    end
+    options.(names{match}) = pairs{i + 1};
+end
+
+given = options;
+options = struct();
+for field = fieldnames(given)'
+    name = field{1};
+    value = given.(name);
+    if isnumeric(value) && isempty(value)
+        continue
+    elseif strcmp(name, 'Weights')
+        weights = as_weights(value);
+    elseif strcmp(name, 'Landmarks') && ~isscalar(value)
+        options.LandmarkSamples = as_samples(value, name);
+    elseif strcmp(name, 'Folds') && ~isscalar(value)
+        options.FoldOf = encode_labels(as_labels(value, false, name));
+    else
+        options.(name) = plain(value, name);
+    end
+end
+end
+
+function names = names_in(groups)
+table.solver = {'Atoms', 'Tau', 'Lambda', 'Gamma', 'Solver', 'MaxIterations', 'Tolerance', ...
+    'ChangeTolerance', 'Seed', 'Balanced'};
+table.scaling = {'Normalize'};
+table.features = {'Bias', 'Kernel', 'Width', 'Degree', 'Landmarks'};
+table.search = {'Folds', 'SearchSamples'};
+table.weights = {'Weights'};
+table.layout = {'ObservationsIn'};
+table.resources = {'Threads', 'MemoryLimit'};
+names = {};
+for group = groups
+    names = [names, table.(group{1})]; %#ok<AGROW>
+end
+end
+
+function value = plain(value, name)
+% Numbers as double and text as char, inside cells too.
+if isa(value, 'string') && isscalar(value)
+    value = char(value);
+elseif isa(value, 'string')
+    value = cellstr(value);
+elseif nargin < 2
+    return
+elseif iscell(value)
+    value = cellfun(@(one) plain(one, name), value, 'UniformOutput', false);
+elseif isnumeric(value)
+    value = double(as_samples(value, name));
+elseif islogical(value)
+    value = full(value);
+end
+end
+
+function weights = as_weights(weights)
+weights = double(as_samples(weights, 'Weights'));
+if ~isvector(weights)
+    error('dpl:data', 'Weights must be a vector, but its size is %s', mat2str(size(weights)));
+end
+end

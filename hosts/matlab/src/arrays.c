@@ -1,0 +1,59 @@
+// Views of the arguments, and new arrays for results.
+#include "host.h"
+
+static const void *elements(const mxArray *array, mxClassID type) {
+    if (mxGetClassID(array) != type || mxIsComplex(array) || mxIsSparse(array))
+        fail("dpl:argument", "cannot use this %s array here", mxGetClassName(array));
+    return mxIsEmpty(array) ? NULL : mxGetData(array);
+}
+
+const double *doubles(const mxArray *array) { return elements(array, mxDOUBLE_CLASS); }
+
+const int64_t *int64s(const mxArray *array) { return elements(array, mxINT64_CLASS); }
+
+const uint8_t *uint8s(const mxArray *array) { return elements(array, mxUINT8_CLASS); }
+
+size_t length(const mxArray *array) { return mxGetNumberOfElements(array); }
+
+// The interpreter frees the text when the call ends.
+const char *utf8(const mxArray *array) {
+    const mxChar *characters = elements(array, mxCHAR_CLASS);
+    for (size_t i = 0, n = length(array); i < n; i++)
+        if (characters[i] == 0) fail("dpl:argument", "text cannot hold the character char(0)");
+#ifdef HAVE_OCTAVE
+    return characters ? mxArrayToString(array) : "";
+#else
+    return characters ? mxArrayToUTF8String(array) : "";
+#endif
+}
+
+// Either layout is a pair of strides, so X is never transposed or copied.
+dpl_matrix samples(const mxArray *x, bool in_columns) {
+    mxClassID type = mxGetClassID(x);
+    int32_t dtype = type == mxSINGLE_CLASS                             ? DPL_F32
+                    : type == mxUINT8_CLASS || type == mxLOGICAL_CLASS ? DPL_U8
+                                                                       : DPL_F64;
+    const void *data = elements(x, dtype == DPL_F64 ? mxDOUBLE_CLASS : type);
+    size_t rows = mxGetM(x), columns = mxGetN(x);
+    return in_columns ? (dpl_matrix){data, columns, rows, (ptrdiff_t)rows, 1, dtype}
+                      : (dpl_matrix){data, rows, columns, 1, (ptrdiff_t)rows, dtype};
+}
+
+mxArray *new_matrix(size_t rows, size_t columns, mxClassID type) {
+    return mxCreateUninitNumericMatrix(rows, columns, type, mxREAL);
+}
+
+// Octave copies an array from mxCreate byte by byte on its way out, but not one that it made.
+mxArray *new_bytes(size_t size) {
+    mxArray *in[] = {mxCreateDoubleScalar((double)size), mxCreateDoubleScalar(1),
+                     mxCreateString("uint8")};
+    mxArray *bytes;
+    mexCallMATLAB(1, &bytes, COUNT(in), in, "zeros");
+    return bytes;
+}
+
+mxArray *new_struct(void) { return mxCreateStructMatrix(1, 1, 0, NULL); }
+
+void put(mxArray *record, const char *name, mxArray *value) {
+    mxSetFieldByNumber(record, 0, mxAddField(record, name), value);
+}

@@ -1,0 +1,136 @@
+// What can be read from a model: its settings, report, scores and dictionaries.
+#include "host.h"
+
+typedef struct {
+    const char *name;
+    int32_t key;
+    const word *words;
+    bool is_flag;
+} field;
+
+static const field SETTINGS[] = {
+    {"Atoms", .key = DPL_KEY_ATOMS},
+    {"Tau", .key = DPL_KEY_TAU},
+    {"Lambda", .key = DPL_KEY_LAMBDA},
+    {"Gamma", .key = DPL_KEY_GAMMA},
+    {"Solver", DPL_KEY_SOLVER, .words = SOLVERS},
+    {"MaxIterations", .key = DPL_KEY_MAX_ITERATIONS},
+    {"Tolerance", .key = DPL_KEY_TOLERANCE},
+    {"ChangeTolerance", .key = DPL_KEY_CHANGE_TOLERANCE},
+    {"Seed", .key = DPL_KEY_SEED},
+    {"Balanced", DPL_KEY_BALANCED, .is_flag = true},
+    {"Normalize", DPL_KEY_NORMALIZE, .is_flag = true},
+    {"Bias", .key = DPL_KEY_BIAS},
+    {"Kernel", DPL_KEY_KERNEL, .words = KERNELS},
+    {"Width", .key = DPL_KEY_WIDTH},
+    {"Degree", .key = DPL_KEY_DEGREE},
+    {"Landmarks", .key = DPL_KEY_LANDMARKS},
+};
+static const field REPORT[] = {{"Rounds", .key = DPL_KEY_ROUNDS},
+                               {"Stop", DPL_KEY_STOP, .words = STOPS},
+                               {"Energy", .key = DPL_KEY_ENERGY},
+                               {"Gap", .key = DPL_KEY_GAP}};
+static const field SEARCH[] = {
+    {"Accuracy", .key = DPL_KEY_ACCURACY},       {"LogLoss", .key = DPL_KEY_LOG_LOSS},
+    {"Folds", .key = DPL_KEY_FOLDS},             {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
+    {"Temperature", .key = DPL_KEY_TEMPERATURE},
+};
+static const field SCORES[] = {
+    {"Kernel", DPL_KEY_KERNEL, .words = KERNELS}, {"Width", .key = DPL_KEY_WIDTH},
+    {"Bias", .key = DPL_KEY_BIAS},                {"Atoms", .key = DPL_KEY_ATOMS},
+    {"Tau", .key = DPL_KEY_TAU},                  {"Lambda", .key = DPL_KEY_LAMBDA},
+    {"Gamma", .key = DPL_KEY_GAMMA},              {"Accuracy", .key = DPL_KEY_ACCURACY},
+    {"LogLoss", .key = DPL_KEY_LOG_LOSS},
+};
+
+static double value_of(const dpl_model *model, int32_t key) {
+    double value;
+    check(dpl_model_value(model, key, &value));
+    return value;
+}
+
+static mxArray *nothing(void) { return mxCreateDoubleMatrix(0, 0, mxREAL); }
+
+// What does not apply to this model is [].
+static mxArray *values(const dpl_model *model, const field *fields, size_t n) {
+    mxArray *out = new_struct();
+    for (const field *f = fields; f < fields + n; f++) {
+        double value = value_of(model, f->key);
+        put(out, f->name,
+            mxIsNaN(value) ? nothing()
+            : f->words     ? word_of(value, f->words)
+            : f->is_flag   ? mxCreateLogicalScalar(value != 0)
+                           : mxCreateDoubleScalar(value));
+    }
+    return out;
+}
+
+static mxArray *report(const dpl_model *model) {
+    size_t rounds = (size_t)value_of(model, DPL_KEY_ROUNDS);
+    mxArray *out = values(model, REPORT, COUNT(REPORT));
+    mxArray *energy = new_matrix(rounds, 1, mxDOUBLE_CLASS);
+    mxArray *change = new_matrix(rounds, 1, mxDOUBLE_CLASS);
+    check(dpl_model_history(model, mxGetData(energy), mxGetData(change), rounds));
+    put(out, "EnergyHistory", energy);
+    put(out, "ChangeHistory", change);
+    return out;
+}
+
+static mxArray *search(const dpl_model *model) {
+    mxArray *out = values(model, SEARCH, COUNT(SEARCH));
+    put(out, "Chosen", mxCreateDoubleScalar(value_of(model, DPL_KEY_CHOSEN) + 1));
+    return out;
+}
+
+static mxArray *as_words(const mxArray *codes, const word *words) {
+    mxArray *out = mxCreateCellMatrix(length(codes), 1);
+    for (size_t i = 0; i < length(codes); i++) mxSetCell(out, i, word_of(doubles(codes)[i], words));
+    return out;
+}
+
+static mxArray *scores(const dpl_model *model, size_t rows) {
+    mxArray *out = new_struct();
+    for (const field *f = SCORES; f < SCORES + COUNT(SCORES); f++) {
+        mxArray *column = new_matrix(rows, 1, mxDOUBLE_CLASS);
+        check(dpl_model_scores(model, f->key, mxGetData(column), rows));
+        put(out, f->name, f->words ? as_words(column, f->words) : column);
+    }
+    return out;
+}
+
+mxArray *model_describe(const mxArray *in[]) {
+    const dpl_model *model = model_of(in[0]);
+    size_t n_features, n_classes, candidates = (size_t)value_of(model, DPL_KEY_CANDIDATES);
+    const char *legend;
+    check(dpl_model_shape(model, &n_features, &n_classes, NULL));
+    check(dpl_model_legend(model, &legend));
+    mxArray *out = new_struct(), *labels = new_matrix(n_classes, 1, mxINT64_CLASS);
+    check(dpl_model_labels(model, mxGetData(labels), n_classes));
+    put(out, "labels", labels);
+    put(out, "legend", mxCreateString(legend));
+    put(out, "features", mxCreateDoubleScalar((double)n_features));
+    put(out, "settings", values(model, SETTINGS, COUNT(SETTINGS)));
+    put(out, "report", report(model));
+    put(out, "search", candidates ? search(model) : nothing());
+    put(out, "scores", candidates ? scores(model, candidates) : nothing());
+    return out;
+}
+
+// A row of cells: each class's D_k, or each class's P_k.
+static mxArray *dictionaries(const dpl_model *model, bool synthesis) {
+    size_t p, n_classes, m;
+    check(dpl_model_shape(model, &p, &n_classes, &m));
+    p += value_of(model, DPL_KEY_BIAS) != 0;
+    mxArray *out = mxCreateCellMatrix(1, n_classes);
+    for (size_t k = 0; k < n_classes; k++) {
+        mxArray *one = new_matrix(synthesis ? p : m, synthesis ? m : p, mxDOUBLE_CLASS);
+        check(synthesis ? dpl_model_synthesis(model, k, mxGetData(one), p * m)
+                        : dpl_model_analysis(model, k, mxGetData(one), p * m));
+        mxSetCell(out, k, one);
+    }
+    return out;
+}
+
+mxArray *model_synthesis(const mxArray *in[]) { return dictionaries(model_of(in[0]), true); }
+
+mxArray *model_analysis(const mxArray *in[]) { return dictionaries(model_of(in[0]), false); }

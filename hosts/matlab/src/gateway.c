@@ -1,0 +1,57 @@
+// result = libdpl(command, arguments...)
+#include <string.h>
+
+#include "host.h"
+
+static const struct {
+    const char *name;
+    command *run;
+    int n_arguments;
+} COMMANDS[] = {
+    {"predict", model_predict, 3},                  // model, X, options
+    {"residuals", model_residuals, 3},              // model, X, options
+    {"codes", model_codes, 3},                      // model, X, options
+    {"probabilities", model_probabilities, 3},      // model, X, options
+    {"train", model_train, 4},                      // X, labels, weights, options
+    {"tune", model_tune, 5},                        // X, labels, weights, folds, options
+    {"import", model_import, 4},                    // D, P, labels, options
+    {"imported_residuals", imported_residuals, 5},  // D, P, labels, options, X
+    {"describe", model_describe, 1},                // model
+    {"synthesis", model_synthesis, 1},              // model
+    {"analysis", model_analysis, 1},                // model
+    {"load", model_load, 1},                        // path
+    {"save", model_save, 2},                        // model, path
+    {"stats_new", stats_new, 1},                    // options
+    {"stats_add", stats_add, 7},      // stats, its labels, legend, X, labels, weights, options
+    {"stats_merge", stats_merge, 6},  // stats, its labels, legend, other, its labels, options
+    {"stats_drop", stats_drop, 4},    // stats, labels to drop, labels of the rest, legend
+    {"stats_train", stats_train, 2},                // stats, options
+    {"stats_describe", stats_describe, 1},          // stats
+    {"stats_load", stats_load, 1},                  // path
+    {"stats_save", stats_save, 2},                  // stats, path
+    {"cache_misses", cache_misses, 0},
+};
+
+static void shut_down(void) {
+    release_held();
+    clear_cache();
+}
+
+void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
+    (void)nlhs;
+    if (!mexIsLocked()) {
+        mexLock();  // Rust leaves destructors on this thread, so its code must stay loaded.
+        mexAtExit(shut_down);
+    }
+    release_held();  // In case the interpreter cut the last call short.
+
+    const char *name = nrhs > 0 ? utf8(prhs[0]) : "";
+    for (size_t i = 0; i < COUNT(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i].name) == 0 && nrhs - 1 == COMMANDS[i].n_arguments) {
+            plhs[0] = COMMANDS[i].run(prhs + 1);
+            release_held();
+            return;
+        }
+    }
+    fail("dpl:argument", "no command '%s' takes %d arguments: run dpl_build again", name, nrhs - 1);
+}

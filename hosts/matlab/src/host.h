@@ -1,0 +1,79 @@
+// The MEX gateway behind the .m files. They check and convert what users pass; this calls libdpl.
+//
+// A MEX error unwinds the stack, and any mx or mex function may raise one. So none is called from
+// inside libdpl, and every handle belongs to `held` or to the cache from the moment it is made.
+#ifndef DPL_MATLAB_HOST_H
+#define DPL_MATLAB_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "dpl.h"
+#include "mex.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+// A model or statistics: at most one of the two is set.
+typedef struct {
+    dpl_model *model;
+    dpl_stats *stats;
+} handle;
+
+// held.c: the handles of the call in progress, and errors.
+typedef struct {
+    dpl_options *options;
+    handle result, other;
+} held_handles;
+extern held_handles held;
+void free_handle(handle *owner);
+void release_held(void);
+void fail(const char *id, const char *format, ...);
+void check(dpl_status status);
+
+// arrays.c: views of the arguments. Each raises an error if the type is not the one it names.
+const double *doubles(const mxArray *array);
+const int64_t *int64s(const mxArray *array);
+const uint8_t *uint8s(const mxArray *array);
+const char *utf8(const mxArray *array);
+dpl_matrix samples(const mxArray *x, bool in_columns);
+size_t length(const mxArray *array);
+mxArray *new_matrix(size_t rows, size_t columns, mxClassID type);
+mxArray *new_bytes(size_t size);
+mxArray *new_struct(void);
+void put(mxArray *record, const char *name, mxArray *value);
+
+// words.c: the text that stands for a constant of the C API. A list ends with a NULL text.
+typedef struct {
+    const char *text;
+    int32_t code;
+} word;
+extern const word KERNELS[], SOLVERS[], STOPS[], LAYOUTS[];
+bool is_word(const mxArray *value, const char *text);
+int32_t code_of(const mxArray *value, const char *name, const word *words);
+mxArray *word_of(double code, const word *words);
+
+// options.c
+const dpl_options *read_options(const mxArray *options);
+const dpl_options *read_search_options(const mxArray *options);
+dpl_matrix read_samples(const mxArray *x, const mxArray *options);
+
+// cache.c: from the bytes that scripts hold to handles, and back.
+const dpl_model *model_of(const mxArray *bytes);
+const dpl_stats *stats_of(const mxArray *bytes);
+dpl_stats *take_stats(const mxArray *bytes, handle *owner);
+mxArray *publish_result(void);
+void clear_cache(void);
+
+// interrupt.c
+int32_t interrupt_pending(void *user_data, const char *stage, double fraction);
+
+// The commands. gateway.c lists the arguments of each.
+typedef mxArray *command(const mxArray *in[]);
+command model_train, model_tune, model_import, model_load, model_save;
+command model_predict, model_residuals, model_codes, model_probabilities, imported_residuals;
+command model_describe, model_synthesis, model_analysis;
+command stats_new, stats_add, stats_merge, stats_drop, stats_train;
+command stats_load, stats_save, stats_describe;
+command cache_misses;
+
+#endif

@@ -1,0 +1,95 @@
+// Making, saving and applying models.
+#include "host.h"
+
+mxArray *model_train(const mxArray *in[]) {
+    dpl_matrix x = read_samples(in[0], in[3]);
+    check(dpl_train_weighted(&x, int64s(in[1]), length(in[1]), doubles(in[2]), length(in[2]),
+                             read_options(in[3]), &held.result.model));
+    return publish_result();
+}
+
+mxArray *model_tune(const mxArray *in[]) {
+    dpl_matrix x = read_samples(in[0], in[4]);
+    check(dpl_tune(&x, int64s(in[1]), length(in[1]), doubles(in[2]), length(in[2]), int64s(in[3]),
+                   length(in[3]), read_search_options(in[4]), &held.result.model));
+    return publish_result();
+}
+
+static const dpl_model *import(const mxArray *in[]) {
+    dpl_matrix synthesis = samples(in[0], true), analysis = samples(in[1], false);
+    check(dpl_import(&synthesis, &analysis, int64s(in[2]), length(in[2]), read_options(in[3]),
+                     &held.result.model));
+    return held.result.model;
+}
+
+mxArray *model_import(const mxArray *in[]) {
+    import(in);
+    return publish_result();
+}
+
+mxArray *model_load(const mxArray *in[]) {
+    check(dpl_load(utf8(in[0]), &held.result.model));
+    return publish_result();
+}
+
+mxArray *model_save(const mxArray *in[]) {
+    check(dpl_save(model_of(in[0]), utf8(in[1])));
+    return NULL;
+}
+
+static size_t position(int64_t label, const int64_t *ascending, size_t n) {
+    size_t low = 0;
+    for (size_t high = n - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (ascending[middle] < label) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+// Each sample's class, as an index from 1 into the model's classes.
+mxArray *model_predict(const mxArray *in[]) {
+    const dpl_model *model = model_of(in[0]);
+    dpl_matrix x = read_samples(in[1], in[2]);
+    size_t n_classes;
+    check(dpl_model_shape(model, NULL, &n_classes, NULL));
+    int64_t *classes = mxMalloc(n_classes * sizeof *classes);
+    check(dpl_model_labels(model, classes, n_classes));
+
+    mxArray *out = new_matrix(x.n_samples, 1, mxINT64_CLASS);
+    int64_t *labels = mxGetData(out);
+    check(dpl_predict(model, &x, read_options(in[2]), labels, x.n_samples));
+    for (size_t i = 0; i < x.n_samples; i++)
+        labels[i] = (int64_t)position(labels[i], classes, n_classes) + 1;
+    return out;
+}
+
+typedef dpl_status method(const dpl_model *, const dpl_matrix *, const dpl_options *, double *,
+                          size_t);
+
+// One column for each sample.
+static mxArray *apply(method *run, const dpl_model *model, dpl_matrix x,
+                      const dpl_options *options) {
+    size_t n_classes, n_atoms;
+    check(dpl_model_shape(model, NULL, &n_classes, &n_atoms));
+    size_t rows = run == dpl_codes ? n_classes * n_atoms : n_classes;
+    mxArray *out = new_matrix(rows, x.n_samples, mxDOUBLE_CLASS);
+    check(run(model, &x, options, mxGetData(out), length(out)));
+    return out;
+}
+
+static mxArray *apply_stored(method *run, const mxArray *in[]) {
+    return apply(run, model_of(in[0]), read_samples(in[1], in[2]), read_options(in[2]));
+}
+
+mxArray *model_residuals(const mxArray *in[]) { return apply_stored(dpl_residuals, in); }
+
+mxArray *model_codes(const mxArray *in[]) { return apply_stored(dpl_codes, in); }
+
+mxArray *model_probabilities(const mxArray *in[]) { return apply_stored(dpl_probabilities, in); }
+
+// The model lasts for this call only, so its bytes are never written.
+mxArray *imported_residuals(const mxArray *in[]) {
+    const dpl_model *model = import(in);
+    return apply(dpl_residuals, model, samples(in[4], true), held.options);
+}

@@ -1,0 +1,58 @@
+## dpl_tune and dpl_probabilities.
+
+%!shared X, y, Xtest, ytest, linear
+%! [X, y, Xtest, ytest] = load_digits();
+%! X = X(1:300, :);
+%! y = y(1:300);
+%! linear = {'Kernel', 'linear', 'Bias', false, 'Gamma', 1e-3};
+
+%!test # the default search
+%! names = cellstr(num2str(y));
+%! model = dpl_tune(X, names);
+%! label = dpl_predict(model, Xtest);
+%! assert(mean(str2double(label) == ytest) > 0.9);
+%! assert(ismember({'linear', 'rbf'}, model.scores.Kernel));
+%! row = model.search.Chosen;
+%! assert({model.scores.Kernel{row}, model.scores.Lambda(row), model.scores.Accuracy(row)}, ...
+%!   {model.settings.Kernel, model.settings.Lambda, model.search.Accuracy});
+%! probability = dpl_probabilities(model, Xtest);
+%! assert(sum(probability, 2), ones(rows(Xtest), 1), 1e-12);
+%! [~, best] = max(probability, [], 2);
+%! assert(model.classes(best), label);
+%! loaded = through_file(model, @dpl_save, @dpl_load);
+%! assert(isequaln(loaded, model));
+%! assert(dpl_probabilities(loaded, Xtest', 'ObservationsIn', 'columns'), probability, 1e-9);
+
+%!test # one value fixes a setting, and a list is a grid
+%! model = dpl_tune(X, y, linear{:}, 'Lambda', [1e-3 1e-2], 'Atoms', {4, int8(8)}, 'Folds', 3, ...
+%!   'SearchSamples', 200);
+%! assert(sortrows([model.scores.Atoms, model.scores.Lambda]), [4 1e-3; 4 1e-2; 8 1e-3; 8 1e-2]);
+%! assert(model.scores.Gamma, repmat(1e-3, 4, 1));
+%! assert(model.search.Folds == 3 && model.search.SearchSamples < 300);
+
+%!test # grids of words and of biases, and the library's own list
+%! model = dpl_tune(X, y, linear{:}, 'Lambda', 0.01, 'Kernel', {'RBF', 'polynomial'}, 'Width', [1 2]);
+%! assert(unique(model.scores.Kernel), {'polynomial'; 'rbf'});
+%! model = dpl_tune(X, y, linear{:}, 'Lambda', 0.01, 'Bias', {false, true, 3});
+%! assert(numel(unique(model.scores.Bias)), 3);
+%! model = dpl_tune(X, y, linear{:}, 'Lambda', 0.01, 'Tau', 'search');
+%! assert(numel(unique(model.scores.Tau)) > 1);
+
+%!test # given folds, of any type, and weights: the score is that of a loop over the folds
+%! group = mod(1:300, 3)' + 1;
+%! w = 1 + mod(1:300, 2)';
+%! settings = [linear, {'Lambda', 0.01, 'Atoms', 2}];
+%! model = dpl_tune(X, y, settings{:}, 'Folds', {'u', 'v', 'w'}(group), 'Weights', w);
+%! right = false(300, 1);
+%! for out = group == 1:3
+%!   fold = dpl_train(X(~out, :), y(~out), settings{:}, 'Weights', w(~out));
+%!   right(out) = dpl_predict(fold, X(out, :)) == y(out);
+%! end
+%! assert(model.search.Accuracy, w' * right / sum(w), 0.011);
+%! assert(model.search.Folds, 3);
+
+%!test # bad searches
+%! raises('dpl:setting', 'sigmoid', @dpl_tune, X, y, 'Kernel', {'rbf', 'sigmoid'});
+%! raises('dpl:setting', 'Atoms', @dpl_tune, X, y, 'Atoms', [2 2.5]);
+%! raises('dpl:setting', 'Degree', @dpl_tune, X, y, 'Degree', [2 3]);
+%! raises('dpl:data', 'fold', @dpl_tune, X, y, 'Folds', [1 2]);
