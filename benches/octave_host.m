@@ -1,6 +1,7 @@
 % octave benches/octave_host.m DATA.mat ATOMS LAMBDA
 % Prints the least seconds, in 15 runs, of dpl_train and of dpl_predict (labels only).
 % DATA.mat is in the authors' layout: TrData and TtData (features by samples), and TrLabel.
+history_save(false);
 here = make_absolute_filename(fileparts(mfilename('fullpathext')));
 addpath(fullfile(here, '..', 'hosts', 'matlab'));
 args = argv();

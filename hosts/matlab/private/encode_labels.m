@@ -26,11 +26,20 @@ end
 function names = names_of(distinct)
 if iscell(distinct)
     names = distinct;
-    if any([names{:}] == 0)
-        error('dpl:labels', 'a label cannot hold the character char(0)');
-    end
+    check_text(strjoin(names(:)', ' '));
 else
     formats = struct('double', '%.17g', 'single', '%.9g', 'uint64', '%u');
     names = arrayfun(@(x) sprintf(formats.(class(x)), x), distinct, 'UniformOutput', false);
+end
+end
+
+function check_text(text)
+if any(text == 0)
+    error('dpl:labels', 'a label cannot hold the character char(0)');
+end
+try
+    regexp(text, '.', 'once');  % Octave's text is bytes, and this refuses any but UTF-8.
+catch
+    error('dpl:labels', 'a label is not valid Unicode; convert it with native2unicode');
 end
 end

@@ -1,4 +1,6 @@
 // Views of the arguments, and new arrays for results.
+#include <string.h>
+
 #include "host.h"
 
 static const void *elements(const mxArray *array, mxClassID type) {
@@ -18,12 +20,15 @@ size_t length(const mxArray *array) { return mxGetNumberOfElements(array); }
 // The interpreter frees the text when the call ends.
 const char *utf8(const mxArray *array) {
     const mxChar *characters = elements(array, mxCHAR_CLASS);
-    for (size_t i = 0, n = length(array); i < n; i++)
+    size_t n = length(array);
+    for (size_t i = 0; i < n; i++)
         if (characters[i] == 0) fail("dpl:argument", "text cannot hold the character char(0)");
+    if (n == 0) return "";
 #ifdef HAVE_OCTAVE
-    return characters ? mxArrayToString(array) : "";
+    // Its text is UTF-8 already, and it would not free the result of mxArrayToString.
+    return memcpy(mxCalloc(n + 1, 1), characters, n);
 #else
-    return characters ? mxArrayToUTF8String(array) : "";
+    return mxArrayToUTF8String(array);
 #endif
 }
 

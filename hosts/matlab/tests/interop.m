@@ -1,5 +1,6 @@
 % octave interop.m save FILE      train on the even rows of the digits, from 0, and save the model
 % octave interop.m predict FILE   load a model and print the label of each odd row
+history_save(false);
 here = make_absolute_filename(fileparts(mfilename('fullpathext')));
 addpath(fileparts(here), fullfile(here, 'support'));
 [X, y, Xtest] = load_digits();

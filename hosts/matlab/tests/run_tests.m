@@ -1,6 +1,5 @@
 % Runs the test_*.tst files beside this one, or those named: octave run_tests.m [FILE...]
-here = fileparts(mfilename('fullpathext'));
-here = make_absolute_filename(here);
+here = make_absolute_filename(fileparts(mfilename('fullpathext')));
 addpath(fileparts(here), fullfile(here, 'support'));
 files = argv();
 if isempty(files)

@@ -59,4 +59,5 @@
 %! raises('dpl:labels', 'cell', @dpl_train, X(1:2, :), {1, 'a'});
 %! raises('dpl:labels', 'y{2}', @dpl_train, X(1:2, :), {'a', ['b'; 'c']});
 %! raises('dpl:labels', 'char(0)', @dpl_train, X(1:2, :), {'a', ['a', char(0), 'b']});
+%! raises('dpl:labels', 'Unicode', @dpl_train, X(1:2, :), {'a', char([233 97])});
 %! raises('dpl:complex', 'y', @dpl_train, X(1:2, :), [1 1i]);
