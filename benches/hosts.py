@@ -34,13 +34,8 @@ def measure(run: Run) -> None:
         return [fit(), timer(lambda: ours.predict(data.test_x), calls)()]
 
     def octave() -> list[float]:
-        command = [
-            "octave",
-            "benches/octave_host.m",
-            str(mat),
-            str(settings.atoms),
-            str(settings.lam),
-        ]
+        script = ["benches/octave_host.m", str(mat), str(settings.atoms), str(settings.lam)]
+        command = ["octave", "--no-window-system", *script]
         output = subprocess.check_output(command, cwd=datasets.ROOT, text=True)
         return [float(word) for word in output.split()]
 

@@ -41,7 +41,7 @@ def contenders(data: Split, settings: Settings) -> dict[str, Any]:
         "libdpl": settings.ours(),
         "libdpl, Algorithm 1": settings.ours(solver="paper"),
         "ridge classifier": RidgeClassifier(ridge.alpha_),
-        "linear SVM": LinearSVC(C=10, random_state=0),
+        "linear SVM": LinearSVC(C=10, dual=False),
         "dictlearn": settings.dictlearn(),
     }
 
@@ -76,6 +76,27 @@ def tabulate(title: str, results: dict[str, list[Trial]], published: Trial | Non
         row(name, len(runs), percent(accuracy.mean()) + spread, lead, *medians)
 
 
+def draw(run: Run, panels: dict[str, dict[str, list[Trial]]]) -> None:
+    figure, axes = plots.panels(len(panels))
+    for ax, (title, results) in zip(axes, panels.items(), strict=True):
+        for (name, runs), marker in zip(results.items(), "osD^v", strict=True):
+            accuracy, train, _ = np.transpose(runs)
+            spread = 100 * accuracy.std(ddof=1) if len(runs) > 1 else None
+            label = name if len(runs) == run.splits else f"{name} ({len(runs)} of the splits)"
+            point = np.median(train), 100 * accuracy.mean()
+            ax.errorbar(*point, yerr=spread, fmt=marker, capsize=3, label=label)
+        ax.set(title=title, xscale="log", xlabel="training time (s)", ylabel="test accuracy (%)")
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.grid(alpha=0.3)
+    figure.legend(
+        *axes[0].get_legend_handles_labels(),
+        title=f"Mean ± standard deviation over {run.splits} random splits",
+        loc="outside lower center",
+        ncols=2 * len(axes),
+    )
+    plots.save(run, figure, "accuracy-against-time")
+
+
 def measure(run: Run) -> None:
     panels = {}
     for stem in sorted(file.stem for file in run.data.glob("*.mat")):
@@ -83,18 +104,4 @@ def measure(run: Run) -> None:
         results = trials(run, data, settings_for(stem, data))
         tabulate(data.name, results, PUBLISHED.get(stem))
         panels[data.name] = results
-
-    figure, axes = plots.panels(len(panels))
-    for ax, (title, results) in zip(axes, panels.items(), strict=True):
-        for (name, runs), marker in zip(results.items(), "osD^v", strict=True):
-            accuracy, train, _ = np.transpose(runs)
-            spread = 100 * accuracy.std(ddof=1) if len(runs) > 1 else None
-            ax.errorbar(
-                np.median(train), 100 * accuracy.mean(), spread, fmt=marker, capsize=3, label=name
-            )
-        ax.set(title=title, xscale="log", xlabel="training time (s)", ylabel="test accuracy (%)")
-        ax.grid(alpha=0.3)
-    figure.legend(
-        *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(axes) + 2
-    )
-    plots.save(run, figure, "accuracy-against-time")
+    draw(run, panels)

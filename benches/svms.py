@@ -9,8 +9,8 @@ from sklearn.svm import SVC, LinearSVC
 from .datasets import Array, Split
 
 LINEAR_C = [1, 10, 100]
-RBF_C = [1, 10, 100, 1000]
-RBF_SCALES = [0.03, 0.1, 0.3, 1, 3]
+RBF_C = [1, 10, 100, 1000, 10000]
+RBF_SCALES = [0.01, 0.03, 0.1, 0.3, 1, 3]
 
 
 def _search(model: Any, c: list[int], x: Array, y: Array) -> Any:
@@ -20,7 +20,7 @@ def _search(model: Any, c: list[int], x: Array, y: Array) -> Any:
 
 def linear(data: Split) -> tuple[float, str]:
     """The test accuracy, and the settings chosen."""
-    search = _search(LinearSVC(random_state=0), LINEAR_C, data.x, data.y)
+    search = _search(LinearSVC(dual=False), LINEAR_C, data.x, data.y)
     return data.accuracy(search), f"C {search.best_params_['C']}"
 
 
