@@ -28,11 +28,11 @@ endif
 
 include packaging/library.mk
 include packaging/install.mk
--include hosts/matlab/host.mk
--include hosts/python/host.mk
--include examples_c/examples.mk
--include tests/c/tests.mk
--include benches/bench.mk
+include hosts/matlab/host.mk
+include hosts/python/host.mk
+include examples_c/examples.mk
+include tests/c/tests.mk
+include benches/bench.mk
 
 header:
 	$(CARGO) build --release

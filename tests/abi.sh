@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# abi.sh LIBRARY: the header and the shared library keep every promise listed in tests/abi.txt.
+set -euo pipefail
+source tests/scratch.sh
+export LC_ALL=C
+library=$1
+strict=(-Iinclude -pedantic-errors -Wall -Wextra -Wconversion -Werror -fsyntax-only)
+
+$CC -std=c99 "${strict[@]}" -x c include/dpl.h
+$CXX -std=c++11 "${strict[@]}" -x c++ include/dpl.h
+$CXX -std=c++20 "${strict[@]}" -x c++ include/dpl.hpp
+
+# One declaration a line, without comments or the names of parameters.
+declarations() {
+    grep -v '^#include' include/dpl.h | $CC -E -P - | tr -s ' \n' ' ' | tr ';' '\n' |
+        sed -E 's/^ //; s/\( /(/; s/([ *])[a-z0-9_]+(,|\)$)/\1\2/g; s/ ([,)])/\1/g; /^$/d'
+}
+constants() {
+    $CC -dM -E include/dpl.h | grep '^#define DPL_' | grep -vE 'DPL_(H|VERSION_(MINOR|PATCH)) '
+}
+$CC -Iinclude -o "$scratch/layout" tests/c/abi_layout.c
+{ declarations && constants && "$scratch/layout"; } | sort > "$scratch/abi"
+
+lost=$(comm -23 <(sort tests/abi.txt) "$scratch/abi")
+[[ -z $lost ]] || fail "these were lost or changed, which breaks programs already built:"$'\n'"$lost"
+added=$(comm -13 <(sort tests/abi.txt) "$scratch/abi")
+[[ -z $added ]] || fail "add these to tests/abi.txt if they are to be permanent:"$'\n'"$added"
+
+functions=$(grep -oE 'dpl_[a-z0-9_]+\(' tests/abi.txt | tr -d '(' | sort)
+diff <(echo "$functions") <(nm -D --defined-only "$library" | awk '{ print $3 }' | sort) ||
+    fail "$library must export the listed functions and nothing else"
+
+for name in $functions; do
+    case $name in dpl_version | dpl_train) continue ;; esac # dpl::train calls dpl_train_weighted.
+    grep -qw "$name" include/dpl.hpp || fail "dpl.hpp does not wrap $name"
+done
+
+dynamic=$(readelf -d "$library")
+grep -q 'SONAME.*\[libdpl\.so\.1\]' <<< "$dynamic" || fail "the SONAME is not libdpl.so.1"
+grep -q NODELETE <<< "$dynamic" || fail "dlclose could unmap $library"
+if grep NEEDED <<< "$dynamic" | grep -vE '\[(lib(c|m|dl|rt|util|pthread)\.so|ld-linux)'; then
+    fail "$library needs more than the C runtime"
+fi
+echo "ok      the ABI: $(wc -l <<< "$functions") functions"

@@ -1,0 +1,193 @@
+// dpl.hpp: every method reaches its C function, and ownership and exceptions behave.
+
+#include "check.h"
+
+#include <dpl.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+
+static_assert(!std::is_copy_constructible_v<dpl::Model>);
+static_assert(std::is_nothrow_move_constructible_v<dpl::Model>);
+static_assert(std::is_nothrow_move_assignable_v<dpl::Options>);
+static_assert(std::is_nothrow_move_assignable_v<dpl::Statistics>);
+
+#define THROWS(expression, code, words) CHECK(throws([&] { expression; }, DPL_ERROR_##code, words))
+
+using Labels = std::vector<std::int64_t>;
+using Values = std::vector<double>;
+
+static const dataset data = small_data();
+static const dpl::Matrix x(data.values, data.n, data.p);
+static const Labels y(data.labels, data.labels + data.n);
+
+template <class Body> static bool throws(Body body, dpl_status status, const char *words) {
+    try {
+        body();
+    } catch (const dpl::Error &error) {
+        return error.status() == status && mentions(error.what(), words);
+    }
+    return false;
+}
+
+static bool close(const Values &a, const Values &b) {
+    const auto near = [](double u, double v) { return fabs(u - v) <= 1e-6; };
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), near);
+}
+
+static void settings_reach_the_model() {
+    dpl::Options options;
+    options.atoms(2).tau(0.1).lambda(0.01).gamma(0.002).solver(DPL_SOLVER_PAPER).seed(7);
+    options.max_iterations(3).tolerance(1e-12).change_tolerance(1e-13).normalize(false).bias(1.5);
+    options.balanced(true).kernel(DPL_KERNEL_POLYNOMIAL).width(4).degree(5).landmarks(9);
+    const dpl::Model model = dpl::train(x, y, options.threads(1).legend("names"));
+    const std::pair<std::int32_t, double> expected[] = {
+        {DPL_KEY_ATOMS, 2},
+        {DPL_KEY_TAU, 0.1},
+        {DPL_KEY_LAMBDA, 0.01},
+        {DPL_KEY_GAMMA, 0.002},
+        {DPL_KEY_SEED, 7},
+        {DPL_KEY_SOLVER, DPL_SOLVER_PAPER},
+        {DPL_KEY_BIAS, 1.5},
+        {DPL_KEY_MAX_ITERATIONS, 3},
+        {DPL_KEY_TOLERANCE, 1e-12},
+        {DPL_KEY_WIDTH, 4},
+        {DPL_KEY_NORMALIZE, 0},
+        {DPL_KEY_CHANGE_TOLERANCE, 1e-13},
+        {DPL_KEY_DEGREE, 5},
+        {DPL_KEY_BALANCED, 1},
+        {DPL_KEY_KERNEL, DPL_KERNEL_POLYNOMIAL},
+        {DPL_KEY_LANDMARKS, 9},
+    };
+    for (const auto &[key, value] : expected) CHECK(model.value(key) == value);
+    CHECK(model.legend() == "names" && model.labels() == Labels({0, 1, 2}));
+    CHECK(model.n_features() == 8 && model.n_classes() == 3 && model.n_atoms() == 2);
+
+    const auto [energy, change] = model.history();
+    CHECK(energy.size() == 3 && change.size() == 3 && energy[2] == model.value(DPL_KEY_ENERGY));
+
+    options.landmarks(dpl::Matrix(data.values, 6, data.p));
+    CHECK(dpl::train(x, y, options).value(DPL_KEY_LANDMARKS) == 6);
+    THROWS(model.synthesis(0), UNSUPPORTED, "kernel");
+    THROWS(options.tau(-1), SETTING, "tau|-1");
+    THROWS(dpl::train(x, y, options.memory_limit(1)), MEMORY, "limit");
+}
+
+static void labels_come_from_any_container() {
+    const auto expected = dpl::train(x, y).save_buffer();
+    CHECK(dpl::train(x, std::vector<int>(y.begin(), y.end())).save_buffer() == expected);
+    CHECK(dpl::train(x, std::vector<std::uint8_t>(y.begin(), y.end())).save_buffer() == expected);
+    CHECK(dpl::train(x, {data.labels, data.n}).save_buffer() == expected);
+
+    const dpl::Matrix two(data.values, 2, data.p);
+    const short array[] = {5, -5};
+    CHECK(dpl::train(two, array).predict(two) == Labels({5, -5}));
+    CHECK(dpl::train(two, {0, 4}).predict(two) == Labels({0, 4}));
+    CHECK(dpl::train(two, std::vector<bool>{true, false}).predict(two) == Labels({1, 0}));
+    THROWS(dpl::train(two, std::vector<std::uint64_t>{1, UINT64_MAX}), ARGUMENT, "position 1");
+}
+
+static void dictionaries_go_out_and_come_back() {
+    const dpl::Model model = dpl::train(x, y, dpl::Options().atoms(2));
+    Values atoms, rows;
+    for (std::size_t k = 0; k < 3; k++) {
+        const Values d = model.synthesis(k), p = model.analysis(k);
+        atoms.insert(atoms.end(), d.begin(), d.end());
+        for (std::size_t i = 0; i < 16; i++) rows.push_back(p[i % 8 * 2 + i / 8]);
+    }
+    const auto imported = dpl::Model::import({atoms.data(), 6, 8}, {rows.data(), 6, 8}, {0, 1, 2});
+    CHECK(close(imported.residuals(x), model.residuals(x)));
+    CHECK(close(imported.codes(x), model.codes(x)) && model.codes(x).size() == 30 * 6);
+    CHECK(imported.history().energy.empty());
+    CHECK(dpl::train(x, y, dpl::Options().atoms(2).bias(1)).analysis(0).size() == 18);
+}
+
+static void models_move_and_last() {
+    dpl::Model first = dpl::train(x, y), second = std::move(first);
+    CHECK(second.predict(x) == y && second.predict({data.values, 0, data.p}).empty());
+    THROWS(first.predict(x), ARGUMENT, "model is NULL");
+
+    const auto path = std::filesystem::u8path("modèle.dpl");
+    const auto bytes = second.save_buffer();
+    second.save(path);
+    first = dpl::Model::load(path);
+    second = dpl::Model::load_buffer(bytes.data(), bytes.size());
+    CHECK(first.residuals(x) == second.residuals(x) && first.save_buffer() == bytes);
+    THROWS(dpl::Model::load("missing"), IO, "missing");
+    THROWS(first.save(std::string("a\0b", 3)), ARGUMENT, "path|NUL");
+}
+
+static void tuning_gives_scores_and_probabilities() {
+    dpl::Options options;
+    options.kernel(DPL_KERNEL_LINEAR).gamma(1e-4).bias(0).grid(DPL_KEY_LAMBDA, {0.01, 0.1});
+    Labels groups(data.n);
+    for (std::size_t i = 0; i < data.n; i++) groups[i] = std::int64_t(i / 15);
+    CHECK(dpl::tune(x, y, {}, groups, options).value(DPL_KEY_FOLDS) == 2);
+
+    const dpl::Model model = dpl::tune(x, y, options.folds(3).search_samples(24));
+    const Values tried = model.scores(DPL_KEY_LAMBDA), grid{0.01, 0.1};
+    CHECK(model.value(DPL_KEY_FOLDS) == 3 && model.value(DPL_KEY_SEARCH_SAMPLES) <= 24);
+    CHECK(std::is_permutation(tried.begin(), tried.end(), grid.begin(), grid.end()));
+    const Values chances = model.probabilities(x);
+    CHECK(fabs(std::accumulate(chances.begin(), chances.end(), 0.0) - 30) < 1e-9);
+    CHECK(chances[0] > chances[1] && chances[4] > chances[3]);
+}
+
+static void statistics_equal_a_single_call() {
+    dpl::Statistics first, second(dpl::Options().legend("old"));
+    first.add({data.values, 12, data.p}, {data.labels, 12}, Values(12, 2.0));
+    second.add({data.values + 12 * data.p, 18, data.p}, {data.labels + 12, 18});
+    second.save("stats");
+    first.merge(dpl::Statistics::load("stats"));
+    CHECK(first.n_features() == 8 && first.weights() == Values(3, 14.0));
+
+    Values weights(data.n, 1.0);
+    std::fill_n(weights.begin(), 12, 2.0);
+    CHECK(close(first.train().residuals(x), dpl::train(x, y, weights).residuals(x)));
+
+    const auto bytes = first.save_buffer();
+    second = dpl::Statistics::load_buffer(bytes.data(), bytes.size());
+    second.drop(1);
+    second.relabel({10, 20}, "new");
+    CHECK(second.n_classes() == 2 && second.labels() == Labels({10, 20}));
+    CHECK(second.legend() == "new" && second.train(dpl::Options().atoms(1)).n_atoms() == 1);
+    THROWS(second.merge(second), ARGUMENT, "same handle");
+}
+
+static void a_progress_function_can_cancel_or_throw() {
+    dpl::Options options;
+    options.progress([](std::string_view stage, double) { return stage != "solving"; });
+    THROWS(dpl::train(x, y, options), CANCELLED, "cancel");
+    CHECK(dpl::train(x, y, options.progress(nullptr)).predict(x) == y);
+
+    // It calls the library itself before it throws, and serves two threads after a move.
+    options.progress([](std::string_view stage, double fraction) {
+        dpl::Options().atoms(1);
+        if (stage == "solving" && fraction == 1) throw std::this_thread::get_id();
+    });
+    const dpl::Options moved = std::move(options);
+    const auto expect_own_exception = [&] {
+        std::thread::id caught;
+        try {
+            dpl::train(x, y, moved);
+        } catch (std::thread::id id) {
+            caught = id;
+        }
+        CHECK(caught == std::this_thread::get_id());
+    };
+    std::thread other(expect_own_exception);
+    expect_own_exception();
+    other.join();
+}
+
+int main() {
+    settings_reach_the_model();
+    labels_come_from_any_container();
+    dictionaries_go_out_and_come_back();
+    models_move_and_last();
+    tuning_gives_scores_and_probabilities();
+    statistics_equal_a_single_call();
+    a_progress_function_can_cancel_or_throw();
+    free_data(data);
+}

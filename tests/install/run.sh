@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Installs, moves the tree, and builds against it through pkg-config and CMake, shared and static.
+set -euo pipefail
+source tests/scratch.sh
+
+$MAKE --silent install DESTDIR="$scratch/staging area" PREFIX=/opt/dpl
+tree=$scratch/moved
+mv "$scratch/staging area/opt/dpl" "$tree"
+[[ -z $(find "$scratch/staging area" ! -type d) ]] || fail "files were installed outside PREFIX"
+
+export PKG_CONFIG_LIBDIR=$tree/lib/pkgconfig PKG_CONFIG_PATH=
+version=$(pkg-config --modversion dpl)
+consumer=$root/tests/install/consumer.c
+cd "$scratch"
+$CC -o pkg_shared "$consumer" $(pkg-config --cflags --libs dpl) -Wl,-rpath,"$tree/lib"
+$CC -o pkg_static "$consumer" $(pkg-config --cflags --static --libs dpl | sed 's/-ldpl/-l:libdpl.a/')
+cmake -S "$root/tests/install" -B . -DCMAKE_PREFIX_PATH="$tree" > /dev/null
+cmake --build . > /dev/null
+
+runs() {
+    local printed
+    printed=$("./$1") && [[ $printed == "$version" ]] || fail "$1 printed '$printed'"
+    echo "ok      $1"
+}
+
+for program in pkg_shared cmake_shared; do
+    [[ $(ldd $program) == *"libdpl.so.1 => $tree/"* ]] || fail "$program does not load the moved library"
+    runs $program
+done
+rm -r "$tree"
+for program in pkg_static cmake_static; do
+    [[ $(ldd $program) != *libdpl* ]] || fail "$program loads the shared library"
+    runs $program
+done

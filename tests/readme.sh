@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# readme.sh LANGUAGE...: runs each of the README's fenced blocks in these languages as a program.
+set -euo pipefail
+source tests/scratch.sh
+
+lib=$(cd "$BUILD/lib" && pwd)
+flags=(-Wall -Wextra -Werror -I. -Iinclude -o readme -L"$lib" -Wl,-rpath,"$lib" -ldpl -lm)
+
+# The examples see the repository as their folder, and what they write stays out of it.
+ln -s "$root"/* "$scratch"
+cd "$scratch"
+
+for language; do
+    case $language in matlab) suffix=m ;; python) suffix=py ;; *) suffix=$language ;; esac
+    awk -v fence='```'"$language" -v suffix="$suffix" '
+        /^```/ { file = $0 == fence ? "readme_line_" NR "." suffix : ""; next }
+        file { print > file }' README.md
+
+    for file in readme_line_*."$suffix"; do
+        [[ -e $file ]] || fail "README.md has no $language block"
+        case $language in
+        c) $CC -std=c99 "$file" "${flags[@]}" && ./readme ;;
+        cpp) $CXX -std=c++17 "$file" "${flags[@]}" && ./readme ;;
+        matlab) $RUN_OCTAVE "$file" ;;
+        python) "$PYTHON" "$file" ;;
+        esac || fail "$file"
+        echo "ok      $file"
+    done
+done
