@@ -134,7 +134,8 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
     def _adopt(self, state: Model | Stream, X: object = None) -> Self:
         """The last step of fitting, so that a failed fit leaves the old model whole."""
         validate_data(self, X, skip_check_array=True)
-        self.n_features_in_ = (state.statistics if isinstance(state, Stream) else state).n_features
+        if isinstance(state, Model):  # which may come with no X
+            self.n_features_in_ = state.n_features
         self._state: Model | Stream = state
         return self
 

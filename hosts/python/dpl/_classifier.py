@@ -108,7 +108,7 @@ class DPLClassifier(BaseDPL):
                 stacklevel=2,
             )
         stream = Stream(settings)
-        stream.add(samples(X, at_least=1), y, sample_weight, settings)
+        stream.add(samples(X), y, sample_weight, settings)
         return self._adopt(stream, X)
 
     def fit_statistics(self, statistics: Statistics) -> Self:

@@ -29,7 +29,7 @@ def split(y: ArrayLike | None) -> tuple[Array, Array]:
         classes, index = np.unique(column_or_1d(y, warn=True), return_inverse=True)
     except TypeError as error:
         raise ValueError("labels must be all text or all numbers, with none missing") from error
-    if classes.dtype.kind in "OT":
+    if classes.dtype.kind in "OT" or classes.dtype == np.float16:
         classes = np.array(classes.tolist())
     if classes.dtype.kind != "U" and classes.dtype.name not in _NUMBERS:
         raise ValueError(

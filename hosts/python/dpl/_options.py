@@ -66,6 +66,8 @@ def _number(name: str, value: object) -> float:
         if not isinstance(value, str) or value not in NAMES[name]:
             raise ValueError(f"{name} must be one of {list(NAMES[name])}, not {value!r}")
         return NAMES[name][value]
+    if name == "bias" and isinstance(value, Real) and value == lib.DPL_BIAS_AUTO:
+        raise ValueError(f"bias is {value}, but must be True, False or a positive number")
     if isinstance(value, bool | np.bool_):
         if name == "bias":
             return lib.DPL_BIAS_AUTO if value else 0

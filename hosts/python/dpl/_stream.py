@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.exceptions import NotFittedError
 
 from ._arrays import Array
 from ._model import Model
@@ -32,5 +33,7 @@ class Stream:
         with self.statistics._lock:
             revision = self.statistics._revision
             if self._solved is None or self._solved[0] != revision:
+                if len(classes := self.statistics.classes) < 2:
+                    raise NotFittedError(f"a model needs two classes, and so far has {classes}")
                 self._solved = revision, self.statistics._train(self._settings)
             return self._solved[1]

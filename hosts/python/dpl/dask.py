@@ -21,6 +21,7 @@ from ._statistics import Statistics
 
 try:
     import dask.array as da
+    from dask.base import is_dask_collection
     from dask.delayed import Delayed, delayed
 except ImportError as error:
     raise ImportError("dpl.dask needs Dask: pip install 'dpl-classifier[dask]'") from error
@@ -69,7 +70,7 @@ def residuals(estimator: BaseDPL, X: Any) -> da.Array:
 
 def _rows(X: Any) -> da.Array:
     """X in blocks of whole rows."""
-    x: da.Array = da.asarray(X)
+    x: da.Array = da.asarray(X if is_dask_collection(X) else np.asarray(X))
     if x.ndim != 2:
         raise ValueError(f"X must have a row for each sample, but its shape is {x.shape}")
     return x if x.numblocks[1] == 1 else x.rechunk({1: -1})
@@ -78,7 +79,7 @@ def _rows(X: Any) -> da.Array:
 def _header(X: Any) -> Any:
     """A frame's column names, or an array's width, as no rows of data."""
     if not hasattr(X, "columns"):
-        return np.empty((0, _rows(X).shape[1]))
+        return np.empty((0, np.shape(X)[1]))
     import pandas  # only those who have a frame need it
 
     return pandas.DataFrame(columns=X.columns, dtype=float)
@@ -86,7 +87,7 @@ def _header(X: Any) -> Any:
 
 def _beside(x: da.Array, values: Any, name: str) -> list[Any]:
     """One value for each sample, in the same blocks as x."""
-    vector = da.asarray(values, chunks=-1)
+    vector = da.asarray(values if is_dask_collection(values) else np.asarray(values), chunks=-1)
     if np.isnan(x.shape[0]) or np.isnan(vector.shape[0]):
         # The partitions of a frame have unknown lengths. The library compares each pair.
         if vector.npartitions != x.npartitions:

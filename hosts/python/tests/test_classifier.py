@@ -84,6 +84,7 @@ def test_dictionaries_are_imported_in_any_order(digits, assert_same):
         ({"atoms": 2.5}, TypeError, "atoms must be an integer"),
         ({"tau": float("nan")}, ValueError, "tau"),
         ({"lam": "0.1"}, TypeError, "lam must be a number"),
+        ({"bias": -2}, ValueError, "bias is -2"),
         ({"seed": 2**32}, ValueError, "seed"),
         ({"kernel": "{cubic}"}, ValueError, "kernel must be one of .*rbf.*{cubic}"),
         ({"normalize": "no"}, TypeError, "normalize must be True or False"),

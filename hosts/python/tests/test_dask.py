@@ -52,6 +52,7 @@ def test_predictions_are_lazy_and_the_same(client, digits):
     assert_allclose(residuals.compute(), model.residuals(digits.test), atol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:Dask currently has limited support")
 def test_data_frames(client, digits, fitted):
     frame = pd.DataFrame(digits.X).add_prefix("pixel").assign(word=digits.words)
     X = dd.from_pandas(frame, npartitions=3)
@@ -60,6 +61,11 @@ def test_data_frames(client, digits, fitted):
     assert_array_equal(dpl.dask.predict(model, X).compute(), digits.names[fitted.predict(digits.X)])
     with pytest.raises(ValueError, match="same order"):
         dpl.dask.predict(model, X[list(X.columns[::-1])])
+
+
+def test_pandas_data_in_memory(client, digits, assert_same):
+    model = dpl.dask.fit(DPLClassifier(), pd.DataFrame(digits.X), pd.Series(digits.words))
+    assert_same(model, DPLClassifier().fit(digits.X, digits.words))
 
 
 def test_errors(client, digits, fitted):

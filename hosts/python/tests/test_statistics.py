@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.exceptions import NotFittedError
 
 from dpl import DPLClassifier, Statistics
 
@@ -24,7 +25,7 @@ def test_any_batches_equal_one_fit(digits, seed, assert_same):
     # Nearly sorted by digit, so that each batch lacks most classes. Some are empty.
     order = np.argsort(digits.y + rng.normal(size=len(y)))
     streamed = DPLClassifier(**params)
-    for rows in np.split(order, np.sort([1, 50, 50, *rng.integers(1, len(y), 8)])):
+    for rows in np.split(order, np.sort([0, 1, 50, 50, *rng.integers(1, len(y), 8)])):
         streamed.partial_fit(X[rows], y[rows], sample_weight=weights[rows])
     assert_same(streamed, DPLClassifier(**params).fit(X, y, weights))
 
@@ -58,6 +59,13 @@ def test_a_rejected_batch_changes_nothing(digits, tmp_path):
     with pytest.raises(ValueError, match="normalize cannot change"):
         model.set_params(normalize=False).partial_fit(digits.X, digits.words)
     assert state(model.statistics_, tmp_path) == before
+
+
+def test_one_class_is_not_yet_a_model(digits):
+    model = DPLClassifier().partial_fit(digits.X[:1], digits.words[:1])
+    assert not hasattr(model, "report_")  # a notebook asks this to display the estimator
+    with pytest.raises(NotFittedError, match=r"two classes.*zero"):
+        model.predict(digits.test)
 
 
 def test_partial_fit_after_fit_warns(digits):
