@@ -54,7 +54,7 @@
 #define DPL_KERNEL_RBF 3
 
 // As a bias: the samples' root mean square length. (Not -1, which is "none" to LIBLINEAR.)
-#define DPL_BIAS_AUTO -2.0
+#define DPL_BIAS_AUTO -2
 
 // The model was built from dictionaries, not trained.
 #define DPL_STOP_IMPORTED 0

@@ -32,7 +32,7 @@ pub(super) fn encode<T: PartialEq>(value: T, table: &[(i32, T)]) -> f64 {
 
 pub(super) fn decode_bias(bias: f64) -> Bias {
     match bias {
-        DPL_BIAS_AUTO => Bias::Auto,
+        _ if bias == f64::from(DPL_BIAS_AUTO) => Bias::Auto,
         0.0 => Bias::None,
         value => Bias::Value(value),
     }

@@ -28,7 +28,7 @@ pub const DPL_KERNEL_POLYNOMIAL: i32 = 2;
 pub const DPL_KERNEL_RBF: i32 = 3;
 
 /// As a bias: the samples' root mean square length. (Not -1, which is "none" to LIBLINEAR.)
-pub const DPL_BIAS_AUTO: f64 = -2.0;
+pub const DPL_BIAS_AUTO: i32 = -2;
 
 /// The model was built from dictionaries, not trained.
 pub const DPL_STOP_IMPORTED: i32 = 0;

@@ -25,7 +25,7 @@ pub type View<'a, T = f64> = faer::MatRef<'a, T>;
 pub type ViewMut<'a, T = f64> = faer::MatMut<'a, T>;
 
 /// The columns in one task of a large kernel: enough to repay reading the other operand.
-pub const PANEL: usize = 256;
+pub(crate) const PANEL: usize = 256;
 
 /// Column-major values as a matrix of `rows` rows, which is not 0.
 pub fn columns<T>(values: &[T], rows: usize) -> View<'_, T> {
