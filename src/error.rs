@@ -55,6 +55,12 @@ pub enum Fault {
 }
 
 impl Error {
+    pub(crate) fn overflow() -> Self {
+        Self::Data(
+            "the arithmetic overflows: bring the samples, weights and settings nearer to 1".into(),
+        )
+    }
+
     pub(crate) fn setting(name: &'static str, value: impl Debug, rule: impl Into<String>) -> Self {
         Self::Setting { name, value: format!("{value:?}"), rule: rule.into() }
     }

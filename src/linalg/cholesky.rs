@@ -36,7 +36,7 @@ impl Cholesky {
             Default::default(),
         ))?;
 
-        let mut rest = columns_mut(&mut values, n.max(1));
+        let mut rest = ViewMut::from_column_major_slice_mut(&mut values, n, n);
         while rest.nrows() > 0 {
             let left = rest.nrows();
             let width = if left < 2 * BLOCK { left } else { BLOCK };
@@ -167,12 +167,7 @@ impl Pivoted {
                 stack,
                 Default::default(),
             )
-            .map_err(|_| {
-                Error::Data(
-                    "the samples' inner products overflow: scale the samples or weights down"
-                        .into(),
-                )
-            })?;
+            .map_err(|_| Error::overflow())?;
             rank = (0..info.rank).take_while(|&j| a[(j, j)].powi(2) > noise).count();
         }
         let mut root = zeros(n, rank)?;

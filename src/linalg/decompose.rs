@@ -1,10 +1,14 @@
 //! Symmetric eigenproblems and orthonormal bases.
 
+use super::small_eigen::small_eigen;
 use super::{Cholesky, Dense, Matrix, View, from_fn, owned, product, scratch, zeros};
 use crate::job::Job;
 use crate::{Error, Result, memory};
 use faer::linalg::{evd, householder, qr::no_pivoting::factor as qr};
 use faer::{ColMut, Conj, Par, dyn_stack::MemStack};
+
+/// Up to this size, our own eigensolver is faster than faer's.
+const SMALL: usize = 96;
 
 /// A = V diag(values) Vᵀ, with the values ascending.
 pub struct Eigen {
@@ -16,36 +20,31 @@ impl Eigen {
     /// Reads A's lower triangle.
     pub fn new(mut a: Matrix) -> Result<Self> {
         let n = a.nrows();
-        let (mut values, mut vectors) = (memory::zeroed(n)?, zeros(n, n)?);
         // The iterations square entries, and compare them with absolute thresholds.
         let scale = (0..n).map(|i| a[(i, i)].abs()).fold(1e-300, f64::max);
         a *= 1.0 / scale;
-        if n > 0 {
-            let wanted = evd::ComputeEigenvectors::Yes;
-            let mut buffer = scratch(evd::self_adjoint_evd_scratch::<f64>(
-                n,
-                wanted,
-                Par::Seq,
-                Default::default(),
-            ))?;
-            let (s, stack) =
-                (ColMut::from_slice_mut(&mut values).as_diagonal_mut(), MemStack::new(&mut buffer));
-            evd::self_adjoint_evd(
-                a.v(),
-                s,
-                Some(vectors.v_mut()),
-                Par::Seq,
-                stack,
-                Default::default(),
-            )
-            .map_err(|_| {
-                Error::Data(
-                    "the arithmetic overflows: bring the samples and settings nearer to 1".into(),
-                )
-            })?;
-        }
-        values.iter_mut().for_each(|value| *value *= scale);
-        Ok(Self { values, vectors })
+        let found = if n <= SMALL { small_eigen(&a) } else { Self::large(&a)? };
+        let mut eigen = found.ok_or_else(Error::overflow)?;
+        eigen.values.iter_mut().for_each(|value| *value *= scale);
+        Ok(eigen)
+    }
+
+    fn large(a: &Matrix) -> Result<Option<Self>> {
+        let (n, wanted) = (a.nrows(), evd::ComputeEigenvectors::Yes);
+        let (mut values, mut vectors) = (memory::zeroed(n)?, zeros(n, n)?);
+        let mut buffer =
+            scratch(evd::self_adjoint_evd_scratch::<f64>(n, wanted, Par::Seq, Default::default()))?;
+        let (s, stack) =
+            (ColMut::from_slice_mut(&mut values).as_diagonal_mut(), MemStack::new(&mut buffer));
+        let found = evd::self_adjoint_evd(
+            a.v(),
+            s,
+            Some(vectors.v_mut()),
+            Par::Seq,
+            stack,
+            Default::default(),
+        );
+        Ok(found.ok().map(|()| Self { values, vectors }))
     }
 
     /// The vectors of the `count` largest values.

@@ -7,6 +7,7 @@
 mod cholesky;
 mod decompose;
 mod product;
+mod small_eigen;
 mod vector;
 
 pub use cholesky::{Cholesky, Pivoted};

@@ -119,9 +119,7 @@ pub fn report(traces: &[Trace]) -> Result<Report> {
         report.change.push((0..3).map(size).sum());
     }
     if !report.energy.iter().chain(&report.change).all(|value| value.is_finite()) {
-        return Err(Error::Data(
-            "the arithmetic overflows: bring the samples and settings nearer to 1".into(),
-        ));
+        return Err(Error::overflow());
     }
     let bound: Option<f64> = traces.iter().map(|trace| trace.lower_bound).sum();
     let gap = |(bound, &energy): (f64, &f64)| {
