@@ -1,0 +1,113 @@
+//! Files last, and bad ones are told apart.
+
+use crate::support::{Data, assert_close, assert_refused, options};
+use dpl::{Error, Fault, Kernel, Model, Options, Samples, Statistics};
+
+// Written by release 1.0.0. Every later release must open them: never regenerate them.
+const LINEAR: &[u8] = include_bytes!("../fixtures/v1-linear.dpl");
+const TUNED_KERNEL: &[u8] = include_bytes!("../fixtures/v1-tuned-kernel.dpl");
+const STATISTICS: &[u8] = include_bytes!("../fixtures/v1-statistics.dpl");
+const RESIDUALS: &str = include_str!("../fixtures/v1-residuals.json");
+
+fn fault(bytes: &[u8]) -> Fault {
+    match Model::from_bytes(bytes) {
+        Err(Error::Format { fault, .. }) => fault,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn version_1_files_open_whole() {
+    let (plain, expected) =
+        (Options::default(), serde_json::from_str::<[Vec<f64>; 3]>(RESIDUALS).unwrap());
+    let stats = Statistics::from_bytes(STATISTICS).unwrap();
+    let models = [
+        Model::from_bytes(LINEAR).unwrap(),
+        Model::from_bytes(TUNED_KERNEL).unwrap(),
+        stats.train(&plain).unwrap(),
+    ];
+    let probe = Samples::rows(&[1.0, -2.0, 0.5, 3.0, 0.0, 1.0, 1.0, -1.0], 4).unwrap();
+    for (model, expected) in models.iter().zip(expected) {
+        assert_close(&model.residuals(&probe, &plain).unwrap(), &expected, 1e-6);
+        assert_eq!((model.labels(), model.legend()), (&[0, 1, 2][..], "légende"));
+    }
+    assert_eq!((models[0].settings().lambda, models[0].bias()), (0.01, 1.5));
+    assert!(models[0].report().gap.unwrap() < 1e-3);
+    assert_eq!((models[1].width(), models[1].search().unwrap().candidates.len()), (Some(2.0), 2));
+    assert_eq!(stats.weights().collect::<Vec<_>>(), [9.0, 3.0, 5.0]);
+}
+
+#[test]
+fn a_loaded_model_is_the_saved_one() {
+    let (data, folder) = (Data::new(7, &[9, 12, 5], 1), tempfile::tempdir().unwrap());
+    let path = folder.path().join("modèle 模型.dpl");
+    for model in [
+        data.train(&Options::default()),
+        data.tune(&options(|o| o.set_kernel(Kernel::Rbf).set_legend("\"%s\"\n"))),
+    ] {
+        model.save(&path).unwrap();
+        let loaded = Model::load(&path).unwrap();
+        assert_eq!(data.residuals(&loaded), data.residuals(&model));
+        assert_eq!(
+            (loaded.settings(), loaded.report(), loaded.search(), loaded.legend()),
+            (model.settings(), model.report(), model.search(), model.legend())
+        );
+        assert_eq!(std::fs::read(&path).unwrap(), loaded.to_bytes().unwrap());
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_refused(Model::load(folder.path()), &["not a regular file"]);
+}
+
+fn replaced(bytes: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let at = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+    [&bytes[..at], new.as_bytes(), &bytes[at + old.len()..]].concat()
+}
+
+#[test]
+fn each_fault_is_named() {
+    for len in 0..LINEAR.len() {
+        assert_eq!(fault(&LINEAR[..len]), Fault::Truncated, "{len} bytes");
+    }
+    assert_eq!(fault(&replaced(LINEAR, r#"version\":1"#, r#"version\":2"#)), Fault::Newer);
+    assert_eq!(fault(&replaced(LINEAR, r#"lambda\":0.01"#, r#"lambda\":0.02"#)), Fault::Damaged);
+    assert_eq!(fault(&[LINEAR, b"x"].concat()), Fault::Damaged);
+    for foreign in
+        [STATISTICS, b"MATLAB 5.0 MAT-file, Platform", b"hello", &[0; 100], b"\x02\0\0\0\0\0\0\0{}"]
+    {
+        assert_eq!(fault(foreign), Fault::Foreign);
+    }
+}
+
+#[test]
+fn any_changed_byte_is_noticed() {
+    for at in 0..LINEAR.len() {
+        let mut bytes = LINEAR.to_vec();
+        bytes[at] ^= 1 << (at % 8);
+        assert!(Model::from_bytes(&bytes).is_err(), "byte {at}");
+    }
+}
+
+/// With the checksum put right, only the loader's own checks stand between a file and a panic.
+#[test]
+fn mutated_files_never_panic() {
+    let (mut rng, plain, mut opened) = (fastrand::Rng::with_seed(1), Options::default(), 0);
+    for _ in 0..20_000 {
+        let mut bytes = [LINEAR, TUNED_KERNEL, STATISTICS][rng.usize(..3)].to_vec();
+        let end = bytes.len() - 4;
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..end);
+            bytes[at] = if bytes[at].is_ascii_digit() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
+        }
+        let checksum = crc32fast::hash(&bytes[..end]);
+        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        if let Ok(model) =
+            Model::from_bytes(&bytes).or_else(|_| Statistics::from_bytes(&bytes)?.train(&plain))
+        {
+            let x = Samples::strided(&[1.0], 0, [2, model.n_features()], [0, 0]).unwrap();
+            opened += usize::from(
+                model.predict(&x, &plain).is_ok_and(|labels| model.labels().contains(&labels[0])),
+            );
+        }
+    }
+    assert!(opened > 1000, "the mutations must get past the checksum");
+}

@@ -1,0 +1,13 @@
+//! The Rust tests, as one program so that they link once.
+
+mod classifying;
+mod convergence;
+mod files;
+mod header;
+mod kernels;
+mod oracle;
+mod refusals;
+mod shapes;
+mod statistics;
+mod support;
+mod tuning;

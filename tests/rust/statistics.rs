@@ -1,0 +1,128 @@
+//! Batched and merged training give the model of a single call.
+
+use crate::support::{Data, assert_close, assert_refused, options};
+use dpl::{Bias, Kernel, Options, Statistics};
+use std::ops::ControlFlow;
+
+fn add(stats: &mut Statistics, data: &Data) {
+    stats.add(&data.samples(), &data.labels, None, &Options::default()).unwrap();
+}
+
+fn gathered(data: &Data, options: &Options) -> Statistics {
+    let mut stats = Statistics::new(options).unwrap();
+    add(&mut stats, data);
+    stats
+}
+
+/// Deals random batches to three handles, which are stored and then merged.
+fn check_any_batching(data: &Data, options: &Options, seed: u64) {
+    let (shuffled, n, mut rng) =
+        (data.shuffled(seed), data.labels.len(), fastrand::Rng::with_seed(seed));
+    let (mut parts, mut done) = ([(); 3].map(|()| Statistics::new(options).unwrap()), 0);
+    while done < n {
+        let end = n.min(done + rng.usize(0..n / 4 + 2));
+        add(&mut parts[rng.usize(..3)], &shuffled.select(done..end));
+        done = end;
+    }
+    let [mut all, rest @ ..] = parts;
+    for part in rest {
+        all.merge(&Statistics::from_bytes(&part.to_bytes().unwrap()).unwrap(), options).unwrap();
+    }
+    assert_close(
+        &data.residuals(&all.train(options).unwrap()),
+        &data.residuals(&data.train(options)),
+        1e-6,
+    );
+}
+
+#[test]
+fn any_batching_gives_the_same_residuals() {
+    for seed in 0..30 {
+        let data = Data::any(seed);
+        let landmarks = Data::new(data.x.nrows(), &[4, 5], 99);
+        let kernel = options(|o| {
+            o.set_kernel(Kernel::Rbf)
+                .set_bias(Bias::Auto)?
+                .set_landmark_samples(&landmarks.samples())
+        });
+        check_any_batching(&data, &Options::default(), seed);
+        check_any_batching(&data, &kernel, seed);
+    }
+    check_any_batching(&Data::digits(), &Options::default(), 1);
+    check_any_batching(&Data::new(180, &[400, 170], 1), &options(|o| o.set_atoms(6)), 1);
+    check_any_batching(&Data::new(3, &[40_000, 40_000], 1), &Options::default(), 1);
+}
+
+#[test]
+fn dropping_and_relabelling_classes() {
+    let (data, plain) = (Data::new(9, &[12, 5, 7], 1), Options::default());
+    let mut stats = gathered(&data, &plain);
+    stats.drop_class(1).unwrap();
+    assert_refused(stats.drop_class(1), &["no class with label 1"]);
+    assert_refused(stats.relabel(&[4, 4], ""), &["both 4"]);
+    stats.relabel(&[0, -2], "swapped").unwrap();
+    assert_eq!(stats.weights().collect::<Vec<_>>(), [7.0, 12.0]);
+
+    let mut rest = data.filter(|i| data.labels[i] != 1);
+    rest.labels.iter_mut().for_each(|label| *label = -*label);
+    let model = stats.train(&plain).unwrap();
+    assert_close(&data.residuals(&model), &data.residuals(&rest.train(&plain)), 1e-9);
+    assert_eq!(model.legend(), "swapped");
+}
+
+#[test]
+fn a_class_switches_to_a_scatter_only_when_that_is_smaller() {
+    let size =
+        |n| gathered(&Data::new(100, &[n], 1), &Options::default()).to_bytes().unwrap().len();
+    assert!((8_000..9_000).contains(&size(10)));
+    assert_eq!(size(101), size(2000));
+}
+
+#[test]
+fn a_rejected_batch_changes_nothing() {
+    let (data, plain) = (Data::new(3, &[9, 2], 1), Options::default());
+    let mut stats = gathered(&data, &plain);
+    let before = stats.to_bytes().unwrap();
+    let mut large = Data::new(3, &[70_000, 1, 1], 2);
+    let late = options(|o| {
+        Ok(o.set_progress(|_, done| {
+            if done < 1.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        }))
+    });
+    assert_refused(stats.add(&large.samples(), &large.labels, None, &late), &["cancelled"]);
+    large.x[(2, 70_001)] = f64::NAN;
+    assert_refused(
+        stats.add(&large.samples(), &large.labels, None, &plain),
+        &["NaN", "sample 70001"],
+    );
+    let wide = Data::new(4, &[5], 1);
+    assert_refused(
+        stats.add(&wide.samples(), &wide.labels, None, &plain),
+        &["4 features", "3 features"],
+    );
+    assert_eq!(stats.to_bytes().unwrap(), before);
+}
+
+#[test]
+fn disagreements_are_named() {
+    let (data, plain) = (Data::new(5, &[6, 6], 1), Options::default());
+    let mut stats = gathered(&data, &options(|o| o.set_legend("ours")));
+    assert_refused(
+        stats.merge(&gathered(&Data::new(6, &[3], 1), &plain), &plain),
+        &["features (5 and 6)"],
+    );
+    for (word, other) in [
+        ("normalize", options(|o| Ok(o.set_normalize(false)))),
+        ("bias", options(|o| o.set_bias(Bias::Value(1.0)))),
+        ("kernel", options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&data.samples()))),
+    ] {
+        assert_refused(stats.merge(&gathered(&data, &other), &plain), &[word]);
+        assert_refused(stats.train(&other), &[word]);
+    }
+    assert_refused(
+        stats.merge(&gathered(&data, &options(|o| o.set_legend("theirs"))), &plain),
+        &["legend"],
+    );
+    assert_refused(Statistics::new(Options::default().set_kernel(Kernel::Rbf)), &["landmarks"]);
+    assert_refused(Statistics::new(&options(|o| o.set_bias(Bias::Auto))), &["bias", "a number"]);
+}
