@@ -18,7 +18,7 @@ test-c: test-guest test-examples
 
 test-install: lib test-crate
 ifneq ($(and $(call have,cmake),$(call have,pkg-config)),)
-	+MAKE="$(MAKE)" CC="$(CC)" bash tests/install/run.sh
+	MAKE="$(MAKE_COMMAND)" MAKEFLAGS= CC="$(CC)" bash tests/install/run.sh
 else
 	@$(call skip,the installed tree,it needs cmake and pkg-config)
 endif
