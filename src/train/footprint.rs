@@ -29,7 +29,7 @@ pub fn of_solving(counts: &[usize], dimension: usize, options: &Options) -> (f64
 
     let pooled = sum(&|n| if n <= dimension { n as f64 } else { 0.0 });
     let side = sum(&|n| n as f64).min(p);
-    let system = pooled * p + side * side * if side < p { 2.0 } else { 1.0 };
+    let system = pooled * p + side * side * if side < p || rank == dimension { 2.0 } else { 1.0 };
     let spans =
         sum(&|n| (n.min(dimension) as f64).powi(2) * if n <= dimension { 2.0 } else { 1.0 });
     let balanced = if options.balanced { sum(&|n| Class::footprint(n, dimension)) } else { 0.0 };

@@ -1,6 +1,7 @@
 //! The way between a class's small coordinates and the full space.
 
 use super::equalize::equalizing_rotation;
+use super::optimal::is_large;
 use super::rounds::Solution;
 use super::system::System;
 use super::{Coupling, Problem, Span, Spectrum};
@@ -21,7 +22,7 @@ enum Form<'a> {
     /// With `metric` = (YV)ᵀ(YV), which gives ‖P‖ without forming P.
     Samples { span: Span, f: View<'a>, y: View<'a>, metric: Matrix },
     /// Y V = B⁻¹T is applied as needed: forming it would cost more than all its uses.
-    Scatter { factor: &'a Cholesky },
+    Scatter { shared: &'a Cholesky },
 }
 
 /// Seeded entries, uniform about 0.
@@ -36,18 +37,31 @@ impl<'a> Frame<'a> {
         span: Span,
         system: &'a System,
         k: usize,
+        settings: &Settings,
         job: Job,
     ) -> Result<Self> {
         let &System { dimension, lambda, gamma, .. } = system;
         if let Span::Scatter { root } = &span {
-            let (factor, mut w) = (system.factor()?, owned(root.v())?);
-            factor.apply(&[Cholesky::forward], w.v_mut(), job)?;
+            let shared = system.factor()?;
+            let form = Form::Scatter { shared };
+            if settings.solver == Solver::Optimal
+                && is_large(span.rank(), settings.atoms)
+                && let Some(own) = system.own_factor(class, settings.tau, job)?
+            {
+                return Ok(Self {
+                    spectrum: Spectrum::undiagonalized(owned(root.v())?, own),
+                    dimension,
+                    form,
+                });
+            }
+            let mut w = owned(root.v())?;
+            shared.apply(&[Cholesky::forward], w.v_mut(), job)?;
             let h = Coupling::Leverage(gram(w.v(), job)?); // (14)
             drop(w);
             return Ok(Self {
                 spectrum: Spectrum::new(&span, h, lambda, gamma, job)?,
                 dimension,
-                form: Form::Scatter { factor },
+                form,
             });
         }
         let (f, y) = (columns(&class.samples, dimension), system.solved(k));
@@ -98,9 +112,9 @@ impl<'a> Frame<'a> {
             Form::Samples { y, .. } => {
                 multiply(out, *y, product(self.spectrum.basis.v(), ag.t())?.v())
             }
-            Form::Scatter { factor } => {
+            Form::Scatter { shared } => {
                 multiply(out.rb_mut(), self.spectrum.t.v(), ag.t());
-                factor.solve(out);
+                self.spectrum.own_system.as_ref().unwrap_or(shared).solve(out);
             }
         }
         Ok(())

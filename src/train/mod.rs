@@ -1,5 +1,6 @@
 //! Training: statistics → one shared factorisation → a small problem for each class → a model.
 
+mod codes;
 mod equalize;
 mod footprint;
 mod frame;
@@ -100,7 +101,7 @@ impl Statistics {
             let tasks = spans.into_iter().zip(dictionaries.pairs_mut()).enumerate();
             let traces =
                 job.part(0.0, 0.95).map(flops(10.0), tasks, |(k, (span, pair)), job| {
-                    let frame = Frame::new(classes[k], span, &system, k, job)?;
+                    let frame = Frame::new(classes[k], span, &system, k, &settings, job)?;
                     let problem = Problem::new(&frame.spectrum, settings.tau, 1.0)?;
                     let (solution, trace) =
                         solve(&problem, Some(&frame), &settings, classes.len(), job)?;

@@ -2,22 +2,27 @@
 //! minimum, by exact steps that each lower the energy: refit (18), then split and code (17).
 
 use super::Problem;
+use super::codes::Codes;
 use super::frame::{Frame, random};
 use super::rounds::{Iterate, Solution};
 use crate::Result;
 use crate::job::Job;
 use crate::linalg::{Cholesky, Dense, Eigen, Matrix, from_fn, orthonormalize, product};
 
-/// Above this rank, and four times the atoms, the start comes from subspace iteration.
-const LARGE_RANK: usize = 160;
 const SUBSPACE_ROUNDS: usize = 4;
+
+/// Whether a class's rank is so far above its atoms that products with m columns are cheaper
+/// than anything that decomposes it whole.
+pub fn is_large(rank: usize, atoms: usize) -> bool {
+    rank > atoms.saturating_mul(4).max(160)
+}
 
 /// D = L diag(lengths) with L orthonormal, and its best codes A.
 pub struct Optimal {
     atoms: usize,
     l: Matrix,
     lengths: Vec<f64>,
-    a: Matrix,
+    codes: Codes,
     energy: f64,
 }
 
@@ -26,44 +31,53 @@ impl Optimal {
     pub fn start(problem: &Problem, frame: Option<&Frame>, atoms: usize, job: Job) -> Result<Self> {
         let basis = leading_subspace(problem, frame, atoms, job)?;
         let z = product(basis.t(), problem.t.v())?;
-        Self::split_and_code(problem, atoms, &basis, &z)
+        Self::split_and_code(problem, atoms, &basis, &Codes::new(problem, z)?, job)
     }
 
     /// Splits Z = `basis`·`z` into the D and A of least penalty, then takes the best A for D (17).
-    fn split_and_code(problem: &Problem, atoms: usize, basis: &Matrix, z: &Matrix) -> Result<Self> {
-        let roots: Vec<f64> = problem.q.iter().map(|q| q.sqrt()).collect();
-        let weighted = z.scaled(|_, j| roots[j])?;
-        let vectors = Eigen::new(product(weighted.v(), weighted.t())?)?.vectors;
+    fn split_and_code(
+        problem: &Problem,
+        atoms: usize,
+        basis: &Matrix,
+        z: &Codes,
+        job: Job,
+    ) -> Result<Self> {
+        let vectors = Eigen::new(product(z.a.v(), z.aq.t())?)?.vectors;
         // Measured directly: the roots of small eigenvalues would be mostly rounding.
-        let sigma: Vec<f64> =
-            product(weighted.t(), vectors.v())?.column_iter().map(|column| column.norm()).collect();
+        let z = z.mixed(vectors.t())?;
+        let sigma: Vec<f64> = z.row_penalties(problem).map(f64::sqrt).collect();
         let sum = sigma.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let lengths: Vec<f64> =
             sigma.iter().map(|sigma| (atoms as f64 * (sigma / sum)).sqrt()).collect();
 
         let l = product(basis.v(), vectors.v())?;
-        let mut a = product(l.t(), problem.t.v())?;
-        let outside =
-            if lengths.len() < problem.rank() { problem.total - a.norm_squared() } else { 0.0 };
-        let mut energy = outside.max(0.0);
-        for (column, q) in a.as_mut_slice().chunks_mut(lengths.len()).zip(&problem.q) {
-            for (c, d) in column.iter_mut().zip(&lengths) {
-                let shrunk = *c / (d * d + q);
-                energy += *c * shrunk * q;
-                *c = shrunk * d;
-            }
-        }
-        Ok(Self { atoms, l, lengths, a, energy })
+        let inside = product(l.t(), problem.t.v())?;
+        let codes = if is_large(problem.rank(), atoms) {
+            z.scaled(|i| lengths[i].max(1e-150).recip())?
+                .improved(problem, &inside, &lengths, job)?
+        } else {
+            Codes::new(
+                problem,
+                inside.scaled(|i, j| lengths[i] / (lengths[i] * lengths[i] + problem.q[j]))?,
+            )?
+        };
+        let outside = if lengths.len() < problem.rank() {
+            problem.total - inside.norm_squared()
+        } else {
+            0.0
+        };
+        let misfit = (inside - codes.a.scaled(|i, _| lengths[i])?).norm_squared();
+        Ok(Self { atoms, l, lengths, energy: outside.max(0.0) + misfit + codes.penalty(), codes })
     }
 
     /// The best D for these codes when A may be rescaled to keep ‖D‖² = m: a ridge
     /// regression, whose multiplier is known (18).
     fn refit(&self, problem: &Problem, job: Job) -> Result<Option<Matrix>> {
-        let mu = problem.penalty(&self.a) / self.atoms as f64;
-        let Some(factor) = Cholesky::of(product(self.a.v(), self.a.t())?.v(), mu, job)? else {
+        let (a, mu) = (&self.codes.a, self.codes.penalty() / self.atoms as f64);
+        let Some(factor) = Cholesky::of(product(a.v(), a.t())?.v(), mu, job)? else {
             return Ok(None);
         };
-        let mut d = product(problem.t.v(), self.a.t())?;
+        let mut d = product(problem.t.v(), a.t())?;
         factor.solve(d.v_mut().transpose_mut());
         Ok(Some(d))
     }
@@ -92,7 +106,7 @@ fn leading_subspace(
     if atoms >= rank {
         return orthonormalize(t.v(), job);
     }
-    if rank <= LARGE_RANK.max(4 * atoms) {
+    if !is_large(rank, atoms) {
         let right = Eigen::new(product(t.t(), t.v())?)?;
         return orthonormalize(product(t.v(), right.top(atoms))?.v(), job);
     }
@@ -117,10 +131,16 @@ impl Iterate for Optimal {
             && let Some(d) = self.refit(problem, job)?
         {
             let basis = orthonormalize(d.v(), job)?;
-            let z = product(product(basis.t(), d.v())?.v(), self.a.v())?;
-            return Self::split_and_code(problem, self.atoms, &basis, &z);
+            let z = self.codes.mixed(product(basis.t(), d.v())?.v())?;
+            return Self::split_and_code(problem, self.atoms, &basis, &z, job);
         }
-        Self::split_and_code(problem, self.atoms, &self.l, &self.a.scaled(|i, _| self.lengths[i])?)
+        Self::split_and_code(
+            problem,
+            self.atoms,
+            &self.l,
+            &self.codes.scaled(|i| self.lengths[i])?,
+            job,
+        )
     }
 
     /// Rotating the atoms changes nothing, so they are first turned to face the earlier ones.
@@ -129,11 +149,11 @@ impl Iterate for Optimal {
         let d = product(self.l.v(), turn.scaled(|i, _| self.lengths[i])?.v())?;
         Ok(Solution {
             d: d - earlier.l.scaled(|_, j| earlier.lengths[j])?,
-            a: product(turn.t(), self.a.v())? - &earlier.a,
+            a: product(turn.t(), self.codes.a.v())? - &earlier.codes.a,
         })
     }
 
     fn into_solution(self) -> Result<Solution> {
-        Ok(Solution { d: self.l.scaled(|_, j| self.lengths[j])?, a: self.a })
+        Ok(Solution { d: self.l.scaled(|_, j| self.lengths[j])?, a: self.codes.a })
     }
 }

@@ -53,7 +53,7 @@ impl Paper {
         let (d, p) = (draw(0)?, inside(draw(1)?)?);
         let (dd, d) = (product(d.t(), d.v())?, inside(d)?);
         let a = codes(problem, (&d, &dd), product(p.t(), problem.t.v())?, tau, job)?;
-        let energy = problem.residual(&d, &a)?.norm_squared() + problem.penalty(&a);
+        let energy = problem.residual(&d, &a)?.norm_squared() + problem.penalty(&a)?;
         Ok(Self { tau, entries: rows as f64 * atoms as f64, d, a, energy, first: true })
     }
 
@@ -117,7 +117,7 @@ impl Iterate for Paper {
             problem.residual(&s, &a)?.norm_squared(),
         );
         let d = if new <= old { s } else { owned(self.d.v())? };
-        Ok(Self { energy: old.min(new) + problem.penalty(&a), d, a, first: false, ..*self })
+        Ok(Self { energy: old.min(new) + problem.penalty(&a)?, d, a, first: false, ..*self })
     }
 
     fn since(&self, earlier: &Self) -> Result<Solution> {

@@ -2,7 +2,7 @@
 
 use super::Span;
 use crate::job::Job;
-use crate::linalg::{Dense, Eigen, Matrix, owned, product, subtract_product};
+use crate::linalg::{Cholesky, Dense, Eigen, Matrix, owned, product, subtract_product};
 use crate::{Result, memory};
 
 /// How the rest of the data bears on a class.
@@ -22,6 +22,8 @@ pub struct Spectrum {
     pub t: Matrix,
     h: Vec<f64>,
     e: Vec<f64>,
+    /// The factor of (10)'s own matrix M, for a class that was too large to diagonalise.
+    pub own_system: Option<Cholesky>,
 }
 
 impl Spectrum {
@@ -49,7 +51,13 @@ impl Spectrum {
         };
         let (h, e) =
             values.into_iter().map(split).map(|(h, e)| (h.max(0.0), e.clamp(floor, 1.0))).unzip();
-        Ok(Self { basis, t, h, e })
+        Ok(Self { basis, t, h, e, own_system: None })
+    }
+
+    /// V = I and T = F. With h = 0, (16) has g = q = τ, and (26) supplies the rest through M.
+    pub fn undiagonalized(root: Matrix, own_system: Cholesky) -> Self {
+        let (h, e) = (vec![0.0; root.ncols()], vec![1.0; root.ncols()]);
+        Self { basis: Matrix::zeros(0, 0), t: root, h, e, own_system: Some(own_system) }
     }
 }
 
@@ -62,6 +70,8 @@ pub struct Problem<'a> {
     pub g: Vec<f64>,
     /// P F = A diag(gh)
     pub gh: Vec<f64>,
+    pub tau: f64,
+    own_system: Option<&'a Cholesky>,
 }
 
 impl<'a> Problem<'a> {
@@ -71,16 +81,34 @@ impl<'a> Problem<'a> {
         let g = memory::collect(h.iter().zip(e).map(|(h, e)| 1.0 / (scale * e / tau + h)))?; // (16)
         let q = g.iter().zip(e).map(|(g, e)| (g * e * scale).max(1e-290)).collect();
         let gh = g.iter().zip(h).map(|(g, h)| g * h).collect();
-        Ok(Self { t, total: t.norm_squared(), q, g, gh })
+        Ok(Self {
+            t,
+            total: t.norm_squared(),
+            q,
+            g,
+            gh,
+            tau,
+            own_system: spectrum.own_system.as_ref(),
+        })
     }
 
     pub fn rank(&self) -> usize {
         self.t.ncols()
     }
 
-    /// ‖A diag(√q)‖²: the three P terms of (6), at the best P.
-    pub fn penalty(&self, a: &Matrix) -> f64 {
-        a.column_iter().zip(&self.q).map(|(column, q)| q * column.norm_squared()).sum()
+    /// A Q, where ⟨A, A Q⟩ is the three P terms of (6) at the best P.
+    pub fn times_q(&self, a: &Matrix) -> Result<Matrix> {
+        let mut aq = a.scaled(|_, j| self.q[j])?;
+        if let Some(system) = self.own_system {
+            let mut p = product(self.t.v(), aq.t())? * self.tau;
+            system.solve(p.v_mut());
+            subtract_product(aq.v_mut(), p.t(), self.t.v()); // (26)
+        }
+        Ok(aq)
+    }
+
+    pub fn penalty(&self, a: &Matrix) -> Result<f64> {
+        Ok(a.dot(&self.times_q(a)?))
     }
 
     /// T − D A

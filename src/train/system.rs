@@ -4,7 +4,7 @@ use super::Coupling;
 use crate::data::Class;
 use crate::job::Job;
 use crate::linalg::{
-    Cholesky, PANEL, View, add_scatter, columns, columns_mut, multiply, owned, panel_width,
+    Cholesky, Matrix, PANEL, View, add_scatter, columns, columns_mut, multiply, owned, panel_width,
 };
 use crate::memory::Slab;
 use crate::{Error, Result};
@@ -21,8 +21,8 @@ pub struct System {
 }
 
 enum Side {
-    /// The factor of B.
-    Features(Cholesky),
+    /// The factor of B and, if some class holds a scatter, λ X Xᵀ itself.
+    Features(Cholesky, Option<Matrix>),
     /// W = (λ XᵀX + γI)⁻¹.
     Samples(Slab<f64>),
 }
@@ -49,7 +49,8 @@ impl System {
         let (building, factoring, solving) =
             (job.part(0.0, 0.3), job.part(0.3, 0.4), job.part(0.4, 1.0));
 
-        if n >= p || classes.iter().any(|class| class.scatter.is_some()) {
+        let any_scatter = classes.iter().any(|class| class.scatter.is_some());
+        if n >= p || any_scatter {
             let mut b = Slab::new(p, p)?;
             add_scatter(columns_mut(&mut b, p), lambda, columns(&x, p), building)?;
             for class in classes {
@@ -63,6 +64,7 @@ impl System {
                     )?;
                 }
             }
+            let sum = any_scatter.then(|| owned(columns(&b, p))).transpose()?;
             let factor = factor(b, p, factoring)?;
             factor.apply(
                 &[Cholesky::forward, Cholesky::backward],
@@ -73,7 +75,7 @@ impl System {
                 dimension: p,
                 lambda,
                 gamma,
-                side: Side::Features(factor),
+                side: Side::Features(factor, sum),
                 solved: x,
                 starts,
             });
@@ -100,9 +102,24 @@ impl System {
     /// B's factor. It exists whenever some class holds a scatter.
     pub fn factor(&self) -> Result<&Cholesky> {
         match &self.side {
-            Side::Features(factor) => Ok(factor),
+            Side::Features(factor, _) => Ok(factor),
             Side::Samples(_) => Err(Error::Internal("a scatter on the samples' side".into())),
         }
+    }
+
+    /// The factor of M = B + (τ − λ) F Fᵀ, the matrix of (10), for a class that holds a scatter.
+    pub fn own_factor(&self, class: &Class, tau: f64, job: Job) -> Result<Option<Cholesky>> {
+        let (Side::Features(_, Some(sum)), Some(scatter)) = (&self.side, &class.scatter) else {
+            return Ok(None);
+        };
+        let (p, extra) = (self.dimension, tau - self.lambda);
+        let mut m = Slab::new(p, p)?;
+        m.iter_mut()
+            .zip(sum.as_slice())
+            .zip(scatter)
+            .for_each(|((m, sum), own)| *m = sum + extra * own);
+        add_scatter(columns_mut(&mut m, p), extra, columns(&class.samples, p), job)?;
+        Cholesky::new(m, p, self.gamma, job)
     }
 
     /// I − λH = γ W_kk (15), if it is known and so small that the subtraction would cancel.

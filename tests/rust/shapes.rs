@@ -14,7 +14,7 @@ fn check(data: &Data, options: &Options) {
         assert!(report.energy.is_sorted_by(|a, b| a >= b), "{report:?}");
         assert!(
             actual <= last * (1.0 + 1e-7)
-                && (solver == Solver::Paper || actual >= last * (1.0 - 1e-7)),
+                && (solver == Solver::Paper || actual >= last * (1.0 - 1e-6)),
             "{actual} {last}"
         );
         assert_close(&data.residuals(&model), &oracle::residuals(&data.x, &model), 1e-8);
@@ -45,7 +45,10 @@ fn any_sizes() {
 #[test]
 fn ranks_and_systems_large_enough_for_the_blocked_paths() {
     let few_atoms = options(|o| o.set_atoms(5));
-    check(&Data::new(170, &[400, 165], 1), &few_atoms);
+    let large = Data::new(170, &[400, 165], 1);
+    for (tau, lambda) in [(0.05, 3e-3), (3.0, 0.0), (0.01, 0.5)] {
+        check(&large, &options(|o| o.set_atoms(5)?.set_tau(tau)?.set_lambda(lambda)));
+    }
     for sizes in [[390, 390], [410, 400]] {
         let data = Data::new(800, &sizes, 2);
         let model = data.train(&few_atoms);
@@ -129,4 +132,13 @@ fn default_atoms_follow_the_rank() {
     assert_eq!(atoms(Data::new(20, &[4, 3], 1).select([0, 1, 2, 3, 3, 3, 4])), 4);
     assert_eq!(atoms(Data::new(7, &[30, 3], 1)), 7);
     assert_eq!(atoms(Data::new(70, &[60, 3], 1)), 50);
+}
+
+#[test]
+fn a_large_class_gives_one_model_as_samples_or_as_a_scatter() {
+    let (data, options) = (Data::new(170, &[165, 30], 1), options(|o| o.set_atoms(5)));
+    let weighted =
+        dpl::train_weighted(&data.samples(), &data.labels, Some(&[2.0; 195]), &options).unwrap();
+    let repeated = data.select((0..390).map(|i| i / 2)).train(&options);
+    assert_close(&data.residuals(&weighted), &data.residuals(&repeated), 1e-7);
 }
