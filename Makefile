@@ -48,5 +48,5 @@ lint: lint-python
 	$(CARGO) clippy --release --all-targets -- -D warnings
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(MEX)
 	$(CARGO) clean

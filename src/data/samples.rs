@@ -66,7 +66,7 @@ impl<'a> Samples<'a> {
     /// Samples of `n_features` values each, one after another.
     pub fn rows<T: Element>(values: &'a [T], n_features: usize) -> Result<Self> {
         let len = values.len();
-        if n_features == 0 || len % n_features != 0 {
+        if n_features == 0 || !len.is_multiple_of(n_features) {
             return Err(Error::Argument(format!(
                 "{len} values are not whole samples of {n_features} features"
             )));
@@ -186,7 +186,7 @@ impl<'a> Samples<'a> {
             };
             let value: f64 = values[self.index(i, j)].into();
             let rule = if value.is_finite() {
-                format!("at most {limit:e} in size unless they are normalized")
+                format!("at most {limit:e} in size (only normalized samples may be any size)")
             } else {
                 "finite".into()
             };

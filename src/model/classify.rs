@@ -1,6 +1,7 @@
 //! Applying a model to samples, a block at a time.
 
-use super::{Model, first_least, softmax};
+use super::Model;
+use super::probability::{first_least, softmax};
 use crate::data::{Inputs, Scaling};
 use crate::job::{Call, Job};
 use crate::linalg::{claim_workspace, columns, columns_mut, multiply, panel_width};

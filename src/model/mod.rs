@@ -9,11 +9,12 @@ mod screen;
 mod stored;
 
 pub use dictionaries::{Dictionaries, Pair};
-pub use probability::{first_least, softmax};
+pub use probability::first_least;
 pub use report::{Candidate, Report, Search, Stop};
 
 use crate::data::FeatureMap;
-use crate::linalg::{Matrix, owned};
+use crate::job::Job;
+use crate::linalg::{Matrix, View, owned};
 use crate::{Error, Kernel, Result, Settings};
 use screen::Screen;
 use std::ffi::CString;
@@ -37,7 +38,7 @@ impl Model {
         dictionaries: Dictionaries,
         settings: Settings,
         report: Report,
-        job: crate::job::Job,
+        job: Job,
     ) -> Result<Self> {
         let screen = Screen::new(&dictionaries, job)?;
         Ok(Self { map, labels, dictionaries, screen, settings, report, search: None, legend })
@@ -118,7 +119,7 @@ impl Model {
         owned(self.pair(class_index)?.analysis.transpose())
     }
 
-    fn pair(&self, k: usize) -> Result<Pair<crate::linalg::View<'_>>> {
+    fn pair(&self, k: usize) -> Result<Pair<View<'_>>> {
         if self.map.landmarks.is_some() {
             return Err(Error::Unsupported(
                 "a kernel model has no dictionaries in the space of the features",

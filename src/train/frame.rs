@@ -18,6 +18,7 @@ pub struct Frame<'a> {
     form: Form<'a>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each thread")]
 enum Form<'a> {
     /// With `metric` = (YV)ᵀ(YV), which gives ‖P‖ without forming P.
     Samples { span: Span, f: View<'a>, y: View<'a>, metric: Matrix },

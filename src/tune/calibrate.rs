@@ -1,7 +1,7 @@
 //! Scores and the temperature, from one candidate's held-out residuals.
 
 use super::Folds;
-use crate::model::{first_least, softmax};
+use crate::model::first_least;
 use crate::{Result, memory};
 
 pub struct HeldOut<'a> {
@@ -24,7 +24,7 @@ impl<'a> HeldOut<'a> {
     }
 
     /// Each sample's residuals, true class and weight.
-    fn samples(&self) -> impl Iterator<Item = (&[f64], usize, f64)> + Clone {
+    fn samples(&self) -> impl Iterator<Item = (&[f64], usize, f64)> {
         let truth = self
             .folds
             .classes
@@ -38,9 +38,7 @@ impl<'a> HeldOut<'a> {
     }
 
     pub fn accuracy(&self) -> f64 {
-        let right = self
-            .samples()
-            .filter(|&(residuals, k, _)| first_least(residuals) == k && residuals[k].is_finite());
+        let right = self.telling().filter(|&(residuals, k, _)| first_least(residuals) == k);
         right.map(|sample| sample.2).sum::<f64>() / self.folds.weights.iter().sum::<f64>()
     }
 
@@ -49,11 +47,10 @@ impl<'a> HeldOut<'a> {
     /// Folds without an error would drive T to 0. So, as in Platt scaling, one sample's worth of
     /// each target is spread evenly over the classes.
     pub fn calibrate(&self) -> (f64, Option<f64>) {
-        let samples = self.samples().filter(|&(residuals, k, _)| residuals[k].is_finite());
-        let total: f64 = samples.clone().map(|sample| sample.2).sum();
+        let total: f64 = self.telling().map(|sample| sample.2).sum();
         let doubt = 1.0 / (total.max(self.folds.classes.len() as f64) + 2.0);
         let (mut target, mut spread) = (0.0, 0.0);
-        for (residuals, k, weight) in samples.clone() {
+        for (residuals, k, weight) in self.telling() {
             let (least, finite) =
                 (residuals[first_least(residuals)], residuals.iter().filter(|r| r.is_finite()));
             let mean = finite.clone().map(|r| r - least).sum::<f64>() / finite.count() as f64;
@@ -64,26 +61,34 @@ impl<'a> HeldOut<'a> {
             return (1.0, None);
         }
 
-        let mut p = vec![0.0; self.folds.classes.len()];
-        let mut mean_of = |temperature: f64, value: &dyn Fn(&[f64], &[f64], usize) -> f64| {
-            let each = |(residuals, k, weight): (&[f64], usize, f64)| {
-                p.copy_from_slice(residuals);
-                softmax(&mut p, temperature);
-                weight * value(&p, residuals, k)
-            };
-            samples.clone().map(each).sum::<f64>() / total
-        };
         // The loss is convex in 1/T, and least where the expected residual meets the target's.
-        let expected = |p: &[f64], residuals: &[f64], _| {
-            let least = residuals[first_least(residuals)];
-            p.iter().zip(residuals).filter(|(p, _)| **p > 0.0).map(|(p, r)| p * (r - least)).sum()
-        };
         let (mut cold, mut hot) = (spread * 1e-5, spread * 1e3);
         for _ in 0..12 {
             let middle = cold.sqrt() * hot.sqrt();
-            if mean_of(middle, &expected) > target / total { hot = middle } else { cold = middle }
+            if self.sums_at(middle).0 > target { hot = middle } else { cold = middle }
         }
         let temperature = cold.sqrt() * hot.sqrt();
-        (temperature, Some(mean_of(temperature, &|p, _, k| -p[k].max(1e-300).ln())))
+        (temperature, Some(self.sums_at(temperature).1 / total))
+    }
+
+    /// The samples whose own class had anything left to train on.
+    fn telling(&self) -> impl Iterator<Item = (&[f64], usize, f64)> {
+        self.samples().filter(|&(residuals, k, _)| residuals[k].is_finite())
+    }
+
+    /// Weighted sums, under (25), of the expected residual above the least and of the log-loss.
+    fn sums_at(&self, temperature: f64) -> (f64, f64) {
+        let (mut expected, mut loss) = (0.0, 0.0);
+        for (residuals, k, weight) in self.telling() {
+            let least = residuals[first_least(residuals)];
+            let (mut mass, mut moment) = (0.0, 0.0);
+            for excess in residuals.iter().map(|r| r - least).filter(|&x| x < 30.0 * temperature) {
+                let odds = (-excess / temperature).exp();
+                (mass, moment) = (mass + odds, moment + odds * excess);
+            }
+            expected += weight * moment / mass;
+            loss += weight * ((residuals[k] - least) / temperature + f64::ln(mass));
+        }
+        (expected, loss)
     }
 }
