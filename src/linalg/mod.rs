@@ -16,7 +16,7 @@ pub use faer::reborrow::{Reborrow, ReborrowMut};
 pub use product::{
     add_scatter, claim_workspace, gram, mirror, multiply, product, subtract_product,
 };
-pub use vector::{dot, vectorized};
+pub use vector::{dot, row_dots, vectorized};
 
 use crate::{Error, Result, memory};
 use faer::dyn_stack::{MemBuffer, StackReq};

@@ -30,8 +30,22 @@ pub fn claim_workspace() -> Result<()> {
 }
 
 /// out = a b
-pub fn multiply<T: RealField>(out: ViewMut<T>, a: View<T>, b: View<T>) {
-    matmul(out, Accum::Replace, a, b, T::one_impl(), Par::Seq);
+pub fn multiply<T: RealField>(mut out: ViewMut<T>, a: View<T>, b: View<T>) {
+    // faer has a slower path for tall products. Strips of whole micro-tiles stay off it.
+    const STRIP: usize = 480;
+    let rows = a.nrows();
+    let strip = if rows < 2 * STRIP { rows.max(1) } else { STRIP };
+    for i in (0..rows).step_by(strip) {
+        let height = strip.min(rows - i);
+        matmul(
+            out.rb_mut().subrows_mut(i, height),
+            Accum::Replace,
+            a.subrows(i, height),
+            b,
+            T::one_impl(),
+            Par::Seq,
+        );
+    }
 }
 
 /// out −= a b

@@ -1,5 +1,7 @@
 //! Loops over vectors, compiled for the best instruction set that the CPU has.
 
+use super::{Dense, Matrix};
+
 /// Runs `work`, and whatever is inlined into it, with the CPU's widest vectors.
 #[inline(always)]
 pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
@@ -22,4 +24,13 @@ pub fn dot(x: &[f64], y: &[f64]) -> f64 {
             sums.iter().sum::<f64>() + rest
         },
     )
+}
+
+/// The inner product of each row of `a` with that of `b`.
+pub fn row_dots(a: &Matrix, b: &Matrix) -> Vec<f64> {
+    let mut dots = vec![0.0; a.nrows()];
+    for j in 0..a.ncols() {
+        dots.iter_mut().zip(a.col(j)).zip(b.col(j)).for_each(|((dot, a), b)| *dot += a * b);
+    }
+    dots
 }

@@ -1,7 +1,7 @@
 //! The dictionary pairs of all classes, and the residuals they give.
 
 use crate::Result;
-use crate::linalg::{Dense, View, ViewMut, columns, columns_mut, dot, product};
+use crate::linalg::{Dense, View, ViewMut, columns, columns_mut, dot, product, row_dots};
 use crate::memory::Slab;
 
 /// One class's matrices, each with a column for each atom.
@@ -61,11 +61,14 @@ impl Dictionaries {
     /// r_k − ‖y‖² for each column y: ‖Rc‖² − 2 c·Dᵀy with c = Py (20).
     pub fn excess(&self, k: usize, y: View) -> Result<Vec<f64>> {
         let pair = self.pair(k);
-        let c = product(pair.analysis.transpose(), y)?;
-        let w = product(pair.synthesis.transpose(), y)?;
-        let z = product(pair.root, c.v())?;
-        Ok((0..y.ncols())
-            .map(|i| dot(z.col(i), z.col(i)) - 2.0 * dot(c.col(i), w.col(i)))
+        // With a row for each sample, the product packs the few samples and not the dictionaries.
+        let c = product(y.transpose(), pair.analysis)?;
+        let w = product(y.transpose(), pair.synthesis)?;
+        let z = product(c.v(), pair.root.transpose())?;
+        Ok(row_dots(&z, &z)
+            .into_iter()
+            .zip(row_dots(&c, &w))
+            .map(|(zz, cw)| zz - 2.0 * cw)
             .collect())
     }
 

@@ -3,20 +3,11 @@
 use super::Problem;
 use crate::Result;
 use crate::job::Job;
-use crate::linalg::{Dense, Matrix, View, owned, product};
+use crate::linalg::{Dense, Matrix, View, owned, product, row_dots};
 
 pub struct Codes {
     pub a: Matrix,
     pub aq: Matrix,
-}
-
-/// The inner product of each row of `a` with that of `b`.
-fn row_dots(a: &Matrix, b: &Matrix) -> Vec<f64> {
-    let mut dots = vec![0.0; a.nrows()];
-    for j in 0..a.ncols() {
-        dots.iter_mut().zip(a.col(j)).zip(b.col(j)).for_each(|((dot, a), b)| *dot += a * b);
-    }
-    dots
 }
 
 impl Codes {
