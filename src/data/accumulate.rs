@@ -76,16 +76,15 @@ pub fn read(
     let chunks = count.div_ceil(chunk_len(dimension)).max(1);
     let len = count.div_ceil(chunks);
     let mut chunk = Chunk { members: Vec::new(), values: Slab::new(dimension, len)? };
-    let (mut early, mut present) = (None, batch.present());
+    let expecting = |(label, count)| Ok((label, Class::expecting(count, dimension)?));
+    let mut early = (chunks > 1)
+        .then(|| batch.counts().into_iter().map(expecting).collect::<Result<Classes>>())
+        .transpose()?;
+    let mut present = batch.present();
     for index in 0..chunks {
         let job = job.part(index as f64 / chunks as f64, (index + 1) as f64 / chunks as f64);
-        if index > 0 {
-            absorb(
-                early.get_or_insert_default(),
-                chunk.addends(batch, dimension),
-                dimension,
-                job.part(0.0, 0.5),
-            )?;
+        if let Some(early) = early.as_mut().filter(|_| index > 0) {
+            absorb(early, chunk.addends(batch, dimension), dimension, job.part(0.0, 0.5))?;
         }
         chunk.members = present.by_ref().take(len).collect();
         chunk.fill(map, whitening, batch, job.part(0.5, 1.0))?;
@@ -107,23 +106,22 @@ pub fn absorb(
     for &label in more.keys() {
         classes.entry(label).or_default();
     }
-    let mut flops = 0.0;
+    // Classes update their scatters in step, so that the threads have equal shares.
+    let flush = more.iter().any(|(label, &more)| classes[label].fills_up(more, dimension));
+    let flops =
+        more.iter().map(|(label, &more)| classes[label].flops(more, flush, dimension)).sum();
     let tasks: Result<Vec<_>> = classes
         .iter_mut()
         .filter_map(|(label, class)| Some((class, *more.get(label)?)))
-        .map(|(class, more)| {
-            let prepared = class.prepare(more, dimension)?;
-            let each =
-                if class.scatter.is_some() || prepared.is_some() { dimension + 128 } else { 128 };
-            flops += more.samples.len() as f64 * each as f64;
-            Ok((class, more, prepared))
-        })
+        .map(|(class, more)| Ok((class.prepare(more, dimension)?, class, more)))
         .collect();
     let added = tasks.and_then(|tasks| {
-        job.map(flops, tasks, |(class, more, prepared), job| {
-            class.add(more, prepared, dimension, job)
+        job.map(flops, tasks, |(prepared, class, more), job| {
+            class.add(more, prepared, flush, dimension, job)
         })
     });
-    classes.retain(|_, class| class.weight > 0.0);
+    if added.is_err() {
+        classes.retain(|_, class| class.weight > 0.0);
+    }
     added.map(drop)
 }

@@ -132,7 +132,7 @@ impl Statistics {
         let growth = other
             .classes
             .values()
-            .map(|class| class.samples.len() + class.scatter.as_ref().map_or(0, Vec::len));
+            .map(|class| class.samples.len() + class.scatter.as_deref().map_or(0, <[f64]>::len));
         claim_workspace()?;
         call.admit(growth.sum::<usize>() as f64, 0.0)?;
         absorb(

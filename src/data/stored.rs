@@ -165,7 +165,7 @@ impl Statistics {
             let samples = memory::collect(samples.by_ref().take(count as usize * dimension))?;
             let mut class = Class { weight, scatter: None, samples };
             if count == 0 {
-                let scatter = class.scatter.insert(memory::zeroed(dimension * dimension)?);
+                let scatter = class.scatter.insert(Slab::new(dimension, dimension)?);
                 unpack(&mut scatters, scatter, dimension);
                 ensure(
                     scatter.iter().step_by(dimension + 1).all(|&value| value >= 0.0),

@@ -21,8 +21,8 @@ pub struct System {
 }
 
 enum Side {
-    /// The factor of B and, if some class holds a scatter, λ X Xᵀ itself.
-    Features(Cholesky, Option<Matrix>),
+    /// B's factor and λ X Xᵀ, kept only if some class holds a scatter.
+    Features(Option<(Cholesky, Matrix)>),
     /// W = (λ XᵀX + γI)⁻¹.
     Samples(Slab<f64>),
 }
@@ -55,7 +55,7 @@ impl System {
             add_scatter(columns_mut(&mut b, p), lambda, columns(&x, p), building)?;
             for class in classes {
                 if let Some(scatter) = &class.scatter {
-                    b.iter_mut().zip(scatter).for_each(|(b, s)| *b += lambda * s);
+                    b.iter_mut().zip(scatter.iter()).for_each(|(b, s)| *b += lambda * s);
                     add_scatter(
                         columns_mut(&mut b, p),
                         lambda,
@@ -75,7 +75,7 @@ impl System {
                 dimension: p,
                 lambda,
                 gamma,
-                side: Side::Features(factor, sum),
+                side: Side::Features(sum.map(|sum| (factor, sum))),
                 solved: x,
                 starts,
             });
@@ -102,21 +102,21 @@ impl System {
     /// B's factor. It exists whenever some class holds a scatter.
     pub fn factor(&self) -> Result<&Cholesky> {
         match &self.side {
-            Side::Features(factor, _) => Ok(factor),
-            Side::Samples(_) => Err(Error::Internal("a scatter on the samples' side".into())),
+            Side::Features(Some((factor, _))) => Ok(factor),
+            _ => Err(Error::Internal("the shared factor was not kept".into())),
         }
     }
 
     /// The factor of M = B + (τ − λ) F Fᵀ, the matrix of (10), for a class that holds a scatter.
     pub fn own_factor(&self, class: &Class, tau: f64, job: Job) -> Result<Option<Cholesky>> {
-        let (Side::Features(_, Some(sum)), Some(scatter)) = (&self.side, &class.scatter) else {
+        let (Side::Features(Some((_, sum))), Some(scatter)) = (&self.side, &class.scatter) else {
             return Ok(None);
         };
         let (p, extra) = (self.dimension, tau - self.lambda);
         let mut m = Slab::new(p, p)?;
         m.iter_mut()
             .zip(sum.as_slice())
-            .zip(scatter)
+            .zip(scatter.iter())
             .for_each(|((m, sum), own)| *m = sum + extra * own);
         add_scatter(columns_mut(&mut m, p), extra, columns(&class.samples, p), job)?;
         Cholesky::new(m, p, self.gamma, job)
