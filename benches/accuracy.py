@@ -81,6 +81,14 @@ def rare_class(data: Split, labels: range) -> None:
     row(f"{data.name}, {which}", *cells)
 
 
+def other_halves(run: Run) -> None:
+    """One sample is 0.11 points of a half of the digits, so one split says little."""
+    halves = [datasets.digits(seed) for seed in range(1 if run.quick else 10)]
+    found = [half.accuracy(dpl.DPLClassifierCV().fit(half.x, half.y)) for half in halves]
+    header("digits, random halves", "Mean", "Least", "Most")
+    row(str(len(found)), *map(percent, [sum(found) / len(found), min(found), max(found)]))
+
+
 def measure(run: Run) -> None:
     yaleb, ar, isolet = (datasets.mat(run, stem) for stem in ["yaleb", "ar", "isolet"])
     digits = datasets.digits().subset(slice(200 if run.quick else None))
@@ -90,6 +98,8 @@ def measure(run: Run) -> None:
     )
     header("Data", *METHODS, "Search time", "Log-loss", "Calibration error", "Chosen")
     targets(run, {data.name: compare(data) for data in [yaleb, ar, isolet, digits]}, yaleb)
+
+    other_halves(run)
 
     header("Cut to 5%", "Its recall", "Accuracy", "Its recall, balanced", "Accuracy, balanced")
     rare_class(digits, range(10))

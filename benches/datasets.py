@@ -79,10 +79,10 @@ def fashion(run: Run) -> Split:
     return data.subset(slice(600), slice(200)) if run.quick else data
 
 
-def digits() -> Split:
+def digits(seed: int = 0) -> Split:
     """The handwritten digits at unit length, in random halves."""
     table = np.loadtxt(ROOT / "data" / "digits.csv", delimiter=",", dtype=np.int64)
-    test, train = np.array_split(np.random.default_rng(0).permutation(table), 2)
+    test, train = np.array_split(np.random.default_rng(seed).permutation(table), 2)
     return Split("digits", train[:, :-1], train[:, -1], test[:, :-1], test[:, -1]).unit()
 
 

@@ -94,7 +94,12 @@ impl Dense for Matrix {
     }
 
     fn scaled(&self, factor: impl Fn(usize, usize) -> f64) -> Result<Matrix> {
-        from_fn(self.nrows(), self.ncols(), |i, j| self[(i, j)] * factor(i, j))
+        let mut values = Vec::new();
+        memory::reserve(&mut values, self.len())?;
+        for j in 0..self.ncols() {
+            values.extend(self.col(j).iter().enumerate().map(|(i, value)| value * factor(i, j)));
+        }
+        Ok(Matrix::from_vec(self.nrows(), self.ncols(), values))
     }
 }
 

@@ -70,7 +70,9 @@ pub fn gram(x: View, job: Job) -> Result<Matrix> {
 /// The lower triangle of `out` += α x xᵀ.
 pub fn add_scatter(out: ViewMut, alpha: f64, x: View, job: Job) -> Result<()> {
     let (n, depth) = x.shape();
-    let (edge, mut tiles, mut rest) = (panel_width(n, TILE).next_multiple_of(8), Vec::new(), out);
+    // A small matrix gets small tiles, or there would be too few to share out evenly.
+    let edge = panel_width(n, if n <= 640 { 160 } else { TILE }).next_multiple_of(12);
+    let (mut tiles, mut rest) = (Vec::new(), out);
     for j in (0..n).step_by(edge) {
         let (strip, right) = rest.split_at_col_mut(edge.min(n - j));
         let mut below = strip.subrows_mut(j, n - j);

@@ -108,8 +108,11 @@ fn diagonalize(
         // Each rotation clears the bulge z against x, and pushes it one row down.
         let (mut x, mut z) = (d[first] - shift, e[first]);
         for k in first..last {
-            let r = (x * x + z * z).sqrt();
-            let (c, s) = if r > 1e-150 { (x / r, z / r) } else { (1.0, 0.0) };
+            // The root and the division are the slow part, and this way they overlap.
+            let square = x * x + z * z;
+            let (r, inverse) = (square.sqrt(), 1.0 / square);
+            let (c, s) =
+                if square > 1e-290 { (x * inverse * r, z * inverse * r) } else { (1.0, 0.0) };
             if k > first {
                 e[k - 1] = r;
             }

@@ -1,6 +1,6 @@
 //! Models from dictionaries that were trained elsewhere.
 
-use super::{Dictionaries, Model, Report};
+use super::{Dictionaries, Model, Report, Screen};
 use crate::data::{FeatureMap, Scaling, ascending_order, too_few_classes};
 use crate::job::Call;
 use crate::linalg::{Dense, ReborrowMut, claim_workspace, multiply, orthonormalize, zeros};
@@ -61,15 +61,15 @@ impl Model {
         })?;
 
         let scaling = Scaling { normalize: options.normalizes(), bias: 0.0 };
-        let map = FeatureMap { n_features: p, scaling, landmarks: None };
-        let names = (order.iter().map(|&k| labels[k]).collect(), options.legend.clone());
-        Self::new(
-            map,
-            names,
+        Ok(Self {
+            map: FeatureMap { n_features: p, scaling, landmarks: None },
+            labels: order.iter().map(|&k| labels[k]).collect(),
+            screen: Screen::of(&dictionaries)?,
             dictionaries,
-            Settings { atoms, ..options.settings(atoms) },
-            Report::default(),
-            job,
-        )
+            settings: Settings { atoms, ..options.settings(atoms) },
+            report: Report::default(),
+            search: None,
+            legend: options.legend.clone(),
+        })
     }
 }

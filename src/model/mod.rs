@@ -11,39 +11,26 @@ mod stored;
 pub use dictionaries::{Dictionaries, Pair};
 pub use probability::first_least;
 pub use report::{Candidate, Report, Search, Stop};
+pub use screen::Screen;
 
 use crate::data::FeatureMap;
-use crate::job::Job;
 use crate::linalg::{Matrix, View, owned};
 use crate::{Error, Kernel, Result, Settings};
-use screen::Screen;
 use std::ffi::CString;
 
 /// A pair of dictionaries for each class, and the record of how they were found.
 pub struct Model {
-    map: FeatureMap,
-    labels: Vec<i64>,
-    dictionaries: Dictionaries,
-    screen: Screen,
-    settings: Settings,
-    report: Report,
+    pub(crate) map: FeatureMap,
+    pub(crate) labels: Vec<i64>,
+    pub(crate) dictionaries: Dictionaries,
+    pub(crate) screen: Screen,
+    pub(crate) settings: Settings,
+    pub(crate) report: Report,
     pub(crate) search: Option<Search>,
     pub(crate) legend: CString,
 }
 
 impl Model {
-    pub(crate) fn new(
-        map: FeatureMap,
-        (labels, legend): (Vec<i64>, CString),
-        dictionaries: Dictionaries,
-        settings: Settings,
-        report: Report,
-        job: Job,
-    ) -> Result<Self> {
-        let screen = Screen::new(&dictionaries, job)?;
-        Ok(Self { map, labels, dictionaries, screen, settings, report, search: None, legend })
-    }
-
     /// The number of features that a sample has.
     pub fn n_features(&self) -> usize {
         self.map.n_features

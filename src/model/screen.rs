@@ -3,8 +3,7 @@
 use super::Dictionaries;
 use crate::Result;
 use crate::data::Inputs;
-use crate::job::Job;
-use crate::linalg::{columns, columns_mut, dot, multiply, product, vectorized};
+use crate::linalg::{View, columns, columns_mut, dot, multiply, product, vectorized};
 use crate::memory::{self, Slab};
 
 pub struct Screen {
@@ -29,17 +28,37 @@ fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
     length.max(1e-140)
 }
 
+/// One class's part of a screen.
+pub struct Slot<'a>(&'a mut [f32], &'a mut f64);
+
+impl Slot<'_> {
+    pub fn fill(self, analysis: View, root: View) -> Result<()> {
+        *self.1 = narrow(product(analysis, root.transpose())?.as_slice(), self.0);
+        Ok(())
+    }
+}
+
 impl Screen {
-    pub fn new(dictionaries: &Dictionaries, job: Job) -> Result<Self> {
-        let &Dictionaries { dimension, classes, atoms, depth, .. } = dictionaries;
-        let mut directions = Slab::new(dimension, classes * depth)?;
-        let flops = directions.len() as f64 * (2 * atoms + 64) as f64;
-        let norms =
-            job.map(flops, directions.chunks_mut(dimension * depth).enumerate(), |(k, out), _| {
-                let pair = dictionaries.pair(k);
-                Ok(narrow(product(pair.analysis, pair.root.transpose())?.as_slice(), out))
-            })?;
+    /// An empty screen, for whoever makes the dictionaries to fill while they are in cache.
+    pub fn zeros(dictionaries: &Dictionaries) -> Result<Self> {
+        let &Dictionaries { dimension, classes, depth, .. } = dictionaries;
+        let (directions, norms) =
+            (Slab::new(dimension, classes * depth)?, memory::zeroed(classes)?);
         Ok(Self { dimension, depth, directions, norms })
+    }
+
+    pub fn slots(&mut self) -> impl Iterator<Item = Slot<'_>> {
+        let parts = self.directions.chunks_mut(self.dimension * self.depth);
+        parts.zip(&mut self.norms).map(|(directions, norm)| Slot(directions, norm))
+    }
+
+    pub fn of(dictionaries: &Dictionaries) -> Result<Self> {
+        let mut screen = Self::zeros(dictionaries)?;
+        for (k, slot) in screen.slots().enumerate() {
+            let pair = dictionaries.pair(k);
+            slot.fill(pair.analysis, pair.root)?;
+        }
+        Ok(screen)
     }
 
     /// For each sample and class, a number that r_k is not below: (‖y‖ − ‖R P y‖)² of (21),

@@ -1,6 +1,6 @@
 //! Models in files. `docs/formats.md` describes the layout.
 
-use super::{Dictionaries, Model, Report, Search, Stop};
+use super::{Dictionaries, Model, Report, Screen, Search, Stop};
 use crate::container::{Document, Parsed, ensure, read_file};
 use crate::data::MapHeader;
 use crate::job::Call;
@@ -76,17 +76,14 @@ impl Model {
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
         let report = Report { energy: history("energy")?, change: history("change")?, stop, gap };
 
-        let mut options = Options::default();
-        let call = Call::new(options.set_threads(1));
         claim_workspace()?;
-        call.admit(Dictionaries::footprint(dimension, classes, atoms), 0.0)?;
+        Call::new(&Options::default())
+            .admit(Dictionaries::footprint(dimension, classes, atoms), 0.0)?;
         let mut dictionaries = Dictionaries::zeros(dimension, classes, atoms, depth)?;
         synthesis.copy_to(&mut dictionaries.all.synthesis)?;
         analysis.copy_to(&mut dictionaries.all.analysis)?;
         root.copy_to(&mut dictionaries.all.root)?;
-        Ok(Self {
-            search,
-            ..Self::new(map, (labels, legend), dictionaries, settings, report, call.job())?
-        })
+        let screen = Screen::of(&dictionaries)?;
+        Ok(Self { map, labels, dictionaries, screen, settings, report, search, legend })
     }
 }

@@ -137,7 +137,7 @@ impl<'a> Frame<'a> {
         problem: &Problem,
         solution: Solution,
         settings: &Settings,
-        mut out: Pair<ViewMut>,
+        out: &mut Pair<ViewMut>,
         job: Job,
     ) -> Result<()> {
         let Solution { mut d, mut a } = solution;
@@ -157,12 +157,12 @@ impl<'a> Frame<'a> {
             product(orthonormalize(d.v(), job)?.t(), d.v())?
         };
         out.root.rb_mut().subrows_mut(0, root.nrows()).copy_from(root.v());
-        self.analysis(&a.scaled(|_, j| problem.g[j])?, out.analysis)?;
+        self.analysis(&a.scaled(|_, j| problem.g[j])?, out.analysis.rb_mut())?;
         self.synthesis(&d, out.synthesis.rb_mut())?;
 
         // Rounding, ours or that of whoever measures it, must not leave an atom longer than 1.
         let longest = 1.0 - 4.0 * (self.dimension as f64).sqrt() * f64::EPSILON;
-        for mut atom in out.synthesis.col_iter_mut() {
+        for mut atom in out.synthesis.rb_mut().col_iter_mut() {
             let length = atom.rb().squared_norm_l2().sqrt();
             if length > longest {
                 atom *= longest / length;

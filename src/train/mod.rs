@@ -17,8 +17,8 @@ pub use span::Span;
 
 use crate::data::{Batch, Class, Scaling, too_few_classes};
 use crate::job::Call;
-use crate::linalg::{Cholesky, claim_workspace, columns_mut};
-use crate::model::Dictionaries;
+use crate::linalg::{Reborrow, ReborrowMut, claim_workspace};
+use crate::model::{Dictionaries, Screen};
 use crate::{Bias, Error, Model, Options, Result, Samples, Stage, Statistics};
 use frame::Frame;
 use system::System;
@@ -97,35 +97,31 @@ impl Statistics {
         let settings = options.settings(spans.iter().map(Span::rank).max().unwrap_or(0));
         let depth = spans.iter().map(Span::rows).max().unwrap_or(0).clamp(1, settings.atoms);
         let mut dictionaries = Dictionaries::zeros(p, classes.len(), settings.atoms, depth)?;
-        call.stage(Stage::Solving, |job| {
-            let tasks = spans.into_iter().zip(dictionaries.pairs_mut()).enumerate();
-            let traces =
-                job.part(0.0, 0.95).map(flops(10.0), tasks, |(k, (span, pair)), job| {
-                    let frame = Frame::new(classes[k], span, &system, k, &settings, job)?;
-                    let problem = Problem::new(&frame.spectrum, settings.tau, 1.0)?;
-                    let (solution, trace) =
-                        solve(&problem, Some(&frame), &settings, classes.len(), job)?;
-                    frame.export(&problem, solution, &settings, pair, job).map(|()| trace)
-                })?;
-            drop(system);
-            if let Some(factor) = &self.whitening {
-                for all in [&mut dictionaries.all.synthesis, &mut dictionaries.all.analysis] {
-                    factor.apply(
-                        &[Cholesky::backward],
-                        columns_mut(all, p),
-                        job.part(0.95, 0.95),
-                    )?; // (22)
+        let mut screen = Screen::zeros(&dictionaries)?;
+        let tasks = spans.into_iter().zip(dictionaries.pairs_mut()).zip(screen.slots()).enumerate();
+        let traces = call.stage(Stage::Solving, |job| {
+            job.map(flops(10.0), tasks, |(k, ((span, mut pair), slot)), job| {
+                let frame = Frame::new(classes[k], span, &system, k, &settings, job)?;
+                let problem = Problem::new(&frame.spectrum, settings.tau, 1.0)?;
+                let (solution, trace) =
+                    solve(&problem, Some(&frame), &settings, classes.len(), job)?;
+                frame.export(&problem, solution, &settings, &mut pair, job)?;
+                if let Some(factor) = &self.whitening {
+                    factor.backward(pair.synthesis.rb_mut()); // (22)
+                    factor.backward(pair.analysis.rb_mut());
                 }
-            }
-            let names = (self.labels().collect(), self.legend.clone());
-            Model::new(
-                self.map.clone(),
-                names,
-                dictionaries,
-                settings,
-                rounds::report(&traces)?,
-                job.part(0.95, 1.0),
-            )
+                slot.fill(pair.analysis.rb(), pair.root.rb()).map(|()| trace)
+            })
+        })?;
+        Ok(Model {
+            map: self.map.clone(),
+            labels: self.labels().collect(),
+            dictionaries,
+            screen,
+            settings,
+            report: rounds::report(&traces)?,
+            search: None,
+            legend: self.legend.clone(),
         })
     }
 
