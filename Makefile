@@ -46,6 +46,8 @@ test-rust:
 lint: lint-python
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --all-targets -- -D warnings
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir "$(CARGO_TARGET_DIR)" --release -- -D warnings
 
 clean:
 	rm -rf $(BUILD) $(MEX)

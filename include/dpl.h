@@ -342,7 +342,7 @@ dpl_status dpl_options_set_width(struct dpl_options *options, double width);
 dpl_status dpl_options_set_degree(struct dpl_options *options, size_t degree);
 
 // A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
-// Default 3000.
+// Default 3500.
 dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
 
 // The number of folds that `dpl_tune` draws, at least 2. Default 5.

@@ -162,7 +162,7 @@ pub unsafe extern "C" fn dpl_options_set_degree(
 }
 
 /// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
-/// Default 3000.
+/// Default 3500.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_landmarks(
     options: *mut dpl_options,

@@ -1,4 +1,4 @@
-//! The symmetric eigenproblem for a few dozen rows, where the solvers spend most of their time.
+//! The symmetric eigenproblem for a few dozen rows, of which training solves hundreds.
 //!
 //! It is the textbook method, Householder reflections and then implicit QR steps. Its speed
 //! comes from padding columns to whole vectors, so that every inner loop is one plain sweep.

@@ -86,6 +86,7 @@ impl Options {
     }
 
     pub(crate) fn most_landmarks(&self) -> usize {
-        self.landmarks.unwrap_or(3000)
+        let given = self.landmark_samples.as_ref().map(|given| given.ncols());
+        given.or(self.landmarks).unwrap_or(3500)
     }
 }

@@ -8,7 +8,8 @@ mod validate;
 use crate::data::{Batch, Scaling};
 use crate::job::{Call, Job};
 use crate::{
-    Bias, Candidate, Error, Model, Options, Result, Samples, Search, Stage, train, train_weighted,
+    Bias, Candidate, Error, Kernel, Model, Options, Result, Samples, Search, Stage, train,
+    train_weighted,
 };
 use candidates::{Plan, same_space, simpler};
 use folds::Folds;
@@ -47,7 +48,10 @@ pub fn tune(
         return Err(Error::Singular { setting: "gamma", value: candidate.gamma });
     }
 
-    let mut model = train_weighted(x, labels, weights, &with(options, &candidate))?;
+    let gamma =
+        candidate.gamma * ridge_factor(&candidate, batch.present().count(), &folds, options);
+    let mut model =
+        train_weighted(x, labels, weights, &with(options, &Candidate { gamma, ..candidate }))?;
     let candidates = table.into_iter().map(|scored| scored.candidate).collect();
     model.search = Some(Search {
         candidates,
@@ -79,6 +83,17 @@ fn search(batch: &Batch, folds: &Folds, options: &Options, job: Job) -> Result<V
         .filter(|candidate| finalists.iter().any(|leader| same_space(candidate, leader)));
     table.extend(validator.score(fine.collect(), job.part(share, 1.0))?);
     Ok(table)
+}
+
+/// A thinned search scores kernels with one sample to a landmark, where only γ holds the noise
+/// back. A final model with many samples to a landmark needs that much less of it.
+fn ridge_factor(winner: &Candidate, samples: usize, folds: &Folds, options: &Options) -> f64 {
+    let ours = options.gamma.is_none() && options.grid.gamma.as_ref().is_none_or(Vec::is_empty);
+    if ours && winner.kernel != Kernel::Linear && folds.members.len() < samples {
+        (options.most_landmarks() as f64 / samples as f64).min(1.0)
+    } else {
+        1.0
+    }
 }
 
 /// The first of the most accurate.
