@@ -115,7 +115,7 @@ impl FeatureMap {
     /// The flops that mapping one sample takes, with its memory traffic counted as flops.
     pub fn flops(&self) -> f64 {
         let p = self.n_features as f64;
-        64.0 * p
+        128.0 * p
             + self.landmarks.as_ref().map_or(0.0, |_| (2.0 * p + 300.0) * self.dimension() as f64)
     }
 

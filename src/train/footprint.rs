@@ -11,8 +11,8 @@ pub fn of_batch(counts: &[usize], n_features: usize, options: &Options) -> (f64,
     let (dimension, map) = if options.kernel.unwrap_or_default() == Kernel::Linear {
         (n_features + usize::from(options.bias.unwrap_or_default() != Bias::None), 0.0)
     } else {
-        let given = options.landmark_samples.as_ref().map(|given| given.ncols());
-        let landmarks = given.unwrap_or(total.min(options.most_landmarks()));
+        let drawn = if options.landmark_samples.is_some() { usize::MAX } else { total };
+        let landmarks = options.most_landmarks().min(drawn);
         (landmarks, landmarks as f64 * (landmarks as f64 + 2.0 * n_features as f64))
     };
     let (shared, per_thread) = of_solving(counts, dimension, options);

@@ -86,7 +86,7 @@ impl Statistics {
         let (spans, system) = call.stage(Stage::Factoring, |job| {
             let spans = job
                 .part(0.0, 0.1)
-                .map(flops(1.0), &classes, |class, job| Span::of(class, p, job))?;
+                .map(flops(3.0), &classes, |class, job| Span::of(class, p, job))?;
             let settings = options.settings(0);
             Ok((
                 spans,

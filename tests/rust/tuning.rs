@@ -130,3 +130,17 @@ fn the_search_thins_large_data_and_is_seeded() {
     assert_eq!(search(1, 1), search(1, 3));
     assert_ne!(search(1, 1), search(2, 1));
 }
+
+#[test]
+fn a_thinned_search_eases_only_its_own_gamma_for_landmarks() {
+    let data = Data::new(6, &[100, 100], 1);
+    let thinned = options(|o| o.set_kernel(Kernel::Rbf).set_landmarks(50)?.set_search_samples(40));
+    let factor = |options: &Options| {
+        let model = data.tune(options);
+        let search = model.search().unwrap();
+        model.settings().gamma / search.candidates[search.chosen].gamma
+    };
+    assert_eq!(factor(&thinned), 0.25);
+    assert_eq!(factor(thinned.clone().set_gamma(1e-3).unwrap()), 1.0);
+    assert_eq!(factor(thinned.clone().set_kernel(Kernel::Linear)), 1.0);
+}
