@@ -216,6 +216,9 @@ typedef int32_t (*dpl_progress)(void *user_data, const char *stage, double fract
 // A bug in libdpl. The process is unharmed.
 #define DPL_ERROR_INTERNAL 10
 
+// Labels of one kind, such as text, cannot join those of another.
+#define DPL_ERROR_LABELS 11
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -435,7 +438,24 @@ dpl_status dpl_stats_merge(struct dpl_stats *stats,
                            const struct dpl_stats *other,
                            const struct dpl_options *options);
 
-// Forgets the class with this label. It is an error if there is none.
+// `dpl_stats_merge` for statistics that numbered their classes apart: classes are matched by what
+// the two legends say they are. Those of `stats` keep their labels, and a new name gets a label
+// that `stats` has never used.
+dpl_status dpl_stats_merge_named(struct dpl_stats *stats,
+                                 const struct dpl_stats *other,
+                                 const struct dpl_options *options);
+
+// `dpl_stats_add` for labels that the options' legend explains. They join as in
+// `dpl_stats_merge_named`.
+dpl_status dpl_stats_add_named(struct dpl_stats *stats,
+                               const struct dpl_matrix *x,
+                               const int64_t *labels,
+                               size_t n_labels,
+                               const double *weights,
+                               size_t n_weights,
+                               const struct dpl_options *options);
+
+// Forgets the class with this label, and its name. It is an error if there is none.
 dpl_status dpl_stats_drop(struct dpl_stats *stats, int64_t label);
 
 // Gives the K classes, in their present order, new distinct labels, and replaces the legend.

@@ -16,6 +16,8 @@ pub enum Error {
     Setting { name: &'static str, value: String, rule: String },
     #[error("{0}")]
     Data(String),
+    #[error("labels of type {joining} cannot join labels of type {held}: {rule}")]
+    Labels { held: String, joining: String, rule: &'static str },
     #[error(
         "a linear system cannot be factored at this precision: raise {setting} above {value:e}, or normalize the samples"
     )]

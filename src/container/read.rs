@@ -1,9 +1,8 @@
 //! Reading a file. Nothing is allocated for a size until the bytes behind it are known to exist.
 
-use super::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
-use crate::job::Call;
-use crate::memory::{self, Slab};
-use crate::{Error, Fault, Options, Result};
+use super::envelope::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
+use crate::error::{Error, Fault, Result};
+use crate::job::memory::{self, Budget, Slab};
 use safetensors::tensor::Metadata;
 use serde::de::DeserializeOwned;
 use std::{fs, io::Read, marker::PhantomData, path::Path};
@@ -95,9 +94,7 @@ pub fn read_file(path: &Path, kind: &str) -> Result<Slab<u8>> {
         kind,
     )?;
 
-    // The bytes, and up to twice as many for what is built from them.
-    Call::new(&Options::default()).admit(3.0 * size as f64 / 8.0, 0.0)?;
-    let mut bytes = Slab::new(size as usize, 1)?;
+    let mut bytes = Slab::new(size as usize, &Budget::new(0))?;
     head.as_slice().chain(file).read_exact(&mut bytes).map_err(io)?;
     Ok(bytes)
 }

@@ -1,7 +1,8 @@
 //! Writing a file straight from the numbers, with no copy in between.
 
-use super::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
-use crate::{Error, Result, error, memory};
+use super::envelope::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
+use crate::error::{self, Error, Result};
+use crate::job::memory;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Serialize;

@@ -1,7 +1,8 @@
 //! Samples with their labels and weights, checked against each other.
 
-use super::Samples;
-use crate::{Error, Result, memory};
+use super::samples::Samples;
+use crate::error::{Error, Result};
+use crate::job::memory;
 use std::collections::BTreeMap;
 
 /// With `Scaling`'s limit on values, this keeps every scatter far from overflow.

@@ -1,31 +1,41 @@
 //! From samples to the vectors that dictionaries act on.
 
-use super::{Batch, KernelFunction, Samples, Scaling};
-use crate::job::Job;
-use crate::linalg::{
-    Cholesky, Dense, Matrix, Pivoted, columns, columns_mut, dot, from_fn, gram, multiply, zeros,
-};
-use crate::memory::{self, Slab};
-use crate::{Error, Kernel, Options, Result};
+use super::batch::Batch;
+use super::kernel::KernelFunction;
+use super::samples::Samples;
+use super::scaling::Scaling;
+use crate::error::{Error, Result};
+use crate::job::{Call, Job, memory};
+use crate::linalg::{Block, Cholesky, Dense, Matrix, PANEL, Pivoted, columns_mut, dot, gram};
+use crate::linalg::{multiply, panel_width, scale, zeros};
+use crate::options::{Options, at_least};
+use crate::settings::{Asked, Kernel};
 use std::sync::Arc;
 
 /// A landmark is dropped when the others explain all but this fraction of it.
 const REDUNDANT: f64 = 1e-10;
 
-#[derive(PartialEq)]
 pub struct Landmarks {
     pub function: KernelFunction,
     /// Scaled samples, as columns.
-    pub points: Matrix,
+    pub points: Block,
     squared_lengths: Vec<f64>,
 }
 
 impl Landmarks {
-    pub fn new(function: KernelFunction, points: Matrix) -> Self {
-        let squared_lengths =
-            (0..points.ncols()).map(|j| dot(points.col(j), points.col(j))).collect();
-        Self { function, points, squared_lengths }
+    pub fn new(function: KernelFunction, points: Block) -> Self {
+        Self { function, squared_lengths: squares(&points, points.rows), points }
     }
+}
+
+impl PartialEq for Landmarks {
+    fn eq(&self, other: &Self) -> bool {
+        self.function == other.function && *self.points == *other.points
+    }
+}
+
+fn squares(values: &[f64], rows: usize) -> Vec<f64> {
+    values.chunks(rows).map(|y| dot(y, y)).collect()
 }
 
 /// Scales a sample y and, under a kernel, turns it into k(landmarks, y).
@@ -42,70 +52,97 @@ pub struct Inputs<'a> {
     pub squared_lengths: Vec<f64>,
 }
 
-impl FeatureMap {
-    /// The map that `options` ask for and, under a kernel, the factor C of equation (22).
-    /// Without a batch, nothing may depend on the data.
+/// A feature map, and under a kernel the factor C of (22), which training needs as well.
+#[derive(Clone)]
+pub struct Embedding {
+    pub map: FeatureMap,
+    pub whitening: Option<Arc<Cholesky>>,
+}
+
+impl Options {
+    /// Use a copy of these samples as the kernel's landmarks.
+    pub fn set_landmark_samples(&mut self, x: &Samples) -> Result<&mut Self> {
+        let (n, p) = (at_least(1, "the number of landmarks", x.n_samples())?, x.n_features());
+        if p == 0 {
+            return Err(Error::Data("landmarks has 0 features".into()));
+        }
+        let call = Call::new(&self.controls);
+        call.admit(n as f64 * (p as f64 + 1.0), 0.0)?;
+        x.check("landmarks", f64::MAX, call.job().uncancellable())?;
+        let mut copy = zeros(p, n)?;
+        x.gather(&memory::collect(0..n)?, copy.as_mut_slice(), p);
+        self.reference = Some(Arc::new(copy));
+        Ok(self)
+    }
+}
+
+impl Embedding {
+    /// Fits the map on the reference samples if there are any, or else on the batch.
     pub fn fit(
-        options: &Options,
+        asked: &Asked,
+        reference: Option<&Matrix>,
         batch: Option<&Batch>,
         job: Job,
-    ) -> Result<(Self, Option<Cholesky>)> {
-        let scaling = Scaling::new(options, options.bias.unwrap_or_default(), batch, job)?;
-        let kind = options.kernel.unwrap_or_default();
-        let given = options.landmark_samples.as_deref().map(Samples::columns);
-        let (x, chosen, weights) = match (kind, &given, batch) {
-            (Kernel::Linear, ..) => {
-                let n_features = batch.map_or(0, |batch| batch.x.n_features());
-                return Ok((Self { n_features, scaling, landmarks: None }, None));
-            }
-            (_, Some(x), _) => {
-                x.check("landmarks", Scaling::limit(scaling.normalize), job)?;
-                (x, memory::collect(0..x.n_samples())?, vec![1.0; x.n_samples()])
-            }
-            (_, None, Some(batch)) => {
-                let mut chosen = memory::collect(batch.present())?;
-                if chosen.len() > options.most_landmarks() {
-                    fastrand::Rng::with_seed(options.seed.into()).shuffle(&mut chosen);
-                    chosen.truncate(options.most_landmarks());
-                }
-                let weights = chosen.iter().map(|&i| batch.weight(i)).collect();
-                (batch.x, chosen, weights)
-            }
-            (_, None, None) => {
-                let rule = "linear when training in batches, unless samples are given as landmarks";
-                return Err(Error::setting("kernel", kind, rule));
-            }
-        };
-
-        let mut points = zeros(scaling.rows(x.n_features()), chosen.len())?;
-        scaling.apply(x, &chosen, points.as_mut_slice());
-        let function = KernelFunction::new(kind, options.width, options, &points, &weights)?;
-        let (inner, n) = (gram(points.v(), job)?, chosen.len());
-        let kernel = from_fn(n, n, |i, j| {
-            if i < j { 0.0 } else { function.eval(inner[(i, j)], inner[(i, i)], inner[(j, j)]) }
-        })?;
-        drop(inner);
-        job.poll()?;
-        let noise = REDUNDANT * kernel.diagonal().max();
-        let factor = Pivoted::new(kernel, noise)?;
-        if factor.pivots.is_empty() {
-            return Err(Error::setting(
-                "width",
-                function.width,
-                "such that the kernel neither vanishes nor overflows",
-            ));
+    ) -> Result<Self> {
+        let given = reference.map(Samples::columns);
+        let labels = memory::zeroed(given.map_or(0, |x| x.n_samples()))?;
+        let given = given.as_ref().map(|x| Batch::new(x, &labels, None)).transpose()?;
+        let source = given.as_ref().or(batch);
+        let (kind, scaling) = (asked.map.kernel(), Scaling::fit(&asked.map, source, job)?);
+        if kind == Kernel::Linear {
+            let n_features = batch.map_or(0, |batch| batch.x.n_features());
+            let map = FeatureMap { n_features, scaling, landmarks: None };
+            return Ok(Self { map, whitening: None });
         }
-        let kept =
-            from_fn(points.nrows(), factor.pivots.len(), |i, j| points[(i, factor.pivots[j])])?;
-        let landmarks = Some(Arc::new(Landmarks::new(function, kept)));
-        Ok((Self { n_features: x.n_features(), scaling, landmarks }, Some(factor.leading()?)))
+
+        let rule = "linear when training in batches, unless samples are given as landmarks";
+        let source = source.ok_or_else(|| Error::setting("kernel", kind, rule))?;
+        let mut chosen = memory::collect(source.present())?;
+        if given.is_some() {
+            source.x.check("landmarks", Scaling::limit(scaling.normalize), job)?;
+        } else if chosen.len() > asked.map.landmarks() {
+            fastrand::Rng::with_seed(asked.seed.into()).shuffle(&mut chosen);
+            chosen.truncate(asked.map.landmarks());
+        }
+        let weights = memory::collect(chosen.iter().map(|&i| source.weight(i)))?;
+        let points = scaling.points(source.x, &chosen, job)?;
+        let function = KernelFunction::fit(&asked.map, &points, &weights)?;
+        let kernel = function.matrix(&gram(points.v(), job)?, job)?;
+        let noise = REDUNDANT * kernel.diagonal().fold(0.0, f64::max);
+        let factor = Pivoted::new(kernel, noise, job)?;
+        if factor.pivots.is_empty() {
+            let rule = "such that the kernel neither vanishes nor overflows";
+            return Err(Error::setting("width", function.width, rule));
+        }
+        let kept = memory::collect(factor.pivots.iter().map(|&j| chosen[j]))?;
+        let landmarks = Landmarks::new(function, scaling.points(source.x, &kept, job)?);
+        let (n_features, landmarks) = (source.x.n_features(), Some(Arc::new(landmarks)));
+        let whitening = Some(Arc::new(factor.leading(job)?));
+        Ok(Self { map: FeatureMap { n_features, scaling, landmarks }, whitening })
     }
 
+    /// Fills the columns of `out` with the chosen samples' φ (22), times their weights' roots.
+    pub fn apply(&self, batch: &Batch, chosen: &[usize], out: &mut [f64], job: Job) -> Result<()> {
+        let (dimension, width) = (self.map.dimension(), panel_width(chosen.len(), PANEL));
+        let panels = chosen.chunks(width).zip(out.chunks_mut(width * dimension));
+        job.each(self.map.flops() * chosen.len() as f64, panels, |(chosen, panel), job| {
+            self.map.apply(batch.x, chosen, panel, job)?;
+            if let Some(factor) = &self.whitening {
+                factor.forward(columns_mut(panel, dimension), job)?;
+            }
+            let weighted = chosen.iter().map(|&i| batch.weight(i)).zip(panel.chunks_mut(dimension));
+            weighted.filter(|(w, _)| *w != 1.0).for_each(|(w, sample)| scale(sample, w.sqrt()));
+            Ok(())
+        })
+    }
+}
+
+impl FeatureMap {
     /// The length of a mapped sample.
     pub fn dimension(&self) -> usize {
         self.landmarks
             .as_ref()
-            .map_or(self.scaling.rows(self.n_features), |landmarks| landmarks.points.ncols())
+            .map_or(self.scaling.rows(self.n_features), |landmarks| landmarks.points.columns)
     }
 
     pub fn function(&self) -> Option<KernelFunction> {
@@ -137,27 +174,23 @@ impl FeatureMap {
         x: &Samples,
         chosen: &[usize],
         out: &'a mut [f64],
+        job: Job,
     ) -> Result<Inputs<'a>> {
         let rows = self.scaling.rows(self.n_features);
-        let squares = |values: &[f64]| values.chunks(rows).map(|y| dot(y, y)).collect::<Vec<_>>();
-        let Some(landmarks) = &self.landmarks else {
+        let Some(Landmarks { function, points, squared_lengths: xx }) = self.landmarks.as_deref()
+        else {
             self.scaling.apply(x, chosen, out);
-            return Ok(Inputs { squared_lengths: squares(out), values: out });
+            return Ok(Inputs { squared_lengths: squares(out, rows), values: out });
         };
 
-        let mut scaled = Slab::new(rows, chosen.len())?;
-        self.scaling.apply(x, chosen, &mut scaled);
-        multiply(columns_mut(out, self.dimension()), landmarks.points.t(), columns(&scaled, rows));
-        let (k, mut squared_lengths) = (landmarks.function, squares(&scaled));
-        for ((column, yy), i) in
-            out.chunks_mut(self.dimension()).zip(&mut squared_lengths).zip(chosen)
-        {
-            column
-                .iter_mut()
-                .zip(&landmarks.squared_lengths)
-                .for_each(|(xy, &xx)| *xy = k.eval(*xy, xx, *yy));
-            *yy = k.eval(*yy, *yy, *yy);
-            if *yy > 1e200 {
+        let scaled = self.scaling.points(x, chosen, job)?;
+        multiply(columns_mut(out, xx.len()), points.t(), scaled.v());
+        let mut squared_lengths = squares(&scaled, rows);
+        for ((column, own), i) in out.chunks_mut(xx.len()).zip(&mut squared_lengths).zip(chosen) {
+            let yy = *own;
+            function.apply(column, xx, yy);
+            function.apply(std::slice::from_mut(own), &[yy], yy);
+            if *own > 1e200 {
                 return Err(Error::Data(format!(
                     "the kernel overflows on sample {i} of x: normalize the samples or lower the degree"
                 )));

@@ -1,8 +1,8 @@
 //! A borrowed view of the caller's samples, in any layout and element type.
 
-use crate::job::{Call, Job};
-use crate::linalg::{Matrix, vectorized, zeros};
-use crate::{Error, Options, Result, memory};
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::linalg::vectorized;
 use sealed::Values;
 
 mod sealed {
@@ -142,7 +142,10 @@ impl<'a> Samples<'a> {
         if self.strides[1] == 1 {
             for (&i, out) in chosen.iter().zip(out.chunks_mut(rows)) {
                 let sample = &values[self.index(i, 0)..][..p];
-                out.iter_mut().zip(sample).for_each(|(out, &value)| *out = value.into());
+                vectorized(
+                    #[inline(always)]
+                    || out.iter_mut().zip(sample).for_each(|(out, &value)| *out = value.into()),
+                );
             }
             return;
         }
@@ -197,29 +200,15 @@ impl<'a> Samples<'a> {
         if len == 0 {
             return Ok(());
         }
-        let step = ((1 << 20) / len).max(1).max(lines / 4096);
+        let step = ((1 << 16) / len).max(1).max(lines / 4096);
         let flops = 16.0 * lines as f64 * len as f64;
-        job.map(flops, (0..lines).step_by(step), |first, _| {
+        job.each(flops, (0..lines).step_by(step), |first, _| {
             (first..lines.min(first + step)).try_for_each(check_line)
-        })?;
-        Ok(())
+        })
     }
 
     /// Says so if `n_samples` or `n_features` is where the other should be.
     pub(crate) fn transposed_hint(suspicious: bool) -> &'static str {
         if suspicious { "; the matrix looks transposed" } else { "" }
-    }
-
-    /// A checked copy, with a column for each sample.
-    pub(crate) fn to_columns(self, name: &str, options: &Options) -> Result<Matrix> {
-        let ([n, p], call) = (self.shape, Call::new(options));
-        if p == 0 {
-            return Err(Error::Data(format!("{name} has 0 features")));
-        }
-        call.admit(n as f64 * (p as f64 + 1.0), 0.0)?;
-        self.check(name, f64::MAX, call.job().uncancellable())?;
-        let mut copy = zeros(p, n)?;
-        self.gather(&memory::collect(0..n)?, copy.as_mut_slice(), p);
-        Ok(copy)
     }
 }

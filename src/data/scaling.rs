@@ -1,13 +1,17 @@
 //! The constant feature and unit length, applied alike in training and prediction.
 
-use super::{Batch, Samples};
+use super::batch::Batch;
+use super::samples::Samples;
+use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::linalg::{dot, zeros};
-use crate::{Bias, Error, Options, Result};
+use crate::linalg::{Block, dot, scale, zeros};
+use crate::settings::{Bias, Mapping};
 use serde::{Deserialize, Serialize};
 
 /// Samples that are not normalised must leave room for their squares and sums.
 const MAX_UNNORMALIZED: f64 = 1e100;
+/// The samples read at a time, so that they are still in cache when they are scaled.
+const TOGETHER: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scaling {
@@ -17,19 +21,18 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    /// `Bias::Auto` is measured on the landmarks if they are given, or else on `batch`.
-    pub fn new(options: &Options, bias: Bias, batch: Option<&Batch>, job: Job) -> Result<Self> {
-        let bias = match (bias, &options.landmark_samples, batch) {
-            (Bias::None, ..) => 0.0,
-            (Bias::Value(value), ..) => value,
-            (Bias::Auto, Some(given), _) => rms_length(&Samples::columns(given), |_| 1.0, job)?,
-            (Bias::Auto, None, Some(batch)) => rms_length(batch.x, |i| batch.weight(i), job)?,
-            (Bias::Auto, None, None) => {
+    /// Whatever depends on the data is measured on `source`.
+    pub fn fit(asked: &Mapping, source: Option<&Batch>, job: Job) -> Result<Self> {
+        let bias = match (asked.bias(), source) {
+            (Bias::None, _) => 0.0,
+            (Bias::Value(value), _) => value,
+            (Bias::Auto, Some(source)) => rms_length(source.x, |i| source.weight(i), job)?,
+            (Bias::Auto, None) => {
                 let rule = "a number when training in batches, unless landmarks are given to measure it on";
-                return Err(Error::setting("bias", bias, rule));
+                return Err(Error::setting("bias", Bias::Auto, rule));
             }
         };
-        let normalize = options.normalizes();
+        let normalize = asked.normalize();
         if bias > Self::limit(normalize) * 1e10 {
             return Err(Error::setting(
                 "bias",
@@ -53,15 +56,23 @@ impl Scaling {
     /// Fills the columns of `out` with the chosen samples, scaled.
     pub fn apply(&self, x: &Samples, chosen: &[usize], out: &mut [f64]) {
         let rows = self.rows(x.n_features());
-        x.gather(chosen, out, rows);
-        for sample in out.chunks_mut(rows) {
-            sample[x.n_features()..].fill(self.bias);
-            if self.normalize {
-                let (_, length) = tame(sample);
-                let factor = if length > 0.0 { 1.0 / length } else { 0.0 };
-                sample.iter_mut().for_each(|value| *value *= factor);
+        for (chosen, out) in chosen.chunks(TOGETHER).zip(out.chunks_mut(TOGETHER * rows)) {
+            x.gather(chosen, out, rows);
+            for sample in out.chunks_mut(rows) {
+                sample[x.n_features()..].fill(self.bias);
+                if self.normalize {
+                    let (_, length) = tame(sample);
+                    scale(sample, if length > 0.0 { 1.0 / length } else { 0.0 });
+                }
             }
         }
+    }
+
+    /// The chosen samples, scaled, as columns.
+    pub fn points(&self, x: &Samples, chosen: &[usize], job: Job) -> Result<Block> {
+        let mut points = Block::zeros(self.rows(x.n_features()), chosen.len(), job)?;
+        self.apply(x, chosen, &mut points);
+        Ok(points)
     }
 }
 
@@ -79,7 +90,6 @@ fn tame(sample: &mut [f64]) -> (f64, f64) {
 
 /// The weighted root mean square length, or 1 if every sample is zero.
 fn rms_length(x: &Samples, weight: impl Fn(usize) -> f64, job: Job) -> Result<f64> {
-    const TOGETHER: usize = 16;
     let (n, p) = (x.n_samples(), x.n_features());
     let mut block = zeros(p, TOGETHER.min(n))?;
     // The sum of squares is kept as unit² · sum, so that it cannot overflow.

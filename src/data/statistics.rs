@@ -1,40 +1,38 @@
 //! Class statistics. Scatters add, so they can be gathered in any order and in any place.
 
-use super::accumulate::{Classes, absorb, addends, chunk_len, read};
-use super::{Batch, Class, FeatureMap, Samples, Scaling};
-use crate::job::{Call, Job};
-use crate::linalg::{Cholesky, PANEL, claim_workspace};
-use crate::options::valid_legend;
-use crate::{Error, Options, Result, Stage};
-use std::ffi::CString;
+use super::batch::{Batch, ascending_order};
+use super::class::{Addend, Class};
+use super::features::Embedding;
+use super::{legend, samples::Samples, scaling::Scaling, summary::Summary};
+use crate::error::{Error, Result};
+use crate::job::{Call, Job, Stage};
+use crate::linalg::{Block, claim_workspace};
+use crate::options::{Options, valid_legend};
+use std::{collections::BTreeMap, ffi::CString};
+
+/// The most flops of scatter updates that a batch leaves until it can no longer be cancelled.
+const UNCANCELLABLE: f64 = 1e10;
 
 /// All that training needs to know of the samples added so far.
 pub struct Statistics {
-    pub(crate) map: FeatureMap,
-    /// Under a kernel, C of equation (22): classes hold φ = C⁻¹ k(landmarks, x).
-    pub(crate) whitening: Option<Cholesky>,
-    pub(crate) classes: Classes,
+    pub(crate) embedding: Embedding,
+    pub(crate) classes: BTreeMap<i64, Class>,
     pub(crate) legend: CString,
 }
 
 impl Statistics {
     /// Empty statistics, which keep the options' normalising, bias, kernel and legend.
     pub fn new(options: &Options) -> Result<Self> {
-        let call = Call::new(options);
-        let landmarks = options.landmark_samples.as_ref().map_or(0.0, |given| given.ncols() as f64);
+        let call = Call::new(&options.controls);
         claim_workspace()?;
-        call.admit(3.0 * landmarks * landmarks, 0.0)?;
-        Self::fit(options, None, call.job())
-    }
-
-    pub(crate) fn fit(options: &Options, batch: Option<&Batch>, job: Job) -> Result<Self> {
-        let (map, whitening) = FeatureMap::fit(options, batch, job)?;
-        Ok(Self { map, whitening, classes: Classes::new(), legend: options.legend.clone() })
+        let embedding =
+            Embedding::fit(&options.model, options.reference.as_deref(), None, call.job())?;
+        Ok(Self { embedding, classes: BTreeMap::new(), legend: options.legend.clone() })
     }
 
     /// The number of features, or 0 until the first batch.
     pub fn n_features(&self) -> usize {
-        self.map.n_features
+        self.embedding.map.n_features
     }
 
     /// The labels of the classes, ascending.
@@ -52,16 +50,6 @@ impl Statistics {
         self.legend.to_str().unwrap_or_default()
     }
 
-    /// The f64 values that reading classes of these sizes takes.
-    pub(crate) fn reading_footprint(
-        counts: impl Iterator<Item = usize> + Clone,
-        dimension: usize,
-    ) -> f64 {
-        let chunk =
-            counts.clone().sum::<usize>().min(chunk_len(dimension)) as f64 * dimension as f64;
-        chunk + counts.map(|count| Class::footprint(count, dimension)).sum::<f64>()
-    }
-
     /// Adds a batch. If that fails or is cancelled, nothing has changed.
     pub fn add(
         &mut self,
@@ -70,86 +58,132 @@ impl Statistics {
         weights: Option<&[f64]>,
         options: &Options,
     ) -> Result<()> {
-        let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(options));
-        let mut map = self.map.clone();
-        if map.n_features == 0 && x.n_samples() > 0 {
-            map.n_features = x.n_features();
+        self.add_batch(&Batch::new(x, labels, weights)?, None, options)
+    }
+
+    /// `add` for labels that the options' legend explains: see [`Self::merge_named`].
+    pub fn add_named(
+        &mut self,
+        x: &Samples,
+        labels: &[i64],
+        weights: Option<&[f64]>,
+        options: &Options,
+    ) -> Result<()> {
+        self.add_batch(&Batch::new(x, labels, weights)?, options.legend.to_str().ok(), options)
+    }
+
+    fn add_batch(&mut self, batch: &Batch, legend: Option<&str>, options: &Options) -> Result<()> {
+        let (x, call, mut embedding) =
+            (batch.x, Call::new(&options.controls), self.embedding.clone());
+        if self.n_features() == 0 && x.n_samples() > 0 {
+            embedding.map.n_features = x.n_features();
         }
-        if map.n_features == 0 {
+        if embedding.map.n_features == 0 {
             return Ok(());
         }
-        map.check_features("the statistics", x)?;
-        let (counts, dimension) = (batch.counts(), map.dimension());
-        let held = |label| {
-            self.classes
-                .get(label)
-                .filter(|class| class.scatter.is_none())
-                .map_or(0, |class| class.samples.len() / dimension)
-        };
-        let grown = counts.iter().map(|(label, count)| count + held(label));
+        embedding.map.check_features("the statistics", x)?;
+        let (counts, p) = (batch.counts(), embedding.map.dimension());
+        let (labels, legend) = self.join(counts.keys().copied().collect(), legend)?;
+        call.admit(counts.values().map(|&count| count.min(p) as f64 * p as f64).sum(), 0.0)?;
         claim_workspace()?;
-        call.admit(
-            Self::reading_footprint(grown, dimension),
-            PANEL.min(x.n_samples()) as f64 * x.n_features() as f64,
-        )?;
 
-        // The last chunk goes straight in. Earlier ones wait in `early`, in case of a failure.
-        let (early, last) = call.stage(Stage::Reading, |job| {
-            x.check("x", Scaling::limit(map.scaling.normalize), job.part(0.0, 0.05))?;
-            read(&map, self.whitening.as_ref(), &batch, job.part(0.05, 1.0))
+        let held = |label| self.classes.get(label).map_or(0, |class| class.count(p));
+        let held: BTreeMap<i64, usize> =
+            counts.keys().copied().zip(labels.iter().map(held)).collect();
+        let heavy = x.n_samples() as f64 * (p as f64).powi(2) > UNCANCELLABLE;
+        let large = |label, count| count + if heavy { held[&label] } else { 0 } > p;
+        let read = call.stage(Stage::Reading, |job| {
+            x.check("x", Scaling::limit(embedding.map.scaling.normalize), job.part(0.0, 0.05))?;
+            Summary::read(&embedding, batch, large, job.part(0.05, 1.0))
         })?;
-        let job = call.job().uncancellable();
-        match early {
-            Some(mut early) => {
-                absorb(&mut early, last.addends(&batch, dimension), dimension, job)?;
-                absorb(&mut self.classes, addends(&early), dimension, job)?;
-            }
-            None => absorb(&mut self.classes, last.addends(&batch, dimension), dimension, job)?,
-        }
-        self.map = map;
+        let addend = |k: usize| Addend {
+            weight: read.weights[k],
+            scatter: read.scatters[k].as_ref(),
+            samples: &read.samples[p * read.starts[k]..p * read.starts[k + 1]],
+        };
+        self.absorb(
+            labels.into_iter().zip((0..counts.len()).map(addend)).collect(),
+            p,
+            call.job(),
+        )?;
+        (self.embedding, self.legend) = (embedding, legend);
         Ok(())
     }
 
-    /// The statistics of one batch whose values have been checked.
-    pub(crate) fn of(batch: &Batch, options: &Options, job: Job) -> Result<Self> {
-        let mut stats = Self::fit(options, Some(batch), job.part(0.0, 0.0))?;
-        stats.map.check_features("the landmarks", batch.x)?;
-        let (early, last) = read(&stats.map, stats.whitening.as_ref(), batch, job.part(0.0, 0.95))?;
-        let dimension = stats.map.dimension();
-        stats.classes = early.unwrap_or_default();
-        absorb(&mut stats.classes, last.addends(batch, dimension), dimension, job.part(0.95, 1.0))?;
-        Ok(stats)
+    /// Our labels for some that `legend` explains, and our legend after they have joined.
+    fn join(&self, labels: Vec<i64>, legend: Option<&str>) -> Result<(Vec<i64>, CString)> {
+        let Some(legend) = legend else { return Ok((labels, self.legend.clone())) };
+        let ours: Vec<i64> = self.labels().collect();
+        let (labels, legend) = legend::join((&ours, self.legend()), (&labels, legend))?;
+        ascending_order(&labels)?;
+        Ok((labels, valid_legend(&legend)?))
     }
 
-    /// Adds everything in `other`. If that fails, nothing has changed.
+    /// Adds to the classes. All memory is found first, so nothing can stop it half way.
+    fn absorb(&mut self, more: BTreeMap<i64, Addend>, p: usize, job: Job) -> Result<()> {
+        more.keys().for_each(|&label| _ = self.classes.entry(label).or_default());
+        let size = |more: &Addend| more.samples.len() + more.scatter.map_or(0, |_| 32 * p);
+        let flops = more.values().map(|more| size(more) as f64 * p as f64).sum();
+        let tasks: Result<Vec<_>> = (self.classes.iter_mut())
+            .filter_map(|(label, class)| Some((class, *more.get(label)?)))
+            .map(|(class, more)| Ok((class.prepare(more, p, job)?, class, more)))
+            .collect();
+        let added = tasks.and_then(|tasks| {
+            job.uncancellable()
+                .each(flops, tasks, |(prepared, class, more), job| class.add(more, prepared.0, job))
+        });
+        self.classes.retain(|_, class| class.weight > 0.0);
+        added
+    }
+
+    /// A copy of the classes, laid out for training.
+    pub(crate) fn summary(&self, job: Job) -> Result<Summary> {
+        let (p, classes) = (self.embedding.map.dimension(), || self.classes.values());
+        let kept = || classes().map(|c| if c.scatter.is_some() { &[] } else { &c.samples[..] });
+        let mut starts = vec![0];
+        kept().for_each(|own| starts.push(starts[starts.len() - 1] + own.len() / p));
+        let mut samples = Block::zeros(p, starts[self.classes.len()], job)?;
+        kept().zip(&starts).for_each(|(own, i)| samples[i * p..][..own.len()].copy_from_slice(own));
+        let flops = classes().filter_map(|c| c.scatter.as_ref()).map(|s| 200.0 * s.len() as f64);
+        let scatters = job.map(flops.sum(), classes(), |class, job| class.total_scatter(job))?;
+        let (labels, weights) = (self.labels().collect(), self.weights().collect());
+        Ok(Summary { labels, weights, samples, starts, scatters })
+    }
+
+    /// Adds everything in `other`, whose labels mean what ours do. If that fails, nothing has
+    /// changed.
     pub fn merge(&mut self, other: &Self, options: &Options) -> Result<()> {
-        if let Some(difference) = self.difference(other) {
-            return Err(Error::Data(format!(
-                "the statistics cannot be merged: they differ in {difference}"
-            )));
-        }
-        let call = Call::new(options);
-        let growth = other
-            .classes
-            .values()
-            .map(|class| class.samples.len() + class.scatter.as_deref().map_or(0, <[f64]>::len));
-        claim_workspace()?;
-        call.admit(growth.sum::<usize>() as f64, 0.0)?;
-        absorb(
-            &mut self.classes,
-            addends(&other.classes),
-            other.map.dimension(),
-            call.job().uncancellable(),
-        )?;
-        self.map.n_features = self.map.n_features.max(other.map.n_features);
+        self.merge_as(other, None, options)?;
         if self.legend.is_empty() {
             self.legend = other.legend.clone();
         }
         Ok(())
     }
 
-    fn difference(&self, other: &Self) -> Option<String> {
-        let (a, b) = (&self.map, &other.map);
+    /// `merge` that matches classes by what the two legends say they are. Ours keep their labels,
+    /// and a new name gets a label that no class of ours has had.
+    pub fn merge_named(&mut self, other: &Self, options: &Options) -> Result<()> {
+        self.merge_as(other, Some(other.legend()), options)
+    }
+
+    fn merge_as(&mut self, other: &Self, legend: Option<&str>, options: &Options) -> Result<()> {
+        if let Some(difference) = self.difference(other, legend.is_none()) {
+            return Err(Error::Data(format!(
+                "the statistics cannot be merged: they differ in {difference}"
+            )));
+        }
+        let (labels, legend) = self.join(other.labels().collect(), legend)?;
+        let more = labels.into_iter().zip(other.classes.values().map(Class::addend)).collect();
+        claim_workspace()?;
+        self.absorb(more, other.embedding.map.dimension(), Call::new(&options.controls).job())?;
+        self.embedding.map.n_features = self.n_features().max(other.n_features());
+        self.legend = legend;
+        Ok(())
+    }
+
+    fn difference(&self, other: &Self, one_legend: bool) -> Option<String> {
+        let (a, b) = (&self.embedding.map, &other.embedding.map);
+        let both_legends = one_legend && !self.legend.is_empty() && !other.legend.is_empty();
         Some(if a.n_features != b.n_features && a.n_features.min(b.n_features) > 0 {
             format!("features ({} and {})", a.n_features, b.n_features)
         } else if a.scaling.normalize != b.scaling.normalize {
@@ -158,19 +192,18 @@ impl Statistics {
             format!("bias ({} and {})", a.scaling.bias, b.scaling.bias)
         } else if a.landmarks != b.landmarks {
             "kernel (its kind, width, degree or landmarks)".into()
-        } else if self.legend != other.legend && !self.legend.is_empty() && !other.legend.is_empty()
-        {
+        } else if both_legends && self.legend != other.legend {
             "legend, so their labels may mean different things: relabel them first".into()
         } else {
             return None;
         })
     }
 
-    /// Forgets a class.
+    /// Forgets a class, and its name.
     pub fn drop_class(&mut self, label: i64) -> Result<()> {
-        let dropped = self.classes.remove(&label).map(drop);
-        dropped
-            .ok_or_else(|| Error::Data(format!("the statistics have no class with label {label}")))
+        let legend = valid_legend(&legend::without(self.legend(), label))?;
+        let absent = || Error::Data(format!("the statistics have no class with label {label}"));
+        self.classes.remove(&label).map(|_| self.legend = legend).ok_or_else(absent)
     }
 
     /// Gives the classes, in their present order, new distinct labels, and replaces the legend.
@@ -181,7 +214,7 @@ impl Statistics {
                 "there are {count} labels, but the statistics have {classes} classes"
             )));
         }
-        super::batch::ascending_order(labels)?;
+        ascending_order(labels)?;
         self.legend = valid_legend(legend)?;
         self.classes =
             labels.iter().copied().zip(std::mem::take(&mut self.classes).into_values()).collect();

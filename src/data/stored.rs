@@ -1,15 +1,15 @@
 //! Feature maps and statistics in files. `docs/formats.md` describes the layout.
 
-use super::features::Landmarks;
-use super::{Class, FeatureMap, KernelFunction, Scaling, Statistics};
+use super::features::{Embedding, FeatureMap, Landmarks};
+use super::{class::Class, kernel::KernelFunction, scaling::Scaling, statistics::Statistics};
 use crate::container::{Document, Parsed, ensure, read_file};
-use crate::job::Call;
-use crate::linalg::{Cholesky, Dense, View, claim_workspace, zeros};
-use crate::memory::{self, Slab};
-use crate::options::{MAX_DEGREE, valid_legend};
-use crate::{Fault, Kernel, Options, Result};
+use crate::error::{Error, Fault, Result};
+use crate::job::{Call, Job, memory};
+use crate::linalg::{Block, Cholesky, Dense, View, claim_workspace};
+use crate::options::valid_legend;
+use crate::settings::{Kernel, MAX_DEGREE};
 use serde::{Deserialize, Serialize};
-use std::{path::Path, sync::Arc};
+use std::{ffi::CString, path::Path, sync::Arc};
 
 const KIND: &str = "statistics";
 
@@ -33,7 +33,7 @@ impl MapHeader {
     }
 
     /// The map, with its landmarks read from `file`, and the legend.
-    pub fn read(&self, file: &Parsed) -> Result<(FeatureMap, std::ffi::CString)> {
+    pub fn read(&self, file: &Parsed, job: Job) -> Result<(FeatureMap, CString)> {
         ensure(
             self.scaling.bias >= 0.0 && self.features < isize::MAX as usize,
             "the bias or the feature count is out of range",
@@ -46,9 +46,9 @@ impl MapHeader {
             let (count, rows) = (file.len_of("landmarks", 0)?, self.scaling.rows(self.features));
             ensure(valid && count > 0 && self.features > 0, "the kernel is out of range")?;
             let tensor = file.tensor::<f64>("landmarks", &[count, rows])?;
-            let mut points = zeros(rows, count)?;
-            tensor.copy_to(points.as_mut_slice())?;
-            Ok::<_, crate::Error>(Arc::new(Landmarks::new(k, points)))
+            let mut points = Block::zeros(rows, count, job)?;
+            tensor.copy_to(&mut points)?;
+            Ok::<_, Error>(Arc::new(Landmarks::new(k, points)))
         });
         let map = FeatureMap {
             n_features: self.features,
@@ -63,15 +63,9 @@ impl FeatureMap {
     pub fn write<'a>(&'a self, document: &mut Document<'a>) {
         if let Some(landmarks) = &self.landmarks {
             let points = &landmarks.points;
-            document.push("landmarks", &[points.ncols(), points.nrows()], points.as_slice());
+            document.push("landmarks", &[points.columns, points.rows], &points[..]);
         }
     }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    #[serde(flatten)]
-    map: MapHeader,
 }
 
 /// The length of a packed triangle.
@@ -87,10 +81,12 @@ fn pack(lower: View, out: &mut Vec<f64>) -> Result<()> {
     Ok(())
 }
 
-fn unpack(packed: &mut impl Iterator<Item = f64>, square: &mut [f64], n: usize) {
+fn unpack(packed: &mut impl Iterator<Item = f64>, n: usize, job: Job) -> Result<Block> {
+    let mut square = Block::zeros(n, n, job)?;
     for (j, column) in square.chunks_mut(n).enumerate() {
         column[j..].iter_mut().zip(&mut *packed).for_each(|(out, value)| *out = value);
     }
+    Ok(square)
 }
 
 impl Statistics {
@@ -110,14 +106,14 @@ impl Statistics {
     }
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
-        let (dimension, options) = (self.map.dimension(), Options::default());
-        let call = Call::new(&options);
+        let Embedding { map, whitening } = &self.embedding;
+        let (dimension, call) = (map.dimension(), Call::new(&Default::default()));
         claim_workspace()?;
         let (mut counts, mut samples, mut scatters) = (Vec::new(), Vec::new(), Vec::new());
         for class in self.classes.values() {
-            if class.scatter.is_some() {
+            if let Some(scatter) = class.total_scatter(call.job())? {
                 counts.push(0);
-                pack(class.total_scatter(dimension, call.job())?.v(), &mut scatters)?;
+                pack(scatter.v(), &mut scatters)?;
             } else {
                 counts.push((class.samples.len() / dimension) as i64);
                 memory::reserve(&mut samples, class.samples.len())?;
@@ -125,10 +121,9 @@ impl Statistics {
             }
         }
         let (classes, large) = (counts.len(), counts.iter().filter(|&&count| count == 0).count());
-        let mut document =
-            Document::new(KIND, &Header { map: MapHeader::new(&self.map, self.legend()) })?;
-        self.map.write(&mut document);
-        if let Some(factor) = &self.whitening {
+        let mut document = Document::new(KIND, &MapHeader::new(map, self.legend()))?;
+        map.write(&mut document);
+        if let Some(factor) = whitening {
             let mut packed = Vec::new();
             pack(factor.lower(), &mut packed)?;
             document.push("whitening", &[packed.len()], packed);
@@ -143,8 +138,8 @@ impl Statistics {
 
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let file = Parsed::new(bytes, KIND)?;
-        let (map, legend) = file.header::<Header>()?.map.read(&file)?;
+        let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
+        let (map, legend) = file.header::<MapHeader>()?.read(&file, call.job())?;
         let (labels, dimension) = (file.labels()?, map.dimension());
         let weights = file.tensor::<f64>("weights", &[labels.len()])?.into_vec()?;
         let counts = file.tensor::<i64>("counts", &[labels.len()])?.into_vec()?;
@@ -160,30 +155,22 @@ impl Statistics {
         let mut samples = file.tensor::<f64>("samples", &[kept, dimension])?.values()?;
         let mut scatters =
             file.tensor::<f64>("scatters", &[large, triangle(dimension)])?.values()?;
-        let mut stats = Self { map, whitening: None, classes: Default::default(), legend };
+        let mut classes = std::collections::BTreeMap::new();
         for ((label, weight), count) in labels.into_iter().zip(weights).zip(counts) {
             let samples = memory::collect(samples.by_ref().take(count as usize * dimension))?;
-            let mut class = Class { weight, scatter: None, samples };
-            if count == 0 {
-                let scatter = class.scatter.insert(Slab::new(dimension, dimension)?);
-                unpack(&mut scatters, scatter, dimension);
-                ensure(
-                    scatter.iter().step_by(dimension + 1).all(|&value| value >= 0.0),
-                    "a scatter has a negative diagonal",
-                )?;
-            }
-            stats.classes.insert(label, class);
+            let scatter =
+                (count == 0).then(|| unpack(&mut scatters, dimension, call.job())).transpose()?;
+            let sound = scatter.iter().flat_map(Block::diagonal).all(|value| value >= 0.0);
+            ensure(sound, "a scatter has a negative diagonal")?;
+            classes.insert(label, Class { weight, scatter, samples });
         }
-        if stats.map.landmarks.is_some() {
+        let mut whitening = None;
+        if map.landmarks.is_some() {
             let mut packed = file.tensor::<f64>("whitening", &[triangle(dimension)])?.values()?;
-            let mut lower = Slab::new(dimension, dimension)?;
-            unpack(&mut packed, &mut lower, dimension);
-            ensure(
-                lower.iter().step_by(dimension + 1).all(|&pivot| pivot > 0.0),
-                "the whitening factor is singular",
-            )?;
-            stats.whitening = Some(Cholesky::from_lower(lower, dimension));
+            let lower = unpack(&mut packed, dimension, call.job())?;
+            ensure(lower.diagonal().all(|pivot| pivot > 0.0), "the whitening factor is singular")?;
+            whitening = Some(Arc::new(Cholesky(lower)));
         }
-        Ok(stats)
+        Ok(Self { embedding: Embedding { map, whitening }, classes, legend })
     }
 }

@@ -1,10 +1,11 @@
 //! Checks that turn C arguments into Rust ones.
 
-use super::constants::*;
 use super::status::{dpl_status, guard};
-use super::{dpl_matrix, dpl_options};
-use crate::data::{Element, extent};
-use crate::{Bias, Error, Kernel, Options, Result, Samples, Solver};
+use super::{constants::*, handles::*};
+use crate::data::{Element, Samples, extent};
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::settings::{Bias, Kernel, Solver};
 use libc::c_char;
 use std::{borrow::Cow, ffi::CStr, ptr, slice};
 

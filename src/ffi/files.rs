@@ -1,9 +1,9 @@
 //! Saving and loading models and statistics.
 
+use super::args;
+use super::handles::*;
 use super::status::{dpl_status, guard};
-use super::{args, dpl_model, dpl_stats};
-use crate::container::Document;
-use crate::{Model, Result, Statistics};
+use crate::{container::Document, data::Statistics, error::Result, model::Model};
 use libc::c_char;
 
 /// Saves a model, atomically: if the call fails or the process dies, an old file is left whole.

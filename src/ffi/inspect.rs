@@ -2,9 +2,10 @@
 
 use super::args::{self, FLAGS, KERNELS, SOLVERS, encode};
 use super::constants::*;
-use super::dpl_model;
+use super::handles::dpl_model;
 use super::status::{dpl_status, guard};
-use crate::{Candidate, Error, Model, Result, Stop};
+use crate::error::{Error, Result};
+use crate::model::{Candidate, Model, Stop};
 use libc::c_char;
 
 const STOPS: [(i32, Stop); 4] = [

@@ -6,39 +6,10 @@
 mod args;
 mod constants;
 mod files;
+mod handles;
 mod inspect;
 mod options;
 mod predict;
 mod stats;
 mod status;
 mod train;
-
-use crate::{Model, Options, Statistics};
-use libc::c_void;
-
-/// A trained classifier. It is immutable: any number of threads may share it.
-pub struct dpl_model(Model);
-
-/// Settings for training, and the threads, memory and progress callback of any call.
-pub struct dpl_options(Options);
-
-/// What training needs to know of the samples seen so far, without the need to see them again.
-pub struct dpl_stats(Statistics);
-
-/// Samples in the caller's memory. Feature j of sample i is
-/// `data[i * sample_stride + j * feature_stride]`.
-#[repr(C)]
-pub struct dpl_matrix {
-    /// The first feature of the first sample.
-    pub data: *const c_void,
-    /// The number of samples.
-    pub n_samples: usize,
-    /// The number of features in each sample.
-    pub n_features: usize,
-    /// Elements from one sample to the next. May be zero or negative.
-    pub sample_stride: isize,
-    /// Elements from one feature to the next. May be zero or negative.
-    pub feature_stride: isize,
-    /// DPL_F64, DPL_F32 or DPL_U8.
-    pub dtype: i32,
-}

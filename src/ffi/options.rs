@@ -2,9 +2,10 @@
 
 use super::args::{self, FLAGS, KERNELS, SOLVERS, decode, decode_bias};
 use super::constants::*;
+use super::handles::{dpl_matrix, dpl_options};
 use super::status::{dpl_status, guard};
-use super::{dpl_matrix, dpl_options};
-use crate::{Axis, Error, Options, Result};
+use crate::error::{Error, Result};
+use crate::{options::Options, settings::Axis};
 use libc::{c_char, c_void};
 use std::ops::ControlFlow;
 

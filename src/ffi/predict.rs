@@ -1,8 +1,9 @@
 //! Applying a model to samples.
 
+use super::args;
+use super::handles::*;
 use super::status::{dpl_status, guard};
-use super::{args, dpl_matrix, dpl_model, dpl_options};
-use crate::{Model, Options, Result, Samples};
+use crate::{data::Samples, error::Result, model::Model, options::Options};
 
 unsafe fn apply<T>(
     method: fn(&Model, &Samples, &Options, &mut [T]) -> Result<()>,

@@ -1,8 +1,10 @@
 //! Streaming, incremental and distributed training.
 
+use super::args;
+use super::handles::*;
 use super::status::{dpl_status, guard};
-use super::{args, dpl_matrix, dpl_model, dpl_options, dpl_stats};
-use crate::{Error, Statistics};
+use crate::error::{Error, Result};
+use crate::{data::Statistics, options::Options};
 use libc::c_char;
 
 /// New, empty statistics. They keep the options' normalising, bias, kernel and legend; the first
@@ -54,16 +56,58 @@ pub unsafe extern "C" fn dpl_stats_merge(
     other: *const dpl_stats,
     options: *const dpl_options,
 ) -> dpl_status {
+    unsafe { merge(Statistics::merge, stats, other, options) }
+}
+
+/// `dpl_stats_merge` for statistics that numbered their classes apart: classes are matched by what
+/// the two legends say they are. Those of `stats` keep their labels, and a new name gets a label
+/// that `stats` has never used.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_merge_named(
+    stats: *mut dpl_stats,
+    other: *const dpl_stats,
+    options: *const dpl_options,
+) -> dpl_status {
+    unsafe { merge(Statistics::merge_named, stats, other, options) }
+}
+
+/// `dpl_stats_add` for labels that the options' legend explains. They join as in
+/// `dpl_stats_merge_named`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_add_named(
+    stats: *mut dpl_stats,
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    weights: *const f64,
+    n_weights: usize,
+    options: *const dpl_options,
+) -> dpl_status {
+    guard(|| unsafe {
+        let stats = &mut args::exclusive("stats", stats)?.0;
+        let x = args::samples("x", x)?;
+        let labels = args::input("labels", labels, n_labels)?;
+        let weights = args::optional("weights", weights, n_weights)?;
+        stats.add_named(&x, labels, weights, &args::options(options))
+    })
+}
+
+unsafe fn merge(
+    method: fn(&mut Statistics, &Statistics, &Options) -> Result<()>,
+    stats: *mut dpl_stats,
+    other: *const dpl_stats,
+    options: *const dpl_options,
+) -> dpl_status {
     guard(|| unsafe {
         let other_stats = &args::shared("other", other)?.0;
         if std::ptr::eq(stats, other) {
             return Err(Error::Argument("stats and other are the same handle".into()));
         }
-        args::exclusive("stats", stats)?.0.merge(other_stats, &args::options(options))
+        method(&mut args::exclusive("stats", stats)?.0, other_stats, &args::options(options))
     })
 }
 
-/// Forgets the class with this label. It is an error if there is none.
+/// Forgets the class with this label, and its name. It is an error if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_drop(stats: *mut dpl_stats, label: i64) -> dpl_status {
     guard(|| unsafe { args::exclusive("stats", stats)?.0.drop_class(label) })

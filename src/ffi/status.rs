@@ -1,6 +1,6 @@
 //! Status codes, the thread's last message, and the one panic guard.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use libc::c_char;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -30,6 +30,8 @@ pub const DPL_ERROR_FORMAT: dpl_status = 8;
 pub const DPL_ERROR_UNSUPPORTED: dpl_status = 9;
 /// A bug in libdpl. The process is unharmed.
 pub const DPL_ERROR_INTERNAL: dpl_status = 10;
+/// Labels of one kind, such as text, cannot join those of another.
+pub const DPL_ERROR_LABELS: dpl_status = 11;
 
 const MESSAGE_BYTES: usize = 2048;
 
@@ -71,6 +73,7 @@ pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> dpl_status {
         Error::Argument(_) => DPL_ERROR_ARGUMENT,
         Error::Setting { .. } => DPL_ERROR_SETTING,
         Error::Data(_) => DPL_ERROR_DATA,
+        Error::Labels { .. } => DPL_ERROR_LABELS,
         Error::Singular { .. } => DPL_ERROR_NUMERIC,
         Error::MemoryLimit { .. } | Error::OutOfMemory { .. } => DPL_ERROR_MEMORY,
         Error::Cancelled => DPL_ERROR_CANCELLED,

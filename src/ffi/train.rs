@@ -1,8 +1,7 @@
 //! Making and freeing models.
 
-use super::status::dpl_status;
-use super::{args, dpl_matrix, dpl_model, dpl_options};
-use crate::Model;
+use super::{args, handles::*, status::dpl_status};
+use crate::{model::Model, train::train_weighted, tune::tune};
 use std::ptr;
 
 /// Trains on `x`, with one label for each sample. Free the model with `dpl_free`.
@@ -34,7 +33,7 @@ pub unsafe extern "C" fn dpl_train_weighted(
             let x = args::samples("x", x)?;
             let labels = args::input("labels", labels, n_labels)?;
             let weights = args::optional("weights", weights, n_weights)?;
-            crate::train_weighted(&x, labels, weights, &args::options(options)).map(dpl_model)
+            train_weighted(&x, labels, weights, &args::options(options)).map(dpl_model)
         })
     }
 }
@@ -62,7 +61,7 @@ pub unsafe extern "C" fn dpl_tune(
             let labels = args::input("labels", labels, n_labels)?;
             let weights = args::optional("weights", weights, n_weights)?;
             let folds = args::optional("folds", folds, n_folds)?;
-            crate::tune(&x, labels, weights, folds, &args::options(options)).map(dpl_model)
+            tune(&x, labels, weights, folds, &args::options(options)).map(dpl_model)
         })
     }
 }

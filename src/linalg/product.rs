@@ -1,29 +1,30 @@
 //! Matrix products.
 
-use super::{Dense, Matrix, ReborrowMut, View, ViewMut, panel_width, zeros};
-use crate::job::Job;
-use crate::{Error, Result, memory};
+use super::matrix::{Block, Dense, Matrix, PANEL, View, ViewMut, panel_width, zeros};
+use crate::error::{Error, Result};
+use crate::job::{Job, can_map};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure::*};
-use faer::{Accum, Par, traits::RealField};
+use faer::{Accum, Par, reborrow::ReborrowMut, traits::RealField};
 use std::cell::Cell;
 
 /// The most rows and columns of a task of a symmetric product.
 const TILE: usize = 512;
 /// The columns that such a task adds between two looks at the cancel flag.
 const DEPTH: usize = 4096;
+/// faer's 4 MiB for each thread, and as much again for the allocator.
+const WORKSPACE: usize = 8 << 20;
 
 /// faer allocates a workspace on a thread's first product, and aborts if it cannot. This makes
 /// that happen now, just after checking that there is room.
 pub fn claim_workspace() -> Result<()> {
     thread_local!(static CLAIMED: Cell<bool> = const { Cell::new(false) });
     if !CLAIMED.get() {
-        let bytes = memory::product_workspace();
-        if !memory::can_map(bytes) {
-            return Err(Error::OutOfMemory { bytes });
+        if !can_map(WORKSPACE) {
+            return Err(Error::OutOfMemory { bytes: WORKSPACE });
         }
         let a = zeros(64, 64)?;
-        product(a.t(), a.v())?;
+        multiply(zeros(64, 64)?.v_mut(), a.t(), a.v());
         CLAIMED.set(true);
     }
     Ok(())
@@ -48,20 +49,51 @@ pub fn multiply<T: RealField>(mut out: ViewMut<T>, a: View<T>, b: View<T>) {
     }
 }
 
-/// out −= a b
-pub fn subtract_product(out: ViewMut, a: View, b: View) {
-    matmul(out, Accum::Add, a, b, -1.0, Par::Seq);
-}
+impl Job<'_> {
+    /// Has `work` fill panels of `out`, given each one's first column, at `flops` a column.
+    pub fn in_panels(
+        self,
+        flops: f64,
+        mut out: ViewMut,
+        work: impl Fn(usize, ViewMut) + Sync,
+    ) -> Result<()> {
+        let (count, mut panels) = (out.ncols(), Vec::new());
+        if flops * (count as f64) < 1e7 {
+            work(0, out);
+            return Ok(());
+        }
+        let width = panel_width(count, PANEL.min((2e10 / flops) as usize).max(16));
+        for j in (0..count).step_by(width) {
+            let panel;
+            (panel, out) = out.split_at_col_mut(width.min(count - j));
+            panels.push((j, panel));
+        }
+        self.each(flops * count as f64, panels, |(j, panel), _| {
+            work(j, panel);
+            Ok(())
+        })
+    }
 
-pub fn product(a: View, b: View) -> Result<Matrix> {
-    let mut out = zeros(a.nrows(), b.ncols())?;
-    multiply(out.v_mut(), a, b);
-    Ok(out)
+    /// out = a b, of any size: threads share it, and it can be cancelled.
+    pub fn multiply(self, out: ViewMut, a: View, b: View) -> Result<()> {
+        if out.nrows() > 4 * out.ncols() {
+            return self.multiply(out.transpose_mut(), b.transpose(), a.transpose());
+        }
+        self.in_panels(2.0 * a.nrows() as f64 * a.ncols() as f64, out, |j, panel| {
+            let b = b.subcols(j, panel.ncols());
+            multiply(panel, a, b);
+        })
+    }
+
+    pub fn product(self, a: View, b: View) -> Result<Matrix> {
+        let mut out = zeros(a.nrows(), b.ncols())?;
+        self.multiply(out.v_mut(), a, b).map(|()| out)
+    }
 }
 
 /// xᵀx, both triangles.
-pub fn gram(x: View, job: Job) -> Result<Matrix> {
-    let mut out = zeros(x.ncols(), x.ncols())?;
+pub fn gram(x: View, job: Job) -> Result<Block> {
+    let mut out = Block::zeros(x.ncols(), x.ncols(), job)?;
     add_scatter(out.v_mut(), 1.0, x.transpose(), job)?;
     mirror(out.v_mut());
     Ok(out)
@@ -71,7 +103,14 @@ pub fn gram(x: View, job: Job) -> Result<Matrix> {
 pub fn add_scatter(out: ViewMut, alpha: f64, x: View, job: Job) -> Result<()> {
     let (n, depth) = x.shape();
     // A small matrix gets small tiles, or there would be too few to share out evenly.
-    let edge = panel_width(n, if n <= 640 { 160 } else { TILE }).next_multiple_of(12);
+    let (most, whole) = if n > 1024 {
+        (TILE, 48)
+    } else if depth > 512 {
+        (160, 12)
+    } else {
+        (96, 48)
+    };
+    let edge = panel_width(n, most).next_multiple_of(whole);
     let (mut tiles, mut rest) = (Vec::new(), out);
     for j in (0..n).step_by(edge) {
         let (strip, right) = rest.split_at_col_mut(edge.min(n - j));
@@ -85,7 +124,7 @@ pub fn add_scatter(out: ViewMut, alpha: f64, x: View, job: Job) -> Result<()> {
     }
     tiles.sort_by_key(|&(i, j, _)| i == j); // The half-size tasks go last, to even out the end.
 
-    job.map(n as f64 * n as f64 * depth as f64, tiles, |(i, j, mut tile), job| {
+    job.each(n as f64 * n as f64 * depth as f64, tiles, |(i, j, mut tile), job| {
         let shape = if i == j { TriangularLower } else { Rectangular };
         for k in (0..depth).step_by(DEPTH) {
             job.poll()?;
@@ -104,8 +143,7 @@ pub fn add_scatter(out: ViewMut, alpha: f64, x: View, job: Job) -> Result<()> {
             );
         }
         Ok(())
-    })?;
-    Ok(())
+    })
 }
 
 /// Copies the lower triangle onto the upper, in blocks that stay in cache.

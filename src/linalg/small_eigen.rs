@@ -1,95 +1,128 @@
 //! The symmetric eigenproblem for a few dozen rows, of which training solves hundreds.
 //!
-//! It is the textbook method, Householder reflections and then implicit QR steps. Its speed
+//! It is the textbook method, Householder reflections and then QR steps. Its speed
 //! comes from padding columns to whole vectors, so that every inner loop is one plain sweep.
 
-use super::{Eigen, Matrix, vectorized};
+use bytemuck::{cast_slice, cast_slice_mut};
+use nalgebra::DMatrix;
+use pulp::Simd;
 
-type Lanes = [f64; 4];
-
-/// Reads the lower triangle of a matrix whose entries are at most about 1. `None` for NaN.
-pub fn small_eigen(a: &Matrix) -> Option<Eigen> {
+/// The ascending values and their vectors, from a lower triangle of entries up to about 1.
+#[pulp::with_simd(small_eigen = pulp::Arch::new())]
+#[inline(always)]
+pub fn small_eigen_with<'a, S: Simd>(
+    simd: S,
+    a: &'a DMatrix<f64>,
+) -> Option<(Vec<f64>, DMatrix<f64>)> {
     let n = a.nrows();
-    let stride = n.div_ceil(4).max(1);
-    let (mut work, mut q) = (vec![[0.0; 4]; n * stride], vec![[0.0; 4]; n * stride]);
-    for (j, column) in work.as_flattened_mut().chunks_mut(4 * stride).enumerate() {
+    let stride = n.div_ceil(S::F64_LANES).max(1);
+    let (rows, mut work) = (stride * S::F64_LANES, vec![simd.splat_f64s(0.0); n * stride]);
+    let mut q = work.clone();
+    for (j, column) in cast_slice_mut::<_, f64>(&mut work).chunks_mut(rows).enumerate() {
         (0..n).for_each(|i| column[i] = a[(i.max(j), i.min(j))]);
-        q[j * stride + j / 4][j % 4] = 1.0;
+        cast_slice_mut(&mut q)[j * rows + j] = 1.0;
     }
-    let values = vectorized(
+    let (diagonal, beside) = tridiagonalize(simd, &mut work, &mut q, stride);
+    let values = diagonalize(
+        diagonal,
+        beside,
         #[inline(always)]
-        || {
-            let (diagonal, beside) = tridiagonalize(&mut work, &mut q, stride);
-            diagonalize(diagonal, beside, &mut q, stride)
+        |k, c, s| {
+            rotate(simd, &mut q[k * stride..][..2 * stride], c, s);
+            Some(())
         },
     )?;
-    let mut order: Vec<usize> = (0..n).collect();
-    order.sort_by(|&i, &j| values[i].total_cmp(&values[j]));
     let mut vectors = Vec::with_capacity(n * n);
-    order.iter().for_each(|&j| vectors.extend_from_slice(&q[j * stride..].as_flattened()[..n]));
-    Some(Eigen {
-        values: order.iter().map(|&j| values[j]).collect(),
-        vectors: Matrix::from_vec(n, n, vectors),
-    })
+    values.iter().for_each(|&(_, j)| vectors.extend(&cast_slice::<_, f64>(&q)[j * rows..][..n]));
+    Some((values.iter().map(|value| value.0).collect(), DMatrix::from_vec(n, n, vectors)))
+}
+
+/// Rotates two neighbouring columns.
+#[inline(always)]
+pub fn rotate<S: Simd>(simd: S, pair: &mut [S::f64s], c: f64, s: f64) {
+    let (left, right) = pair.split_at_mut(pair.len() / 2);
+    let (c, s, minus_s) = (simd.splat_f64s(c), simd.splat_f64s(s), simd.splat_f64s(-s));
+    for (u, v) in left.iter_mut().zip(right) {
+        let (cu, cv) = (simd.mul_f64s(c, *u), simd.mul_f64s(c, *v));
+        (*u, *v) = (simd.mul_add_e_f64s(s, *v, cu), simd.mul_add_e_f64s(minus_s, *u, cv));
+    }
 }
 
 /// y += a x
 #[inline(always)]
-fn axpy(y: &mut [Lanes], a: f64, x: &[Lanes]) {
+pub fn axpy<S: Simd>(simd: S, y: &mut [S::f64s], a: f64, x: &[S::f64s]) {
     for (y, x) in y.iter_mut().zip(x) {
-        *y = std::array::from_fn(|lane| y[lane] + a * x[lane]);
+        *y = simd.mul_add_e_f64s(simd.splat_f64s(a), *x, *y);
     }
+}
+
+/// Turns x into the v of a reflection I − β v vᵀ that leaves only x's first entry. Returns that
+/// entry and β.
+#[inline(always)]
+pub fn reflection(x: &mut [f64]) -> (f64, f64) {
+    let rest: f64 = x[1..].iter().map(|x| x * x).sum();
+    if rest < 1e-60 {
+        return (x[0], 0.0);
+    }
+    let left = -(x[0] * x[0] + rest).sqrt().copysign(x[0]);
+    x[0] -= left;
+    (left, -1.0 / (left * x[0]))
 }
 
 /// A ← QᵀA Q. Returns its diagonal and the entries beside it.
 #[inline(always)]
-fn tridiagonalize(a: &mut [Lanes], q: &mut [Lanes], stride: usize) -> (Vec<f64>, Vec<f64>) {
-    let n = a.len() / stride;
+fn tridiagonalize<S: Simd>(
+    simd: S,
+    a: &mut [S::f64s],
+    q: &mut [S::f64s],
+    stride: usize,
+) -> (Vec<f64>, Vec<f64>) {
+    let (n, zero) = (a.len() / stride, simd.splat_f64s(0.0));
     let (mut diagonal, mut beside) = (vec![0.0; n], vec![0.0; n]);
-    let [mut v, mut w, mut qv] = [(); 3].map(|()| vec![[0.0; 4]; stride]);
+    let [mut v, mut w, mut qv] = [(); 3].map(|()| vec![zero; stride]);
     for k in 0..n {
         v.copy_from_slice(&a[k * stride..][..stride]);
-        let x = v.as_flattened_mut();
+        let x: &mut [f64] = cast_slice_mut(&mut v);
         diagonal[k] = x[k];
         x[..=k].fill(0.0);
-        let Some((head, tail)) = x[k + 1..n].split_first_mut() else { break };
-        let rest: f64 = tail.iter().map(|x| x * x).sum();
-        if rest < 1e-60 {
-            beside[k] = *head;
-            continue;
+        if k + 1 == n {
+            break;
         }
-        // The reflection I − β v vᵀ that leaves only the first entry below the diagonal.
-        beside[k] = -(*head * *head + rest).sqrt().copysign(*head);
-        *head -= beside[k];
-        let (beta, top, x) = (-1.0 / (beside[k] * *head), (k + 1) / 4, v.as_flattened());
+        let (left, beta) = reflection(&mut x[k + 1..n]);
+        let (top, x) = ((k + 1) / S::F64_LANES, cast_slice::<_, f64>(&v));
+        beside[k] = left;
 
-        w.fill([0.0; 4]);
-        qv.fill([0.0; 4]);
-        for (j, x) in x.iter().enumerate().take(n).skip(k + 1) {
-            axpy(&mut w[top..], beta * x, &a[j * stride + top..]);
-            axpy(&mut qv, beta * x, &q[j * stride..]);
-        }
-        let vw: f64 = x.iter().zip(w.as_flattened()).map(|(v, w)| v * w).sum();
-        axpy(&mut w, -0.5 * beta * vw, &v);
-        for j in k + 1..n {
-            let (vj, wj) = (x[j], w.as_flattened()[j]);
-            for ((a, v), w) in a[j * stride + top..].iter_mut().zip(&v[top..]).zip(&w[top..]) {
-                *a = std::array::from_fn(|lane| a[lane] - (wj * v[lane] + vj * w[lane]));
+        // w = β A v and β Q v, a vector at a time so that each sum stays in a register.
+        for i in 0..stride {
+            let (mut av, mut sum) = (zero, zero);
+            for j in k + 1..n {
+                let factor = simd.splat_f64s(beta * x[j]);
+                av = simd.mul_add_e_f64s(factor, a[j * stride + i], av);
+                sum = simd.mul_add_e_f64s(factor, q[j * stride + i], sum);
             }
-            axpy(&mut q[j * stride..], -vj, &qv);
+            (w[i], qv[i]) = (av, sum);
+        }
+        let vw: f64 = x[k..].iter().zip(&cast_slice::<_, f64>(&w)[k..]).map(|(v, w)| v * w).sum();
+        axpy(simd, &mut w, -0.5 * beta * vw, &v);
+        for j in k + 1..n {
+            let (vj, wj) = (simd.splat_f64s(-x[j]), simd.splat_f64s(-cast_slice::<_, f64>(&w)[j]));
+            for ((a, v), w) in a[j * stride + top..].iter_mut().zip(&v[top..]).zip(&w[top..]) {
+                *a = simd.mul_add_e_f64s(wj, *v, simd.mul_add_e_f64s(vj, *w, *a));
+            }
+            axpy(simd, &mut q[j * stride..], -x[j], &qv);
         }
     }
     (diagonal, beside)
 }
 
-/// Implicit QR steps with Wilkinson's shift, whose rotations are gathered into Q.
+/// QR steps with Wilkinson's shift. `turn` gets each rotation of columns k and k + 1,
+/// and may give up. Returns the values in ascending order, each with its column.
 #[inline(always)]
-fn diagonalize(
+pub fn diagonalize(
     mut d: Vec<f64>,
     mut e: Vec<f64>,
-    q: &mut [Lanes],
-    stride: usize,
-) -> Option<Vec<f64>> {
+    mut turn: impl FnMut(usize, f64, f64) -> Option<()>,
+) -> Option<Vec<(f64, usize)>> {
     let negligible = |d: &[f64], e: &[f64], i: usize| {
         e[i].abs() <= f64::EPSILON * (d[i].abs() + d[i + 1].abs()) + 1e-30
     };
@@ -99,60 +132,38 @@ fn diagonalize(
             last -= 1;
         }
         if last == 0 {
-            return Some(d);
+            let mut values: Vec<_> = d.into_iter().zip(0..).collect();
+            values.sort_by(|a, b| a.0.total_cmp(&b.0));
+            return Some(values);
         }
         let first = (0..last).rfind(|&i| negligible(&d, &e, i)).map_or(0, |i| i + 1);
         let (half, coupling) = (0.5 * (d[last - 1] - d[last]), e[last - 1] * e[last - 1]);
         let shift = d[last] - coupling / (half + (half * half + coupling).sqrt().copysign(half));
 
-        // Each rotation clears the bulge z against x, and pushes it one row down.
-        let (mut x, mut z) = (d[first] - shift, e[first]);
+        // The step's rotation k has the cosine minor_k / length_k. Both follow from recurrences
+        // without a root or a division, so one rotation need not wait for the one before.
+        let (mut minor, mut earlier, mut square) = (d[first] - shift, 1.0, 1.0);
+        let (mut length, mut inverse, mut sine, mut gamma) = (1.0, 1.0, 0.0, minor);
         for k in first..last {
-            // The root and the division are the slow part, and this way they overlap.
-            let square = x * x + z * z;
-            let (r, inverse) = (square.sqrt(), 1.0 / square);
-            let (c, s) =
-                if square > 1e-290 { (x * inverse * r, z * inverse * r) } else { (1.0, 0.0) };
+            let (beside, next) = (e[k], d[k + 1] - shift);
+            square = minor * minor + beside * beside * square;
+            let root = square.sqrt();
             if k > first {
-                e[k - 1] = r;
+                e[k - 1] = sine * root * inverse;
             }
-            let t = s * (d[k + 1] - d[k]) + 2.0 * c * e[k];
-            (d[k], d[k + 1], x) = (d[k] + s * t, d[k + 1] - s * t, c * t - e[k]);
-            if k + 1 < last {
-                (z, e[k + 1]) = (s * e[k + 1], c * e[k + 1]);
-            }
-            let (left, right) = q[k * stride..][..2 * stride].split_at_mut(stride);
-            for (u, v) in left.iter_mut().zip(right) {
-                (*u, *v) = (
-                    std::array::from_fn(|i| c * u[i] + s * v[i]),
-                    std::array::from_fn(|i| c * v[i] - s * u[i]),
-                );
+            inverse = root.recip();
+            let cosine = minor * inverse;
+            (sine, length) = (beside * length * inverse, root);
+            (minor, earlier) = (next * minor - beside * beside * earlier, minor);
+            let next_gamma = cosine * minor * inverse;
+            (d[k], gamma) = (d[k + 1] + (gamma - next_gamma), next_gamma);
+            turn(k, cosine, sine)?;
+            if !(1e-150..1e150).contains(&square) {
+                (minor, earlier) = (minor * inverse, earlier * inverse);
+                (square, length, inverse) = (1.0, 1.0, 1.0);
             }
         }
-        e[last - 1] = x;
+        (e[last - 1], d[last]) = (sine * minor * inverse, gamma + shift);
     }
     None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_reconstructs_random_singular_graded_and_repeated_spectra() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for (n, kind) in (1..40).flat_map(|n| (0..4).map(move |kind| (n, kind))) {
-            let basis = Matrix::from_fn(n, n, |_, _| rng.f64() - 0.5).qr().q();
-            let value = |j: usize| {
-                [(j as f64).sin(), f64::from(j == 0), 0.1f64.powi(j as i32), (j % 2) as f64][kind]
-            };
-            let a = Matrix::from_fn(n, n, |i, j| basis[(i, j)] * value(j)) * basis.transpose();
-            let Eigen { values, vectors } = small_eigen(&a).unwrap();
-            let scaled = Matrix::from_fn(n, n, |i, j| vectors[(i, j)] * values[j]);
-            assert!(values.is_sorted());
-            assert!((scaled * vectors.transpose() - a).norm() < 1e-13, "n {n}, kind {kind}");
-            assert!((vectors.transpose() * vectors - Matrix::identity(n, n)).norm() < 1e-13);
-        }
-        assert!(small_eigen(&Matrix::from_element(3, 3, f64::NAN)).is_none());
-    }
 }

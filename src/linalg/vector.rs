@@ -1,7 +1,5 @@
 //! Loops over vectors, compiled for the best instruction set that the CPU has.
 
-use super::{Dense, Matrix};
-
 /// Runs `work`, and whatever is inlined into it, with the CPU's widest vectors.
 #[inline(always)]
 pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
@@ -26,11 +24,30 @@ pub fn dot(x: &[f64], y: &[f64]) -> f64 {
     )
 }
 
-/// The inner product of each row of `a` with that of `b`.
-pub fn row_dots(a: &Matrix, b: &Matrix) -> Vec<f64> {
-    let mut dots = vec![0.0; a.nrows()];
-    for j in 0..a.ncols() {
-        dots.iter_mut().zip(a.col(j)).zip(b.col(j)).for_each(|((dot, a), b)| *dot += a * b);
-    }
-    dots
+/// y += a x
+pub fn add_multiple(y: &mut [f64], a: f64, x: &[f64]) {
+    vectorized(
+        #[inline(always)]
+        || y.iter_mut().zip(x).for_each(|(y, x)| *y += a * x),
+    );
+}
+
+pub fn scale(x: &mut [f64], a: f64) {
+    vectorized(
+        #[inline(always)]
+        || x.iter_mut().for_each(|x| *x *= a),
+    );
+}
+
+/// exp(−x) for x ≥ 0, without a branch or a call, so that loops over it are vectorised. It is 0
+/// from 60 on, which keeps subnormal numbers, that are slow, out of later products.
+#[inline(always)]
+pub fn decay(x: f64) -> f64 {
+    // Adding this rounds to a whole number, and leaves that number in the low bits.
+    const ROUND: f64 = (3u64 << 51) as f64;
+    let shifted = ROUND - x * std::f64::consts::LOG2_E;
+    let rest = -x - (shifted - ROUND) * std::f64::consts::LN_2;
+    let series = (1..=12).rev().fold(1.0, |sum, n| 1.0 + sum * (rest * (1.0 / f64::from(n))));
+    let power = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
+    if x < 60.0 { series * power } else { 0.0 }
 }

@@ -1,17 +1,15 @@
 //! Applying a model to samples, a block at a time.
 
-use super::Model;
 use super::probability::{first_least, softmax};
-use crate::data::{Inputs, Scaling};
-use crate::job::{Call, Job};
-use crate::linalg::{claim_workspace, columns, columns_mut, multiply, panel_width};
-use crate::memory::{self, Slab};
-use crate::{Error, Options, Result, Samples, Stage, error};
+use super::trained::Model;
+use crate::data::{Inputs, Samples, Scaling};
+use crate::error::{self, Error, Result};
+use crate::job::{Call, Job, Stage, memory};
+use crate::linalg::{Block, Dense, claim_workspace, columns, columns_mut, multiply, panel_width};
+use crate::options::Options;
 
 /// The most samples in a block.
-const BLOCK: usize = 384;
-/// Residuals closer than this, relative to ‖y‖², may be in the wrong order from rounding.
-const CLOSE: f64 = 1e-9;
+const BLOCK: usize = 640;
 
 impl Model {
     /// The label of each sample: that of its least residual, and the lowest in a tie.
@@ -28,8 +26,8 @@ impl Model {
 
     /// `predict`, into the start of a buffer.
     pub fn predict_into(&self, x: &Samples, options: &Options, labels: &mut [i64]) -> Result<()> {
-        self.for_blocks(x, options, ("labels", labels, 1), |inputs, labels, _| {
-            let residuals = self.contending_residuals(inputs)?;
+        self.for_blocks(x, options, ("labels", labels, 1), |inputs, labels, job| {
+            let residuals = self.contending_residuals(inputs, job)?;
             for (label, residuals) in labels.iter_mut().zip(residuals.chunks(self.labels.len())) {
                 *label = self.labels[first_least(residuals)];
             }
@@ -48,7 +46,7 @@ impl Model {
     pub fn codes_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
         let (p, each) = (self.map.dimension(), self.labels.len() * self.n_atoms());
         self.for_blocks(x, options, ("out", out, each), |inputs, out, _| {
-            let analysis = columns(&self.dictionaries.all.analysis, p).transpose();
+            let analysis = self.dictionaries.all.analysis.t();
             multiply(columns_mut(out, each), analysis, columns(inputs.values, p));
             Ok(())
         })
@@ -80,110 +78,70 @@ impl Model {
         work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
     ) -> Result<()> {
         self.map.check_features("the model", x)?;
-        let (n, p, codes) =
-            (x.n_samples(), self.map.dimension(), self.labels.len() * self.n_atoms());
+        let (n, call) = (x.n_samples(), Call::new(&options.controls));
         let out = error::first(name, out, n, each)?;
-        let (call, footprint) = (Call::new(options), 2 * p + x.n_features() + 3 * codes);
-        let width = panel_width(n, BLOCK.min((4 << 20) / footprint).max(1));
-        if width > 1 {
+        call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;
+        if n > 1 {
             claim_workspace()?; // One sample needs no matrix product.
         }
-        call.admit(0.0, (width * footprint) as f64)?;
-
         call.stage(Stage::Classifying, |job| {
             x.check("x", Scaling::limit(self.normalize()), job.part(0.0, 0.02))?;
-            let flops = n as f64 * (self.map.flops() + (p * codes) as f64);
-            // A bounded number of tasks keeps memory constant however many samples there are.
-            let span = width * n.div_ceil(width).div_ceil(1024).max(1);
-            job.part(0.02, 1.0).map(
-                flops,
-                out.chunks_mut(span * each).enumerate(),
-                |(task, out), job| {
-                    let mut values = Slab::new(p, width)?;
-                    for (block, out) in out.chunks_mut(width * each).enumerate() {
-                        job.poll()?;
-                        let chosen: Vec<usize> =
-                            (task * span + block * width..).take(out.len() / each).collect();
-                        work(
-                            &self.map.apply(x, &chosen, &mut values[..p * chosen.len()])?,
-                            out,
-                            job,
-                        )?;
-                    }
-                    Ok(())
-                },
-            )?;
-            Ok(())
+            self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
         })
     }
 
-    fn all_residuals(&self, inputs: &Inputs, out: &mut [f64], job: Job) -> Result<()> {
-        let classes = self.labels.len();
-        for k in 0..classes {
-            job.poll()?;
-            let excess =
-                self.dictionaries.excess(k, columns(inputs.values, self.map.dimension()))?;
-            for (i, excess) in excess.into_iter().enumerate() {
-                out[i * classes + k] = (inputs.squared_lengths[i] + excess).max(0.0);
-            }
-        }
-        self.settle(inputs, out);
-        Ok(())
+    /// The f64 values that each sample of a block takes.
+    fn sample_footprint(&self) -> usize {
+        self.map.dimension() + self.n_features() + self.labels.len() * (2 + self.n_atoms())
     }
 
-    /// The residuals of the classes that may win, and infinity for the rest.
-    fn contending_residuals(&self, inputs: &Inputs) -> Result<Vec<f64>> {
-        let (classes, bounds) = (self.labels.len(), self.screen.bounds(inputs)?);
-        let mut residuals = memory::collect(bounds.iter().map(|_| f64::INFINITY))?;
-        let favourites: Vec<usize> = bounds.chunks(classes).map(first_least).collect();
-        self.evaluate(inputs, favourites.iter().copied().zip(0..).collect(), &mut residuals)?;
-
-        let mut rivals = Vec::new();
-        for (i, (bounds, &favourite)) in bounds.chunks(classes).zip(&favourites).enumerate() {
-            let bar =
-                residuals[i * classes + favourite] + 100.0 * CLOSE * inputs.squared_lengths[i];
-            rivals.extend(
-                (0..classes).filter(|&k| k != favourite && bounds[k] <= bar).map(|k| (k, i)),
-            );
-        }
-        self.evaluate(inputs, rivals, &mut residuals)?;
-        self.settle(inputs, &mut residuals);
-        Ok(residuals)
+    fn block_width(&self, n: usize) -> usize {
+        panel_width(n, BLOCK.min((4 << 20) / self.sample_footprint()).max(1))
     }
 
-    /// Finds the residual of each (class, sample), reading each class's dictionaries once.
-    fn evaluate(
+    /// Has `work` fill `out`, whose i-th `each` values belong to sample `index(i)`.
+    pub(crate) fn in_blocks<T: Send>(
         &self,
-        inputs: &Inputs,
-        mut wanted: Vec<(usize, usize)>,
-        residuals: &mut [f64],
+        x: &Samples,
+        index: impl Fn(usize) -> usize + Sync,
+        (out, each): (&mut [T], usize),
+        work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
+        job: Job,
     ) -> Result<()> {
-        wanted.sort_unstable();
-        let (p, mut y) = (self.map.dimension(), Vec::new());
-        for group in wanted.chunk_by(|a, b| a.0 == b.0) {
-            y.clear();
-            memory::reserve(&mut y, p * group.len())?;
-            group.iter().for_each(|&(_, i)| y.extend_from_slice(&inputs.values[i * p..][..p]));
-            for (&(k, i), excess) in
-                group.iter().zip(self.dictionaries.excess(group[0].0, columns(&y, p))?)
-            {
-                residuals[i * self.labels.len() + k] =
-                    (inputs.squared_lengths[i] + excess).max(0.0);
+        let (n, p) = (out.len() / each, self.map.dimension());
+        let flops = n as f64 * (self.map.flops() + (p * self.labels.len() * self.n_atoms()) as f64);
+        // A bounded number of tasks keeps memory constant however many samples there are.
+        let width = self.block_width(n);
+        let span = width * n.div_ceil(width).div_ceil(1024).max(1);
+        job.each(flops, out.chunks_mut(span * each).enumerate(), |(task, out), job| {
+            let mut values = Block::zeros(p, width, job)?;
+            for (block, out) in out.chunks_mut(width * each).enumerate() {
+                job.poll()?;
+                let first = task * span + block * width;
+                let chosen: Vec<usize> = (first..).take(out.len() / each).map(&index).collect();
+                work(&self.map.apply(x, &chosen, &mut values[..p * chosen.len()], job)?, out, job)?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
+}
 
-    /// Recomputes close calls in one fixed way, so that labels and residuals always agree.
-    fn settle(&self, inputs: &Inputs, residuals: &mut [f64]) {
-        let samples = inputs.values.chunks(self.map.dimension()).zip(&inputs.squared_lengths);
-        for (residuals, (y, &yy)) in residuals.chunks_mut(self.labels.len()).zip(samples) {
-            let bar = residuals[first_least(residuals)] + CLOSE * yy;
-            if residuals.iter().filter(|&&r| r < bar).count() > 1 {
-                for (k, r) in residuals.iter_mut().enumerate().filter(|(_, r)| **r < bar) {
-                    *r = (yy + self.dictionaries.excess_alone(k, y)).max(0.0);
-                }
-            }
-        }
-    }
+#[test]
+fn the_screen_leaves_few_classes_to_evaluate() {
+    // Twelve classes, each on four axes of its own, and samples that stray a little from theirs.
+    let near =
+        |i: usize, j: usize| if i / 4 == j % 12 { 1.0 } else { 0.1 * ((i * j) as f64).sin() };
+    let (x, axes) =
+        (nalgebra::DMatrix::from_fn(48, 60, near), nalgebra::DMatrix::<f64>::identity(48, 48));
+    let (axes, labels) = (Samples::columns(&axes), Vec::from_iter(0..12));
+    let (model, mut out) =
+        (Model::import(&axes, &axes, &labels, &Options::default()).unwrap(), [0; 60]);
+    let count = |inputs: &Inputs, out: &mut [usize], job: Job| {
+        let residuals = model.contending_residuals(inputs, job)?;
+        let evaluated = residuals.chunks(12).map(|r| r.iter().filter(|r| r.is_finite()).count());
+        out.copy_from_slice(&evaluated.collect::<Vec<_>>());
+        Ok(())
+    };
+    model.for_blocks(&Samples::columns(&x), &Options::default(), ("", &mut out, 1), count).unwrap();
+    assert_eq!(out, [1; 60]);
 }

@@ -1,8 +1,8 @@
 //! The dictionary pairs of all classes, and the residuals they give.
 
-use crate::Result;
-use crate::linalg::{Dense, View, ViewMut, columns, columns_mut, dot, product, row_dots};
-use crate::memory::Slab;
+use crate::error::Result;
+use crate::job::Job;
+use crate::linalg::{Block, Dense, View, ViewMut, columns, columns_mut, dot, row_dots};
 
 /// One class's matrices, each with a column for each atom.
 pub struct Pair<M> {
@@ -22,21 +22,15 @@ pub struct Dictionaries {
     pub atoms: usize,
     /// The rows of each R.
     pub depth: usize,
-    pub all: Pair<Slab<f64>>,
+    pub all: Pair<Block>,
 }
 
 impl Dictionaries {
-    pub fn zeros(dimension: usize, classes: usize, atoms: usize, depth: usize) -> Result<Self> {
-        let slab = |rows| Slab::new(rows, classes.saturating_mul(atoms));
+    pub fn zeros([dimension, classes, atoms, depth]: [usize; 4], job: Job) -> Result<Self> {
+        let block = |rows| Block::zeros(rows, classes.saturating_mul(atoms), job);
         let all =
-            Pair { synthesis: slab(dimension)?, analysis: slab(dimension)?, root: slab(depth)? };
+            Pair { synthesis: block(dimension)?, analysis: block(dimension)?, root: block(depth)? };
         Ok(Self { dimension, classes, atoms, depth, all })
-    }
-
-    /// The most f64 values that a model of this size holds, with its screen.
-    pub fn footprint(dimension: usize, classes: usize, atoms: usize) -> f64 {
-        let (p, m, depth) = (dimension as f64, atoms as f64, atoms.min(dimension) as f64);
-        classes as f64 * (2.0 * p * m + depth * m + 0.5 * p * depth)
     }
 
     pub fn pair(&self, k: usize) -> Pair<View<'_>> {
@@ -59,15 +53,15 @@ impl Dictionaries {
     }
 
     /// r_k − ‖y‖² for each column y: ‖Rc‖² − 2 c·Dᵀy with c = Py (20).
-    pub fn excess(&self, k: usize, y: View) -> Result<Vec<f64>> {
+    pub fn excess(&self, k: usize, y: View, job: Job) -> Result<Vec<f64>> {
         let pair = self.pair(k);
         // With a row for each sample, the product packs the few samples and not the dictionaries.
-        let c = product(y.transpose(), pair.analysis)?;
-        let w = product(y.transpose(), pair.synthesis)?;
-        let z = product(c.v(), pair.root.transpose())?;
-        Ok(row_dots(&z, &z)
+        let c = job.product(y.transpose(), pair.analysis)?;
+        let w = job.product(y.transpose(), pair.synthesis)?;
+        let z = job.product(c.v(), pair.root.transpose())?;
+        Ok(row_dots(z.v(), z.v())
             .into_iter()
-            .zip(row_dots(&c, &w))
+            .zip(row_dots(c.v(), w.v()))
             .map(|(zz, cw)| zz - 2.0 * cw)
             .collect())
     }

@@ -1,10 +1,12 @@
 //! Models from dictionaries that were trained elsewhere.
 
-use super::{Dictionaries, Model, Report, Screen};
-use crate::data::{FeatureMap, Scaling, ascending_order, too_few_classes};
-use crate::job::Call;
+use super::{dictionaries::Dictionaries, report::Report, trained::Model};
+use crate::data::{FeatureMap, Samples, Scaling, ascending_order, too_few_classes};
+use crate::error::{Error, Result};
+use crate::job::{Call, memory};
 use crate::linalg::{Dense, ReborrowMut, claim_workspace, multiply, orthonormalize, zeros};
-use crate::{Bias, Error, Kernel, Options, Result, Samples, Settings, memory};
+use crate::options::Options;
+use crate::settings::{Bias, Kernel, Settings};
 
 /// Keeps ‖D P y‖² finite for any sample that a model accepts.
 const MAX_ENTRY: f64 = 1e20;
@@ -33,23 +35,20 @@ impl Model {
                 "{total} atoms of {p} features cannot be shared equally among {classes} classes"
             )));
         }
-        if options.kernel.unwrap_or_default() != Kernel::Linear
-            || options.bias.unwrap_or_default() != Bias::None
-        {
+        if options.model.map.kernel() != Kernel::Linear || options.model.map.bias() != Bias::None {
             return Err(Error::Unsupported(
                 "an imported model can have neither a kernel nor a bias",
             ));
         }
 
-        let (atoms, call) = (total / classes, Call::new(options));
+        let (atoms, call) = (total / classes, Call::new(&options.controls));
         claim_workspace()?;
-        call.admit(Dictionaries::footprint(p, classes, atoms), 4.0 * p as f64 * atoms as f64)?;
         let job = call.job().uncancellable();
+        let mut dictionaries = Dictionaries::zeros([p, classes, atoms, atoms.min(p)], job)?;
         synthesis.check("synthesis", MAX_ENTRY, job)?;
         analysis.check("analysis", MAX_ENTRY, job)?;
-        let mut dictionaries = Dictionaries::zeros(p, classes, atoms, atoms.min(p))?;
         let flops = 20.0 * (p * total) as f64 * atoms.min(p) as f64;
-        job.map(flops, dictionaries.pairs_mut().zip(&order), |(mut pair, &k), job| {
+        job.each(flops, dictionaries.pairs_mut().zip(&order), |(mut pair, &k), job| {
             let (chosen, mut part) =
                 (memory::collect(k * atoms..(k + 1) * atoms)?, zeros(p, atoms)?);
             analysis.gather(&chosen, part.as_mut_slice(), p);
@@ -60,16 +59,11 @@ impl Model {
             Ok(())
         })?;
 
-        let scaling = Scaling { normalize: options.normalizes(), bias: 0.0 };
-        Ok(Self {
-            map: FeatureMap { n_features: p, scaling, landmarks: None },
-            labels: order.iter().map(|&k| labels[k]).collect(),
-            screen: Screen::of(&dictionaries)?,
-            dictionaries,
-            settings: Settings { atoms, ..options.settings(atoms) },
-            report: Report::default(),
-            search: None,
-            legend: options.legend.clone(),
-        })
+        let scaling = Scaling::fit(&options.model.map, None, job)?;
+        let map = FeatureMap { n_features: p, scaling, landmarks: None };
+        let labels = order.iter().map(|&k| labels[k]).collect();
+        let settings = Settings { atoms, ..options.model.settings(atoms) };
+        let model = Self::new(map, labels, dictionaries, settings, Report::default());
+        Ok(Self { legend: options.legend.clone(), ..model })
     }
 }

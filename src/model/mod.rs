@@ -1,132 +1,16 @@
-//! A trained classifier.
+//! From samples to residuals, and the labels and probabilities that follow from them.
 
 mod classify;
 mod dictionaries;
 mod import;
 mod probability;
 mod report;
+mod residuals;
 mod screen;
 mod stored;
+mod trained;
 
 pub use dictionaries::{Dictionaries, Pair};
-pub use probability::first_least;
+pub use probability::{first_least, softmax};
 pub use report::{Candidate, Report, Search, Stop};
-pub use screen::Screen;
-
-use crate::data::FeatureMap;
-use crate::linalg::{Matrix, View, owned};
-use crate::{Error, Kernel, Result, Settings};
-use std::ffi::CString;
-
-/// A pair of dictionaries for each class, and the record of how they were found.
-pub struct Model {
-    pub(crate) map: FeatureMap,
-    pub(crate) labels: Vec<i64>,
-    pub(crate) dictionaries: Dictionaries,
-    pub(crate) screen: Screen,
-    pub(crate) settings: Settings,
-    pub(crate) report: Report,
-    pub(crate) search: Option<Search>,
-    pub(crate) legend: CString,
-}
-
-impl Model {
-    /// The number of features that a sample has.
-    pub fn n_features(&self) -> usize {
-        self.map.n_features
-    }
-
-    /// The number of atoms in each class.
-    pub fn n_atoms(&self) -> usize {
-        self.dictionaries.atoms
-    }
-
-    /// The labels of the classes, ascending.
-    pub fn labels(&self) -> &[i64] {
-        &self.labels
-    }
-
-    /// The text that says what the labels stand for.
-    pub fn legend(&self) -> &str {
-        self.legend.to_str().unwrap_or_default()
-    }
-
-    /// The solver's settings.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// How training converged.
-    pub fn report(&self) -> &Report {
-        &self.report
-    }
-
-    /// The cross-validation that chose the settings, if there was one.
-    pub fn search(&self) -> Option<&Search> {
-        self.search.as_ref()
-    }
-
-    /// Whether samples are scaled to unit length.
-    pub fn normalize(&self) -> bool {
-        self.map.scaling.normalize
-    }
-
-    /// The value of the constant feature, or 0 for none.
-    pub fn bias(&self) -> f64 {
-        self.map.scaling.bias
-    }
-
-    /// The kernel.
-    pub fn kernel(&self) -> Kernel {
-        self.map.function().map_or(Kernel::Linear, |k| k.kind)
-    }
-
-    /// The kernel's width, unless it is linear.
-    pub fn width(&self) -> Option<f64> {
-        self.map.function().map(|k| k.width)
-    }
-
-    /// The kernel's degree, if it is polynomial.
-    pub fn degree(&self) -> Option<usize> {
-        self.map.function().filter(|k| k.kind == Kernel::Polynomial).map(|k| k.degree)
-    }
-
-    /// The number of landmarks kept, or 0 for a linear model.
-    pub fn n_landmarks(&self) -> usize {
-        self.map.function().map_or(0, |_| self.map.dimension())
-    }
-
-    /// D_k, p×m. A bias adds a last row.
-    pub fn synthesis(&self, class_index: usize) -> Result<Matrix> {
-        owned(self.pair(class_index)?.synthesis)
-    }
-
-    /// P_k, m×p. A bias adds a last column.
-    pub fn analysis(&self, class_index: usize) -> Result<Matrix> {
-        owned(self.pair(class_index)?.analysis.transpose())
-    }
-
-    fn pair(&self, k: usize) -> Result<Pair<View<'_>>> {
-        if self.map.landmarks.is_some() {
-            return Err(Error::Unsupported(
-                "a kernel model has no dictionaries in the space of the features",
-            ));
-        }
-        let classes = self.labels.len();
-        if k >= classes {
-            return Err(Error::Argument(format!(
-                "class_index is {k}, but the model has {classes} classes"
-            )));
-        }
-        Ok(self.dictionaries.pair(k))
-    }
-}
-
-impl std::fmt::Debug for Model {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Model")
-            .field("labels", &self.labels)
-            .field("settings", &self.settings)
-            .finish_non_exhaustive()
-    }
-}
+pub use trained::Model;

@@ -1,5 +1,7 @@
 //! From one sample's residuals to its class and its probabilities.
 
+use crate::linalg::{decay, scale, vectorized};
+
 /// The position of the least value; the first, in a tie.
 pub fn first_least(values: &[f64]) -> usize {
     (1..values.len()).fold(0, |best, k| if values[k] < values[best] { k } else { best })
@@ -9,9 +11,11 @@ pub fn first_least(values: &[f64]) -> usize {
 pub fn softmax(values: &mut [f64], temperature: f64) {
     let best = first_least(values);
     let least = values[best];
-    values.iter_mut().for_each(|r| *r = ((least - *r) / temperature).exp());
-    let total: f64 = values.iter().sum();
-    values.iter_mut().for_each(|p| *p /= total);
+    vectorized(
+        #[inline(always)]
+        || values.iter_mut().for_each(|r| *r = decay((*r - least) / temperature).max(1e-30)),
+    );
+    scale(values, values.iter().sum::<f64>().recip());
     // Rounding must not let an earlier class tie with the predicted one.
     let ceiling = values[best].next_down();
     values[..best].iter_mut().for_each(|p| *p = p.min(ceiling));

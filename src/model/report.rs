@@ -1,6 +1,6 @@
 //! The record of how a model was trained and chosen.
 
-use crate::Kernel;
+use crate::settings::Kernel;
 use serde::{Deserialize, Serialize};
 
 /// Why training stopped. Each class stops on its own; the last reason here that any gave is kept.

@@ -1,11 +1,9 @@
 //! Models in files. `docs/formats.md` describes the layout.
 
-use super::{Dictionaries, Model, Report, Screen, Search, Stop};
+use super::report::{Report, Search, Stop};
+use super::{dictionaries::Dictionaries, trained::Model};
 use crate::container::{Document, Parsed, ensure, read_file};
-use crate::data::MapHeader;
-use crate::job::Call;
-use crate::linalg::claim_workspace;
-use crate::{Options, Result, Settings};
+use crate::{data::MapHeader, error::Result, job::Call, settings::Settings};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -57,9 +55,9 @@ impl Model {
 
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let file = Parsed::new(bytes, KIND)?;
+        let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
         let Header { map, settings, stop, gap, search } = file.header()?;
-        let ((map, legend), labels) = (map.read(&file)?, file.labels()?);
+        let ((map, legend), labels) = (map.read(&file, call.job())?, file.labels()?);
         let (dimension, classes, atoms, depth) =
             (map.dimension(), labels.len(), settings.atoms, file.len_of("root", 2)?);
         ensure(
@@ -76,14 +74,10 @@ impl Model {
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
         let report = Report { energy: history("energy")?, change: history("change")?, stop, gap };
 
-        claim_workspace()?;
-        Call::new(&Options::default())
-            .admit(Dictionaries::footprint(dimension, classes, atoms), 0.0)?;
-        let mut dictionaries = Dictionaries::zeros(dimension, classes, atoms, depth)?;
+        let mut dictionaries = Dictionaries::zeros([dimension, classes, atoms, depth], call.job())?;
         synthesis.copy_to(&mut dictionaries.all.synthesis)?;
         analysis.copy_to(&mut dictionaries.all.analysis)?;
         root.copy_to(&mut dictionaries.all.root)?;
-        let screen = Screen::of(&dictionaries)?;
-        Ok(Self { map, labels, dictionaries, screen, settings, report, search, legend })
+        Ok(Self { search, legend, ..Self::new(map, labels, dictionaries, settings, report) })
     }
 }

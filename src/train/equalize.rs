@@ -1,6 +1,6 @@
 //! Trading the one constraint ‖D‖² ≤ m back for m constraints, by plane rotations.
 
-use crate::Result;
+use crate::error::Result;
 use crate::linalg::{Matrix, from_fn};
 
 /// For orthogonal atoms of the given signed lengths, W with W Wᵀ = I that turns them into

@@ -1,21 +1,15 @@
 //! The default solver. It minimises (16) under the one constraint ‖D‖² ≤ m, which has the same
 //! minimum, by exact steps that each lower the energy: refit (18), then split and code (17).
 
-use super::Problem;
 use super::codes::Codes;
-use super::frame::{Frame, random};
+use super::equalize::equalizing_rotation;
+use super::problem::{Problem, is_large};
 use super::rounds::{Iterate, Solution};
-use crate::Result;
-use crate::job::Job;
-use crate::linalg::{Cholesky, Dense, Eigen, Matrix, from_fn, orthonormalize, product};
+use crate::error::Result;
+use crate::job::{Job, memory};
+use crate::linalg::{Cholesky, Dense, Eigen, Matrix, Scaled, dot, from_fn, orthonormalize};
 
-const SUBSPACE_ROUNDS: usize = 4;
-
-/// Whether a class's rank is so far above its atoms that products with m columns are cheaper
-/// than anything that decomposes it whole.
-pub fn is_large(rank: usize, atoms: usize) -> bool {
-    rank > atoms.saturating_mul(4).max(160)
-}
+const SUBSPACE_ROUNDS: usize = 3;
 
 /// D = L diag(lengths) with L orthonormal, and its best codes A.
 pub struct Optimal {
@@ -28,10 +22,11 @@ pub struct Optimal {
 
 impl Optimal {
     /// Starts from the best approximation of T with rank m.
-    pub fn start(problem: &Problem, frame: Option<&Frame>, atoms: usize, job: Job) -> Result<Self> {
-        let basis = leading_subspace(problem, frame, atoms, job)?;
-        let z = product(basis.t(), problem.t.v())?;
-        Self::split_and_code(problem, atoms, &basis, &Codes::new(problem, z)?, job)
+    pub fn start(problem: &Problem, atoms: usize, job: Job) -> Result<Self> {
+        memory::expect_churn(24 * atoms.min(problem.rank()) * problem.f.nrows());
+        let basis = leading_subspace(problem, atoms, job)?;
+        let z = Codes::new(problem, job.product(basis.t(), problem.t())?.v(), job)?;
+        Self::split_and_code(problem, atoms, &basis, &z, job)
     }
 
     /// Splits Z = `basis`·`z` into the D and A of least penalty, then takes the best A for D (17).
@@ -42,83 +37,78 @@ impl Optimal {
         z: &Codes,
         job: Job,
     ) -> Result<Self> {
-        let vectors = Eigen::new(product(z.a.v(), z.aq.t())?)?.vectors;
+        let vectors = Eigen::new(job.product(z.a(), z.aq().transpose())?, job)?.vectors;
         // Measured directly: the roots of small eigenvalues would be mostly rounding.
-        let z = z.mixed(vectors.t())?;
+        let z = z.mixed(vectors.t(), job)?;
         let sigma: Vec<f64> = z.row_penalties(problem).map(f64::sqrt).collect();
         let sum = sigma.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let lengths: Vec<f64> =
-            sigma.iter().map(|sigma| (atoms as f64 * (sigma / sum)).sqrt()).collect();
+        let d: Vec<f64> = sigma.iter().map(|sigma| (atoms as f64 * (sigma / sum)).sqrt()).collect();
 
-        let l = product(basis.v(), vectors.v())?;
-        let inside = product(l.t(), problem.t.v())?;
-        let codes = if is_large(problem.rank(), atoms) {
-            z.scaled(|i| lengths[i].max(1e-150).recip())?
-                .improved(problem, &inside, &lengths, job)?
-        } else {
-            Codes::new(
-                problem,
-                inside.scaled(|i, j| lengths[i] / (lengths[i] * lengths[i] + problem.q[j]))?,
-            )?
+        let l = job.product(basis.v(), vectors.v())?;
+        let inside = job.product(l.t(), problem.t())?;
+        let codes = match problem.spectrum() {
+            Some(spectrum) => {
+                let a = inside.v().scaled(|i, j| d[i] / (d[i] * d[i] + spectrum.q[j]))?;
+                Codes::new(problem, a.v(), job)?
+            }
+            None => {
+                let inverses: Vec<f64> = d.iter().map(|d| d.max(1e-150).recip()).collect();
+                z.scaled(&inverses)?.improved(problem, &inside, &d, job)?
+            }
         };
-        let outside = if lengths.len() < problem.rank() {
-            problem.total - inside.norm_squared()
-        } else {
-            0.0
-        };
-        let misfit = (inside - codes.a.scaled(|i, _| lengths[i])?).norm_squared();
-        Ok(Self { atoms, l, lengths, energy: outside.max(0.0) + misfit + codes.penalty(), codes })
+        let spanned = d.len() >= problem.rank();
+        let outside = if spanned { 0.0 } else { (problem.total - inside.norm_squared()).max(0.0) };
+        let misfit = (inside - codes.a().rows_scaled(&d)?).norm_squared();
+        Ok(Self { atoms, l, lengths: d, energy: outside + misfit + codes.penalty(), codes })
     }
 
     /// The best D for these codes when A may be rescaled to keep ‖D‖² = m: a ridge
     /// regression, whose multiplier is known (18).
     fn refit(&self, problem: &Problem, job: Job) -> Result<Option<Matrix>> {
-        let (a, mu) = (&self.codes.a, self.codes.penalty() / self.atoms as f64);
-        let Some(factor) = Cholesky::of(product(a.v(), a.t())?.v(), mu, job)? else {
+        let (a, mu) = (self.codes.a(), self.codes.penalty() / self.atoms as f64);
+        let Some(factor) = Cholesky::of(job.product(a, a.transpose())?.v(), mu, job)? else {
             return Ok(None);
         };
-        let mut d = product(problem.t.v(), a.t())?;
-        factor.solve(d.v_mut().transpose_mut());
-        Ok(Some(d))
+        let mut d = self.codes.correlation(problem, job)?;
+        factor.solve(d.v_mut().transpose_mut(), job).map(|()| Some(d))
     }
 
-    /// T − D A when the atoms span T. By (17) it is D (DᵀD)⁻¹ A diag(q), which does not cancel.
-    pub fn full_rank_residual(problem: &Problem, Solution { d, a }: &Solution) -> Result<Matrix> {
-        let inverse: Vec<f64> = d
-            .column_iter()
-            .map(|atom| atom.norm_squared().max(f64::MIN_POSITIVE).recip())
-            .collect();
-        product(d.v(), a.scaled(|i, j| problem.q[j] * inverse[i])?.v())
+    /// A number that the energy of no dictionaries is below (19), if the atoms span T.
+    fn lower_bound(&self, problem: &Problem, job: Job) -> Result<Option<f64>> {
+        let Some(spectrum) = problem.spectrum().filter(|_| self.atoms >= problem.rank()) else {
+            return Ok(None);
+        };
+        // By (17), R = T − D A is L diag(1/d) A diag(q), which does not cancel.
+        let (q, d) = (&spectrum.q, &self.lengths);
+        let within = self.codes.aq().scaled(|i, _| d[i].max(1e-154).recip())?;
+        let scaled = within.v().scaled(|_, j| q[j].sqrt().recip())?;
+        let squares = Eigen::new(job.product(scaled.t(), scaled.v())?, job)?.values;
+        let inner = within.dot(&job.product(self.l.t(), problem.t())?);
+        let scale = within.norm_squared() + self.atoms as f64 * squares.last().unwrap_or(&0.0);
+        Ok(Some(if scale > 0.0 { inner * (inner / scale) } else { 0.0 }))
     }
 }
 
 /// An orthonormal basis of T's leading left singular vectors.
-fn leading_subspace(
-    problem: &Problem,
-    frame: Option<&Frame>,
-    atoms: usize,
-    job: Job,
-) -> Result<Matrix> {
-    let (t, rank) = (problem.t, problem.rank());
+fn leading_subspace(problem: &Problem, atoms: usize, job: Job) -> Result<Matrix> {
+    let (t, rank) = (problem.t(), problem.rank());
     if atoms >= t.nrows() && rank == t.nrows() {
         return from_fn(rank, rank, |i, j| f64::from(i == j));
     }
     if atoms >= rank {
-        return orthonormalize(t.v(), job);
+        return orthonormalize(t, job);
     }
     if !is_large(rank, atoms) {
-        let right = Eigen::new(product(t.t(), t.v())?)?;
-        return orthonormalize(product(t.v(), right.top(atoms))?.v(), job);
+        let right = Eigen::new(job.product(t.transpose(), t)?, job)?;
+        return orthonormalize(job.product(t, right.top(atoms))?.v(), job);
     }
-    let count = 2 * atoms + 10;
-    let mut basis =
-        frame.map_or_else(|| random(t.nrows(), count, 0), |frame| frame.sketch(count))?;
+    let image = |x: &Matrix| problem.scatter_times(x.v(), job).map(|image| image / problem.total);
+    let mut basis = problem.sketch(2 * atoms + 10, job)?;
     for _ in 0..SUBSPACE_ROUNDS {
-        let image = product(t.v(), product(t.t(), basis.v())?.v())? / problem.total;
-        basis = orthonormalize(image.v(), job)?;
+        basis = orthonormalize(image(&basis)?.v(), job)?;
     }
-    let inner = product(basis.t(), t.v())?;
-    product(basis.v(), Eigen::new(product(inner.v(), inner.t())?)?.top(atoms))
+    let within = Eigen::new(job.product(basis.t(), image(&basis)?.v())?, job)?;
+    job.product(basis.v(), within.top(atoms))
 }
 
 impl Iterate for Optimal {
@@ -131,29 +121,29 @@ impl Iterate for Optimal {
             && let Some(d) = self.refit(problem, job)?
         {
             let basis = orthonormalize(d.v(), job)?;
-            let z = self.codes.mixed(product(basis.t(), d.v())?.v())?;
+            let z = self.codes.mixed(job.product(basis.t(), d.v())?.v(), job)?;
             return Self::split_and_code(problem, self.atoms, &basis, &z, job);
         }
-        Self::split_and_code(
-            problem,
-            self.atoms,
-            &self.l,
-            &self.codes.scaled(|i| self.lengths[i])?,
-            job,
-        )
+        Self::split_and_code(problem, self.atoms, &self.l, &self.codes.scaled(&self.lengths)?, job)
     }
 
     /// Rotating the atoms changes nothing, so they are first turned to face the earlier ones.
-    fn since(&self, earlier: &Self) -> Result<Solution> {
-        let turn = product(self.l.t(), earlier.l.v())?;
-        let d = product(self.l.v(), turn.scaled(|i, _| self.lengths[i])?.v())?;
-        Ok(Solution {
-            d: d - earlier.l.scaled(|_, j| earlier.lengths[j])?,
-            a: product(turn.t(), self.codes.a.v())? - &earlier.codes.a,
-        })
+    fn since(&self, earlier: &Self, problem: &Problem, job: Job) -> Result<[f64; 3]> {
+        let turn = job.product(self.l.t(), earlier.l.v())?;
+        let d = job.product(self.l.v(), turn.v().rows_scaled(&self.lengths)?.v())?;
+        let d = d - earlier.l.v().scaled(|_, j| earlier.lengths[j])?;
+        let [p, a] = self.codes.mixed(turn.t(), job)?.change(&earlier.codes, problem, job)?;
+        Ok([p, d.norm_squared(), a])
     }
 
-    fn into_solution(self) -> Result<Solution> {
-        Ok(Solution { d: self.l.scaled(|_, j| self.lengths[j])?, a: self.codes.a })
+    fn finish(self, problem: &Problem, job: Job) -> Result<Solution> {
+        // The atoms are orthogonal. Fix their signs, so that the codes are reproducible too.
+        let compass = problem.sketch(1, job)?;
+        let sign = |(i, d): (usize, &f64)| d.copysign(dot(self.l.col(i), compass.col(0)));
+        let signed: Vec<f64> = self.lengths.iter().enumerate().map(sign).collect();
+        let rotation = equalizing_rotation(&signed, self.atoms)?;
+        let root = rotation.v().rows_scaled(&self.lengths)?;
+        let (d, codes) = (job.product(self.l.v(), root.v())?, self.codes.mixed(rotation.t(), job)?);
+        Ok(Solution { d, codes, root, lower_bound: self.lower_bound(problem, job)? })
     }
 }

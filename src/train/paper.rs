@@ -1,11 +1,12 @@
 //! The paper's Algorithm 1, in a class's own coordinates: A by (8), P by (10), D by ADMM (12).
 
-use super::Problem;
-use super::frame::{Frame, random};
+use super::codes::Codes;
+use super::problem::{Problem, random};
 use super::rounds::{Iterate, Solution};
+use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::linalg::{Cholesky, Dense, Matrix, owned, product, zeros};
-use crate::{Error, Result, Settings};
+use crate::linalg::{Cholesky, Dense, Matrix, Scaled, orthonormalize, owned, zeros};
+use crate::settings::Settings;
 
 // The authors' schedule for ADMM.
 const RHO_GROWTH: f64 = 1.2;
@@ -14,11 +15,8 @@ const ADMM_MEAN_SQUARED_CHANGE: f64 = 1e-8;
 
 /// D and A. P is the best for A, so it is known through (16) and never formed.
 pub struct Paper {
-    tau: f64,
-    /// The entries that D has in the full space.
-    entries: f64,
     d: Matrix,
-    a: Matrix,
+    codes: Codes,
     energy: f64,
     /// The first round's codes come with the start.
     first: bool,
@@ -30,36 +28,26 @@ fn rescale_atoms(d: &mut Matrix, divisor: impl Fn(f64) -> f64) {
 
 impl Paper {
     /// The codes of random unit atoms and rows of P, and the atoms' part inside the class's span.
-    pub fn start(
-        problem: &Problem,
-        frame: Option<&Frame>,
-        settings: &Settings,
-        job: Job,
-    ) -> Result<Self> {
-        let (rows, atoms, tau) = (
-            frame.map_or(problem.t.nrows(), |frame| frame.dimension),
-            settings.atoms,
-            settings.tau,
-        );
+    pub fn start(problem: &Problem, settings: &Settings, job: Job) -> Result<Self> {
         let draw = |stream: u64| {
-            let mut vectors = random(rows, atoms, 2 * u64::from(settings.seed) + stream)?;
+            let seed = 2 * u64::from(settings.seed) + stream;
+            let mut vectors = random(problem.f.nrows(), settings.atoms, seed)?;
             rescale_atoms(&mut vectors, |length| length.max(f64::MIN_POSITIVE));
             Ok::<_, Error>(vectors)
         };
-        let inside = |vectors: Matrix| match frame {
-            Some(frame) => frame.project(vectors),
-            None => Ok(vectors),
-        };
+        let inside = |vectors| problem.span.project(problem.f, vectors, job);
         let (d, p) = (draw(0)?, inside(draw(1)?)?);
-        let (dd, d) = (product(d.t(), d.v())?, inside(d)?);
-        let a = codes(problem, (&d, &dd), product(p.t(), problem.t.v())?, tau, job)?;
-        let energy = problem.residual(&d, &a)?.norm_squared() + problem.penalty(&a)?;
-        Ok(Self { tau, entries: rows as f64 * atoms as f64, d, a, energy, first: true })
+        let (dd, d) = (job.product(d.t(), d.v())?, inside(d)?);
+        let a = best_codes(problem, (&d, &dd), job.product(p.t(), problem.t())?, job)?;
+        let codes = Codes::new(problem, a.v(), job)?;
+        let energy = problem.residual(&d, &a, job)?.norm_squared() + codes.penalty();
+        Ok(Self { d, codes, energy, first: true })
     }
 
     /// (12). Returns S, which unlike ADMM's D keeps to the constraint.
     fn admm(&self, problem: &Problem, a: &Matrix, job: Job) -> Result<Matrix> {
-        let (ta, aa) = (product(problem.t.v(), a.t())?, product(a.v(), a.t())?);
+        let (ta, aa) = (job.product(problem.t(), a.t())?, job.product(a.v(), a.t())?);
+        let entries = problem.f.nrows() as f64 * a.nrows() as f64; // Of D in the full space.
         let (mut s, mut previous) = (owned(self.d.v())?, owned(self.d.v())?);
         let (mut dual, mut rho) = (zeros(s.nrows(), s.ncols())?, 1.0);
         for _ in 0..ADMM_STEPS {
@@ -67,12 +55,12 @@ impl Paper {
             // A small ρ can vanish beside unnormalised samples. It grows until it counts.
             if let Some(factor) = Cholesky::of(aa.v(), rho, job)? {
                 let mut d = (s - &dual) * rho + &ta;
-                factor.solve(d.v_mut().transpose_mut());
+                factor.solve(d.v_mut().transpose_mut(), job)?;
                 dual += &d;
                 s = owned(dual.v())?;
                 rescale_atoms(&mut s, |length| length.max(1.0));
                 dual -= &s;
-                if (previous - &d).norm_squared() < ADMM_MEAN_SQUARED_CHANGE * self.entries {
+                if (previous - &d).norm_squared() < ADMM_MEAN_SQUARED_CHANGE * entries {
                     break;
                 }
                 previous = d;
@@ -84,18 +72,16 @@ impl Paper {
 }
 
 /// A = (DᵀD + τI)⁻¹ (τ P F + DᵀT) (8)
-fn codes(
+fn best_codes(
     problem: &Problem,
     (d, dd): (&Matrix, &Matrix),
     pf: Matrix,
-    tau: f64,
     job: Job,
 ) -> Result<Matrix> {
-    let factor =
-        Cholesky::of(dd.v(), tau, job)?.ok_or(Error::Singular { setting: "tau", value: tau })?;
-    let mut a = pf * tau + product(d.t(), problem.t.v())?;
-    factor.solve(a.v_mut());
-    Ok(a)
+    let singular = Error::Singular { setting: "tau", value: problem.tau };
+    let factor = Cholesky::of(dd.v(), problem.tau, job)?.ok_or(singular)?;
+    let mut a = pf * problem.tau + job.product(d.t(), problem.t())?;
+    factor.solve(a.v_mut(), job).map(|()| a)
 }
 
 impl Iterate for Paper {
@@ -104,27 +90,28 @@ impl Iterate for Paper {
     }
 
     fn next(&self, problem: &Problem, job: Job) -> Result<Self> {
-        let a = if self.first {
-            owned(self.a.v())?
-        } else {
-            let pf = self.a.scaled(|_, j| problem.gh[j])?; // (10)
-            codes(problem, (&self.d, &product(self.d.t(), self.d.v())?), pf, self.tau, job)?
+        let a = match problem.spectrum().filter(|_| !self.first) {
+            None => owned(self.codes.a())?,
+            Some(spectrum) => {
+                let pf = self.codes.a().scaled(|_, j| spectrum.gh[j])?; // (10)
+                best_codes(problem, (&self.d, &job.product(self.d.t(), self.d.v())?), pf, job)?
+            }
         };
-        let s = self.admm(problem, &a, job)?;
+        let (s, codes) = (self.admm(problem, &a, job)?, Codes::new(problem, a.v(), job)?);
         // ADMM stops early, so its answer can be worse than the atoms it started from.
-        let (old, new) = (
-            problem.residual(&self.d, &a)?.norm_squared(),
-            problem.residual(&s, &a)?.norm_squared(),
-        );
+        let misfit = |d| problem.residual(d, &a, job).map(|residual| residual.norm_squared());
+        let (old, new) = (misfit(&self.d)?, misfit(&s)?);
         let d = if new <= old { s } else { owned(self.d.v())? };
-        Ok(Self { energy: old.min(new) + problem.penalty(&a)?, d, a, first: false, ..*self })
+        Ok(Self { energy: old.min(new) + codes.penalty(), d, codes, first: false })
     }
 
-    fn since(&self, earlier: &Self) -> Result<Solution> {
-        Ok(Solution { d: owned(self.d.v())? - &earlier.d, a: owned(self.a.v())? - &earlier.a })
+    fn since(&self, earlier: &Self, problem: &Problem, job: Job) -> Result<[f64; 3]> {
+        let [p, a] = self.codes.change(&earlier.codes, problem, job)?;
+        Ok([p, (owned(self.d.v())? - &earlier.d).norm_squared(), a])
     }
 
-    fn into_solution(self) -> Result<Solution> {
-        Ok(Solution { d: self.d, a: self.a })
+    fn finish(self, _: &Problem, job: Job) -> Result<Solution> {
+        let root = job.product(orthonormalize(self.d.v(), job)?.t(), self.d.v())?;
+        Ok(Solution { d: self.d, codes: self.codes, root, lower_bound: None })
     }
 }

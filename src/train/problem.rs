@@ -1,130 +1,107 @@
-//! A class's own small problem (16), in which neither p nor the other classes appear.
+//! A class's own small problem (16), and the way from its coordinates back to the full space.
 
-use super::Span;
+use super::response::{Coupling, Response, Spectrum};
+use super::span::Span;
+use super::system::{Side, System};
+use crate::data::Summary;
+use crate::error::Result;
 use crate::job::Job;
-use crate::linalg::{Cholesky, Dense, Eigen, Matrix, owned, product, subtract_product};
-use crate::{Result, memory};
+use crate::linalg::{Block, Dense, Matrix, View, from_fn, owned};
+use crate::settings::{Settings, Solver};
 
-/// How the rest of the data bears on a class.
-pub enum Coupling {
-    /// H = FᵀB⁻¹F
-    Leverage(Matrix),
-    /// I − λH
-    Complement(Matrix),
+/// Whether a class's rank is so far above its atoms that products with m columns are cheaper
+/// than anything that decomposes it whole.
+pub fn is_large(rank: usize, atoms: usize) -> bool {
+    rank > atoms.saturating_mul(4).max(160)
 }
 
-/// A class in the eigenvectors V of H (14). It depends on λ and γ only through their ratio, up
-/// to a scale of h.
-pub struct Spectrum {
-    /// V, without F's null directions.
-    pub basis: Matrix,
-    /// T = UᵀF V
-    pub t: Matrix,
-    h: Vec<f64>,
-    e: Vec<f64>,
-    /// The factor of (10)'s own matrix M, for a class that was too large to diagonalise.
-    pub own_system: Option<Cholesky>,
+/// Seeded entries, uniform about 0.
+pub fn random(rows: usize, columns: usize, seed: u64) -> Result<Matrix> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    from_fn(rows, columns, |_, _| (rng.u64(..) >> 11) as f64 / (1u64 << 53) as f64 - 0.5)
 }
 
-impl Spectrum {
-    pub fn new(span: &Span, coupling: Coupling, lambda: f64, gamma: f64, job: Job) -> Result<Self> {
-        let is_complement = matches!(coupling, Coupling::Complement(_));
-        let (Coupling::Leverage(matrix) | Coupling::Complement(matrix)) = coupling;
-        let Eigen { values, vectors: basis } = match span.row_space(job)? {
-            None => Eigen::new(matrix)?,
-            Some(rows) => {
-                let Eigen { values, vectors } =
-                    Eigen::new(product(rows.t(), product(matrix.v(), rows.v())?.v())?)?;
-                Eigen { values, vectors: product(rows.v(), vectors.v())? }
-            }
-        };
-        job.poll()?;
-        let t = product(span.coordinates(), basis.v())?;
-        // Rounding must not take e below what γ alone guarantees.
-        let floor = (gamma / (gamma + lambda * t.norm_squared())).max(1e-250);
-        let split = |value: f64| {
-            if is_complement {
-                ((1.0 - value) / lambda, value)
-            } else {
-                (value, 1.0 - lambda * value)
-            }
-        };
-        let (h, e) =
-            values.into_iter().map(split).map(|(h, e)| (h.max(0.0), e.clamp(floor, 1.0))).unzip();
-        Ok(Self { basis, t, h, e, own_system: None })
-    }
-
-    /// V = I and T = F. With h = 0, (16) has g = q = τ, and (26) supplies the rest through M.
-    pub fn undiagonalized(root: Matrix, own_system: Cholesky) -> Self {
-        let (h, e) = (vec![0.0; root.ncols()], vec![1.0; root.ncols()]);
-        Self { basis: Matrix::zeros(0, 0), t: root, h, e, own_system: Some(own_system) }
-    }
-}
-
-/// Minimise ‖T − D A‖² + ‖A diag(√q)‖² over atoms no longer than 1. Then P = A diag(g) Yᵀ.
+/// Minimise ‖T − D A‖² + ⟨A, A Q⟩ over atoms no longer than 1.
 pub struct Problem<'a> {
-    pub t: &'a Matrix,
+    pub span: &'a Span,
+    pub response: Response,
+    pub tau: f64,
     /// ‖T‖²
     pub total: f64,
-    pub q: Vec<f64>,
-    pub g: Vec<f64>,
-    /// P F = A diag(gh)
-    pub gh: Vec<f64>,
-    pub tau: f64,
-    own_system: Option<&'a Cholesky>,
+    /// F
+    pub f: View<'a>,
+    /// F Fᵀ, if the class holds it.
+    scatter: Option<&'a Block>,
+    /// Y = B⁻¹F: the system's if the class keeps its samples, or else its own.
+    solved: (View<'a>, Option<Block>),
 }
 
 impl<'a> Problem<'a> {
-    /// For λ and γ that are `scale` times the spectrum's. Y stays the spectrum's own.
-    pub fn new(spectrum: &'a Spectrum, tau: f64, scale: f64) -> Result<Self> {
-        let Spectrum { t, h, e, .. } = spectrum;
-        let g = memory::collect(h.iter().zip(e).map(|(h, e)| 1.0 / (scale * e / tau + h)))?; // (16)
-        let q = g.iter().zip(e).map(|(g, e)| (g * e * scale).max(1e-290)).collect();
-        let gh = g.iter().zip(h).map(|(g, h)| g * h).collect();
-        Ok(Self {
-            t,
-            total: t.norm_squared(),
-            q,
-            g,
-            gh,
-            tau,
-            own_system: spectrum.own_system.as_ref(),
-        })
+    pub fn new(
+        summary: &'a Summary,
+        system: &'a System,
+        (k, span): (usize, &'a Span),
+        settings: &Settings,
+        job: Job,
+    ) -> Result<Self> {
+        let (tau, scatter) = (settings.tau, summary.scatters[k].as_ref());
+        let large = settings.solver == Solver::Optimal && is_large(span.rank(), settings.atoms);
+        let f = scatter.map_or(summary.part(k, &summary.samples), |_| span.coordinates());
+        let mut solved = (summary.part(k, &system.solved), None);
+        let response = match scatter {
+            Some(scatter) if large => Response::of_scatter(scatter, system, tau, job)?,
+            _ => None,
+        };
+        if let (Some(_), None, Side::Features { factor, .. }) = (scatter, &response, &system.side) {
+            factor.solve(solved.1.insert(Block::copy(f, job)?).v_mut(), job)?;
+        }
+        let response = match response {
+            Some(response) => response,
+            None => {
+                let y = solved.1.as_ref().map_or(solved.0, Block::v);
+                let coupling = Coupling::new(summary, system, k, [f, y], job)?;
+                match large.then(|| coupling.undiagonalized(tau, system.lambda, job)).transpose()? {
+                    Some(Some(response)) => response,
+                    _ => coupling.diagonalized(span, y, tau, system, job)?,
+                }
+            }
+        };
+        let total = span.coordinates().squared_norm_l2();
+        Ok(Self { span, response, tau, total, f, scatter, solved })
+    }
+
+    pub fn spectrum(&self) -> Option<&Spectrum> {
+        if let Response::Diagonal(spectrum) = &self.response { Some(spectrum) } else { None }
+    }
+
+    pub fn t(&self) -> View<'_> {
+        self.spectrum().map_or(self.span.coordinates(), |spectrum| spectrum.t.v())
     }
 
     pub fn rank(&self) -> usize {
-        self.t.ncols()
+        self.span.rank()
     }
 
-    /// A Q, where ⟨A, A Q⟩ is the three P terms of (6) at the best P.
-    pub fn times_q(&self, a: &Matrix) -> Result<Matrix> {
-        let mut aq = a.scaled(|_, j| self.q[j])?;
-        if let Some(system) = self.own_system {
-            let mut p = product(self.t.v(), aq.t())? * self.tau;
-            system.solve(p.v_mut());
-            subtract_product(aq.v_mut(), p.t(), self.t.v()); // (26)
+    pub fn y(&self) -> View<'_> {
+        self.solved.1.as_ref().map_or(self.solved.0, Block::v)
+    }
+
+    /// T Tᵀ x
+    pub fn scatter_times(&self, x: View, job: Job) -> Result<Matrix> {
+        match self.scatter {
+            Some(scatter) => job.product(scatter.v(), x),
+            None => job.product(self.t(), job.product(self.t().transpose(), x)?.v()),
         }
-        Ok(aq)
-    }
-
-    pub fn penalty(&self, a: &Matrix) -> Result<f64> {
-        Ok(a.dot(&self.times_q(a)?))
     }
 
     /// T − D A
-    pub fn residual(&self, d: &Matrix, a: &Matrix) -> Result<Matrix> {
-        let mut residual = owned(self.t.v())?;
-        subtract_product(residual.v_mut(), d.v(), a.v());
-        Ok(residual)
+    pub fn residual(&self, d: &Matrix, a: &Matrix, job: Job) -> Result<Matrix> {
+        Ok(owned(self.t())? - job.product(d.v(), a.v())?)
     }
 
-    /// A number that the energy of no dictionaries is below, from any residual R (19).
-    pub fn lower_bound(&self, residual: &Matrix, atoms: usize) -> Result<f64> {
-        let scaled = residual.scaled(|_, j| self.q[j].sqrt().recip())?;
-        let spectral =
-            Eigen::new(product(scaled.t(), scaled.v())?)?.values.last().copied().unwrap_or(0.0);
-        let (inner, scale) =
-            (residual.dot(self.t), residual.norm_squared() + atoms as f64 * spectral);
-        Ok(if scale > 0.0 { inner * (inner / scale) } else { 0.0 })
+    /// Uᵀ times fixed random vectors of the full space. Unlike random coordinates, they do not
+    /// depend on the order or the batching of the samples.
+    pub fn sketch(&self, count: usize, job: Job) -> Result<Matrix> {
+        self.span.project(self.f, random(self.f.nrows(), count, 0)?, job)
     }
 }

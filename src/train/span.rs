@@ -1,11 +1,10 @@
 //! The subspace that a class's samples span, as F = U T with U orthonormal and never formed.
 
-use crate::Result;
-use crate::data::Class;
+use crate::data::Summary;
+use crate::error::Result;
 use crate::job::Job;
-use crate::linalg::{
-    Cholesky, Dense, Matrix, Pivoted, View, columns, from_fn, gram, orthonormalize, owned,
-};
+use crate::linalg::{Block, Cholesky, Dense, Matrix, Pivoted, View, ViewMut, from_fn, gram};
+use crate::linalg::{owned, zeros};
 
 /// A direction that holds less than this fraction of a class's scatter is rounding noise.
 const NULL: f64 = 1e-13;
@@ -14,28 +13,20 @@ pub enum Span {
     /// F is the samples. With L the `leading` factor of FᵀF, U = F[:, pivots] L⁻ᵀ.
     Samples { factor: Pivoted, leading: Cholesky },
     /// F is this root of the scatter, and U = I.
-    Scatter { root: Matrix },
-}
-
-fn factor(a: Matrix) -> Result<Pivoted> {
-    let noise = NULL * a.trace();
-    Pivoted::new(a, noise)
+    Scatter { root: Block },
 }
 
 impl Span {
-    pub fn of(class: &Class, dimension: usize, job: Job) -> Result<Self> {
-        match class.scatter {
-            Some(_) => {
-                Ok(Self::Scatter { root: factor(class.total_scatter(dimension, job)?)?.root })
-            }
-            None => Self::from_gram(gram(columns(&class.samples, dimension), job)?),
+    pub fn of(summary: &Summary, k: usize, job: Job) -> Result<Self> {
+        let factor = |a: Block| {
+            let noise = NULL * a.diagonal().sum::<f64>();
+            Pivoted::new(a, noise, job)
+        };
+        if let Some(scatter) = &summary.scatters[k] {
+            return Ok(Self::Scatter { root: factor(Block::copy(scatter.v(), job)?)?.root });
         }
-    }
-
-    /// From FᵀF.
-    pub fn from_gram(gram: Matrix) -> Result<Self> {
-        let factor = factor(gram)?;
-        Ok(Self::Samples { leading: factor.leading()?, factor })
+        let factor = factor(gram(summary.part(k, &summary.samples), job)?)?;
+        Ok(Self::Samples { leading: factor.leading(job)?, factor })
     }
 
     /// T = UᵀF.
@@ -46,25 +37,27 @@ impl Span {
         }
     }
 
-    pub fn rows(&self) -> usize {
-        self.coordinates().nrows()
-    }
-
     pub fn rank(&self) -> usize {
-        self.rows().min(self.coordinates().ncols())
+        self.coordinates().nrows().min(self.coordinates().ncols())
     }
 
-    /// An orthonormal basis of F's rows, if F has null directions to drop.
-    pub fn row_space(&self, job: Job) -> Result<Option<Matrix>> {
-        let t = self.coordinates();
-        (self.rank() < t.ncols()).then(|| orthonormalize(t.transpose(), job)).transpose()
+    /// Uᵀy
+    pub fn project(&self, f: View, y: Matrix, job: Job) -> Result<Matrix> {
+        let Self::Samples { factor, leading } = self else { return Ok(y) };
+        let inner = job.product(f.transpose(), y.v())?;
+        let mut u = from_fn(self.rank(), y.ncols(), |i, j| inner[(factor.pivots[i], j)])?;
+        leading.forward(u.v_mut(), job).map(|()| u)
     }
 
-    /// Uᵀy from Fᵀy, for a span of samples; and for a scatter, y from y.
-    pub fn project(&self, inner: View) -> Result<Matrix> {
-        let Self::Samples { factor, leading } = self else { return owned(inner) };
-        let mut u = from_fn(self.rank(), inner.ncols(), |i, j| inner[(factor.pivots[i], j)])?;
-        leading.forward(u.v_mut());
-        Ok(u)
+    /// out = U d
+    pub fn lift(&self, f: View, d: &Matrix, mut out: ViewMut, job: Job) -> Result<()> {
+        let Self::Samples { factor, leading } = self else {
+            out.copy_from(d.v());
+            return Ok(());
+        };
+        let (mut solved, mut weights) = (owned(d.v())?, zeros(f.ncols(), d.ncols())?);
+        leading.backward(solved.v_mut(), job)?;
+        factor.pivots.iter().enumerate().for_each(|(i, &row)| weights.set_row(row, &solved.row(i)));
+        job.multiply(out, f, weights.v())
     }
 }

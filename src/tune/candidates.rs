@@ -1,8 +1,9 @@
 //! Which settings a search tries, and which of two is simpler.
 
 use crate::data::{Batch, Scaling};
-use crate::job::Job;
-use crate::{Bias, Candidate, Error, Kernel, Options, Result};
+use crate::error::{Error, Result};
+use crate::settings::{Asked, Axis, Bias, Kernel, Mapping};
+use crate::{job::Job, model::Candidate};
 use std::cmp::Ordering;
 
 const MAX_CANDIDATES: usize = 20_000;
@@ -24,11 +25,16 @@ pub struct Plan {
 }
 
 /// The caller's grid, or else the caller's one value. `None` asks for the library's own list.
-fn asked<T: Clone>(grid: &Option<Vec<T>>, fixed: Option<T>) -> Option<Vec<T>> {
-    match grid {
-        Some(values) => Some(values.clone()).filter(|values| !values.is_empty()),
-        None => fixed.map(|value| vec![value]),
-    }
+macro_rules! listed {
+    ($grid:expr, $axis:ident, $fixed:expr) => {
+        match $grid
+            .iter()
+            .find_map(|axis| if let Axis::$axis(list) = axis { Some(list) } else { None })
+        {
+            Some(list) => Some(list.clone()).filter(|list| !list.is_empty()),
+            None => $fixed.map(|value| vec![value]),
+        }
+    };
 }
 
 /// The caller's values, all in the coarse pass, or else `own` times `unit`.
@@ -39,18 +45,18 @@ fn staged(asked: &Option<Vec<f64>>, own: &[(f64, bool)], unit: f64) -> Vec<(f64,
     }
 }
 
-pub fn kernels(options: &Options) -> Vec<Kernel> {
-    asked(&options.grid.kernel, options.kernel).unwrap_or(vec![Kernel::Linear, Kernel::Rbf])
+pub fn kernels(asked: &Asked, grid: &[Axis]) -> Vec<Kernel> {
+    listed!(grid, Kernel, asked.map.kernel).unwrap_or(vec![Kernel::Linear, Kernel::Rbf])
 }
 
 impl Plan {
-    pub fn new(batch: &Batch, options: &Options, job: Job) -> Result<Self> {
-        let (grid, defaults) = (&options.grid, options.settings(0));
-        let widths = asked(&grid.width, options.width).unwrap_or(WIDTHS.into());
+    pub fn new(source: &Batch, asked: &Asked, grid: &[Axis], job: Job) -> Result<Self> {
+        let widths = listed!(grid, Width, asked.map.width).unwrap_or(WIDTHS.into());
         let mut spaces = Vec::new();
-        for bias in asked(&grid.bias, options.bias).unwrap_or(vec![Bias::None, Bias::Auto]) {
-            let bias = Scaling::new(options, bias, Some(batch), job)?.bias;
-            for kernel in kernels(options) {
+        for bias in listed!(grid, Bias, asked.map.bias).unwrap_or(vec![Bias::None, Bias::Auto]) {
+            let bias =
+                Scaling::fit(&Mapping { bias: Some(bias), ..asked.map }, Some(source), job)?.bias;
+            for kernel in kernels(asked, grid) {
                 match kernel {
                     Kernel::Linear => spaces.push((bias, kernel, None)),
                     _ => spaces.extend(widths.iter().map(|&width| (bias, kernel, Some(width)))),
@@ -58,10 +64,10 @@ impl Plan {
             }
         }
         let all_atoms =
-            asked(&grid.atoms, Some(options.atoms.unwrap_or(0))).unwrap_or(ATOMS.into());
-        let taus = asked(&grid.tau, Some(defaults.tau)).unwrap_or(TAUS.into());
+            listed!(grid, Atoms, Some(asked.atoms.unwrap_or(0))).unwrap_or(ATOMS.into());
+        let taus = listed!(grid, Tau, Some(asked.settings(0).tau)).unwrap_or(TAUS.into());
         let (lambdas, gammas) =
-            (asked(&grid.lambda, options.lambda), asked(&grid.gamma, options.gamma));
+            (listed!(grid, Lambda, asked.lambda), listed!(grid, Gamma, asked.gamma));
         let lens = [
             spaces.len(),
             all_atoms.len(),

@@ -27,10 +27,9 @@ fn remark_1_the_energy_never_rises() {
         for round in [1, 2, 7] {
             let actual = oracle::energy(&data, &data.train(&rounds(solver, atoms, round)));
             assert!(actual <= report.energy[round - 1] * (1.0 + 1e-9), "seed {seed}");
-            assert!(
-                actual >= report.energy[round] * (1.0 - 1e-9) || solver == Solver::Optimal,
-                "seed {seed}"
-            );
+            // The oracle takes the best codes, which Algorithm 1 does only in its next round.
+            let floor = report.energy[if solver == Solver::Paper { round } else { round - 1 }];
+            assert!(actual >= floor * (1.0 - 1e-9), "seed {seed}, {solver:?}");
         }
     }
 }

@@ -5,6 +5,8 @@ mod convergence;
 mod files;
 mod header;
 mod kernels;
+mod layers;
+mod legends;
 mod oracle;
 mod refusals;
 mod shapes;

@@ -142,3 +142,10 @@ fn a_large_class_gives_one_model_as_samples_or_as_a_scatter() {
     let repeated = data.select((0..390).map(|i| i / 2)).train(&options);
     assert_close(&data.residuals(&weighted), &data.residuals(&repeated), 1e-7);
 }
+
+#[test]
+fn many_duplicates_in_a_class_too_large_for_one_panel_of_reflections() {
+    let data = Data::new(420, &[300, 6], 1).select((0..400).map(|i| i % 306));
+    check(&data, &options(|o| o.set_atoms(80)?.set_max_iterations(40)));
+    check(&data, &options(|o| o.set_atoms(5)));
+}

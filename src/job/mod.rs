@@ -1,20 +1,24 @@
 //! One call's threads, memory budget, progress and cancelling.
 
-use crate::{Error, Options, Result, memory};
-use std::ffi::CStr;
-use std::marker::PhantomData;
+mod crew;
+pub mod memory;
+mod room;
+
+pub use room::can_map;
+
+use crate::error::{Error, Result};
+use crew::Crew;
+use memory::Budget;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
+use std::{ffi::CStr, marker::PhantomData, ops::ControlFlow, thread};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
-/// Less work than this does not repay starting a thread.
+/// Less work than this does not repay starting a thread. A tenth of it repays waking one.
 const FLOPS_PER_THREAD: f64 = 3e7;
-/// A job this small is not worth asking the system about.
-const TRIVIAL_BYTES: f64 = 16e6;
-/// Address space for a thread's stack, and the heap that glibc reserves for it.
-const THREAD_BYTES: usize = 132 << 20;
+/// Address space for a thread's stack, its products, and the heap that glibc reserves for it.
+const THREAD_BYTES: usize = 140 << 20;
 
 /// What a call is doing, as told to the progress callback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +48,24 @@ impl Stage {
     }
 }
 
+pub type Progress = dyn Fn(Stage, f64) -> ControlFlow<()> + Send + Sync;
+
+/// What the caller allows a call. None of it changes a result, and 0 is no limit of its own.
+#[derive(Clone, Default)]
+pub struct Controls {
+    pub threads: usize,
+    pub memory_limit: usize,
+    pub progress: Option<Arc<Progress>>,
+}
+
 /// The state that all threads of a call share.
-pub struct Call<'a> {
-    options: &'a Options,
-    cores: OnceLock<usize>,
-    /// The bytes last admitted, and the threads that they leave room for.
+pub struct Call {
+    controls: Controls,
+    budget: Budget,
+    /// The bytes admitted, and the threads that they leave room for.
     admitted: Mutex<(usize, usize)>,
+    most_threads: OnceLock<usize>,
+    crew: Mutex<Option<Arc<Crew>>>,
     cancelled: AtomicBool,
     reported: Mutex<(Stage, f64, Instant)>,
 }
@@ -58,42 +74,30 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Call<'a> {
-    pub fn new(options: &'a Options) -> Self {
+impl Call {
+    pub fn new(controls: &Controls) -> Self {
         Self {
-            options,
-            cores: OnceLock::new(),
+            controls: controls.clone(),
+            budget: Budget::new(controls.memory_limit),
             admitted: Mutex::new((0, usize::MAX)),
+            most_threads: OnceLock::new(),
+            crew: Mutex::new(None),
             cancelled: AtomicBool::new(false),
             reported: Mutex::new((Stage::Reading, 0.0, Instant::now())),
         }
     }
 
-    /// Refuses work whose f64 values do not fit even on one thread; else caps the threads.
+    /// The quick refusal, from an estimate in f64 values. It also caps the threads.
     pub fn admit(&self, shared: f64, per_thread: f64) -> Result<()> {
-        let (needed, per_thread) = (8.0 * (shared + per_thread), 8.0 * per_thread);
-        let limit = match self.options.memory_limit {
-            0 if needed < TRIVIAL_BYTES => u64::MAX,
-            0 => memory::available(),
-            limit => limit as u64,
-        };
-        if needed > limit as f64 {
-            return Err(Error::MemoryLimit { needed: needed as u128, limit });
-        }
-        let threads = 1.0 + (limit as f64 - needed) / per_thread.max(1.0);
-        *lock(&self.admitted) = (needed as usize, threads as usize);
+        let needed = 8.0 * (shared + per_thread);
+        let threads = 1.0 + self.budget.spare(needed)? / (8.0 * per_thread).max(1.0);
+        let mut admitted = lock(&self.admitted);
+        *admitted = (admitted.0.max(needed as usize), admitted.1.min(threads as usize));
         Ok(())
     }
 
     pub fn job(&self) -> Job<'_> {
-        Job {
-            call: self,
-            threads: None,
-            caller: true,
-            cancellable: true,
-            span: None,
-            local: PhantomData,
-        }
+        Job { call: self, caller: true, cancellable: true, span: None, local: PhantomData }
     }
 
     pub fn stage<T>(&self, stage: Stage, work: impl FnOnce(Job) -> Result<T>) -> Result<T> {
@@ -103,7 +107,7 @@ impl<'a> Call<'a> {
     }
 
     fn report(&self, stage: Stage, fraction: f64) -> Result<()> {
-        let Some(progress) = &self.options.progress else { return Ok(()) };
+        let Some(progress) = &self.controls.progress else { return Ok(()) };
         *lock(&self.reported) = (stage, fraction, Instant::now());
         if self.cancelled.load(Relaxed) || progress(stage, fraction).is_break() {
             self.cancelled.store(true, Relaxed);
@@ -112,28 +116,33 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
-    /// Up to `wanted` threads: as many as the options, the cores and the address space allow.
-    fn threads(&self, wanted: usize) -> usize {
-        let cores = *self.cores.get_or_init(|| match self.options.threads {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        });
-        let (bytes, room) = *lock(&self.admitted);
-        let each = THREAD_BYTES + memory::product_workspace();
-        let mut threads = wanted.min(cores).min(room);
-        while threads > 1 && !memory::can_map(bytes.saturating_add((threads - 1) * each)) {
-            threads /= 2;
+    /// The crew, enlarged to make `wanted` threads if that is allowed and no step is using it.
+    fn crew(&self, wanted: usize) -> Option<Arc<Crew>> {
+        let mut crew = lock(&self.crew);
+        let size = crew.as_ref().map_or(0, |crew| crew.size);
+        if wanted > size + 1 && crew.as_ref().is_none_or(|crew| Arc::strong_count(crew) == 1) {
+            let (bytes, room) = *lock(&self.admitted);
+            let most = *self.most_threads.get_or_init(|| match self.controls.threads {
+                0 => thread::available_parallelism().map_or(1, usize::from),
+                threads => threads,
+            });
+            let mut helpers = (wanted.max(2 * size).min(most).min(room)).saturating_sub(1);
+            while helpers > size && !can_map(bytes.saturating_add(helpers * THREAD_BYTES)) {
+                helpers /= 2;
+            }
+            if helpers > size {
+                *crew = None;
+                *crew = Some(Arc::new(Crew::new(helpers)));
+            }
         }
-        threads
+        crew.clone()
     }
 }
 
 /// A thread's hold on a call. It cannot cross threads, so only the caller's runs the callback.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
-    call: &'a Call<'a>,
-    /// This task's share of the threads; `None` at the top.
-    threads: Option<usize>,
+    call: &'a Call,
     caller: bool,
     cancellable: bool,
     /// The part of the stage that this job covers.
@@ -141,11 +150,20 @@ pub struct Job<'a> {
     local: PhantomData<*const ()>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn budget(self) -> &'a Budget {
+        &self.call.budget
+    }
+
     /// The job of doing the part of this one between two fractions.
     pub fn part(self, from: f64, to: f64) -> Self {
         let span = self.span.map(|(a, b)| (a + (b - a) * from, a + (b - a) * to));
         Self { span, ..self }
+    }
+
+    /// The job of doing one of `count` equal parts.
+    pub fn nth(self, index: usize, count: usize) -> Self {
+        self.part(index as f64 / count as f64, (index + 1) as f64 / count as f64)
     }
 
     /// For changes that must not stop half way.
@@ -159,7 +177,7 @@ impl Job<'_> {
     }
 
     fn advance(self, done: f64) -> Result<()> {
-        if !self.cancellable || self.call.options.progress.is_none() {
+        if !self.cancellable || self.call.controls.progress.is_none() {
             return Ok(());
         }
         if self.caller {
@@ -181,13 +199,9 @@ impl Job<'_> {
         task: impl Fn(I, Job) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let items = memory::collect(items.into_iter())?;
-        let (count, call, cancellable) = (items.len(), self.call, self.cancellable);
-        let threads = match ((flops / FLOPS_PER_THREAD).min(1024.0) as usize, self.threads) {
-            (0 | 1, _) => 1,
-            (wanted, Some(share)) => wanted.min(share),
-            (wanted, None) => call.threads(wanted),
-        };
-        let share = Some((threads / count.max(1)).max(1));
+        let (count, Job { call, cancellable, span, .. }) = (items.len(), self);
+        let wanted = (flops / FLOPS_PER_THREAD).min(1024.0);
+        let helpers = ((10.0 * wanted) as usize).min(count).saturating_sub(1);
 
         let mut results = memory::collect((0..count).map(|_| None))?;
         let queue = Mutex::new(items.into_iter().zip(&mut results));
@@ -195,43 +209,33 @@ impl Job<'_> {
         let advance = || self.advance(done.load(Relaxed) as f64 / count as f64);
         let step = |caller| {
             let (item, slot) = lock(&queue).next().filter(|_| !failed.load(Relaxed))?;
-            let job =
-                Job { call, threads: share, caller, cancellable, span: None, local: PhantomData };
+            let job = Job { call, caller, cancellable, span, local: PhantomData };
+            let job = job.nth(done.load(Relaxed), count);
             let result = slot.insert(job.poll().and_then(|()| task(item, job)));
             failed.fetch_or(result.is_err(), Relaxed);
             done.fetch_add(1, Relaxed);
             Some(())
         };
-        let lead = || while step(self.caller).is_some() && advance().is_ok() {};
-
-        if threads.min(count) <= 1 {
-            lead();
-        } else {
-            thread::scope(|scope| {
-                let (alive, finished) = mpsc::channel::<()>();
-                let step = &step;
-                let start = |alive| {
-                    thread::Builder::new().spawn_scoped(scope, move || {
-                        while step(false).is_some() {}
-                        drop(alive);
-                    })
-                };
-                // If a thread cannot be started, the others take its share.
-                let workers: Vec<_> =
-                    (1..threads.min(count)).map_while(|_| start(alive.clone()).ok()).collect();
-                drop(alive);
-                lead();
-                while finished.recv_timeout(REPORT_EVERY) == Err(mpsc::RecvTimeoutError::Timeout)
-                    && advance().is_ok()
-                {}
-                // Unlike the end of the scope, joining waits until the thread is really gone.
-                for worker in workers {
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                }
-            });
+        let lead = || step(self.caller).is_some() && advance().is_ok();
+        match (helpers > 0).then(|| call.crew(wanted as usize)).flatten() {
+            None => while lead() {},
+            Some(crew) => {
+                let help = || while step(false).is_some() {};
+                crew.share(helpers, lead, help, (REPORT_EVERY, || drop(advance())));
+            }
         }
         drop(queue);
         self.advance(1.0)?;
         results.into_iter().flatten().collect()
+    }
+
+    /// `map`, for tasks that return nothing.
+    pub fn each<I: Send>(
+        self,
+        flops: f64,
+        items: impl IntoIterator<Item = I>,
+        task: impl Fn(I, Job) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.map(flops, items, task).map(drop)
     }
 }

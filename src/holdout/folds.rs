@@ -1,7 +1,9 @@
 //! Which samples a search uses, and which of them are held out together.
 
 use crate::data::Batch;
-use crate::{Error, Options, Result, memory};
+use crate::error::{Error, Result};
+use crate::job::memory;
+use crate::settings::{Asked, Plan};
 use std::ops::Range;
 
 // The default effort. The work grows with the cube of the samples, and of those in a class.
@@ -21,15 +23,14 @@ pub struct Folds {
 }
 
 impl Folds {
-    pub fn new(batch: &Batch, given: Option<&[i64]>, options: &Options) -> Result<Self> {
+    pub fn new(batch: &Batch, given: Option<&[i64]>, asked: &Asked, plan: &Plan) -> Result<Self> {
         given.map_or(Ok(()), |given| batch.check_count("folds", given.len()))?;
-        let (mut order, mut rng) =
-            (batch.by_class()?, fastrand::Rng::with_seed(options.seed.into()));
+        let (mut order, mut rng) = (batch.by_class()?, fastrand::Rng::with_seed(asked.seed.into()));
         let mut classes =
             memory::collect(order.chunk_by_mut(|&a, &b| batch.labels[a] == batch.labels[b]))?;
         classes.iter_mut().for_each(|class| rng.shuffle(class));
 
-        let budget = options.search_samples.unwrap_or(MOST_SAMPLES);
+        let budget = plan.search_samples.unwrap_or(MOST_SAMPLES);
         let total = |classes: &[&mut [usize]], cap: usize| {
             classes.iter().map(|class| class.len().min(cap)).sum::<usize>()
         };
@@ -39,7 +40,7 @@ impl Folds {
             classes.sort_by_key(|class| batch.labels[class[0]]);
         }
         let largest = classes.iter().map(|class| class.len()).max().unwrap_or(0);
-        let caps = 1..=largest.min(options.search_samples.unwrap_or(MOST_IN_A_CLASS));
+        let caps = 1..=largest.min(plan.search_samples.unwrap_or(MOST_IN_A_CLASS));
         let cap = caps.take_while(|&cap| total(&classes, cap) <= budget).last().unwrap_or(1);
 
         // A thinned class keeps its share of the weight, and the mean weight stays as it was.
@@ -55,7 +56,7 @@ impl Folds {
         };
         for class in &classes {
             let share =
-                if options.balanced { 1.0 / classes.len() as f64 } else { weight(class) / whole };
+                if asked.balanced { 1.0 / classes.len() as f64 } else { weight(class) / whole };
             let (members, start) = (&class[..class.len().min(cap)], folds.members.len());
             let factor = share * kept / weight(members);
             folds.members.extend_from_slice(members);
@@ -64,7 +65,7 @@ impl Folds {
         }
 
         // Dealing the shuffled classes round the folds stratifies them, however small they are.
-        let dealt = options.folds.unwrap_or(5);
+        let dealt = plan.folds.unwrap_or(5);
         let name = |(position, &i): (usize, &usize)| {
             given.map_or((position % dealt) as i64, |given| given[i])
         };

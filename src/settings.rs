@@ -1,8 +1,8 @@
-//! The choices that options are made of, and the defaults that fill what was not set.
+//! The settings of a model and of a search, as plain values, and the defaults for those not set.
 
-use super::Options;
 use serde::{Deserialize, Serialize};
 
+pub const MAX_DEGREE: usize = 32;
 const MOST_DEFAULT_ATOMS: usize = 50;
 
 /// How each class's problem is solved.
@@ -44,7 +44,7 @@ pub enum Bias {
     Value(f64),
 }
 
-/// The solver's settings that a model was trained with, named as in [`Options`].
+/// The solver's settings that a model was trained with, named as in [`crate::Options`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -61,32 +61,90 @@ pub struct Settings {
     pub balanced: bool,
 }
 
-impl Options {
+/// The model settings that the caller set. `None` takes the default, or is left to a search.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Asked {
+    pub atoms: Option<usize>,
+    pub tau: Option<f64>,
+    pub lambda: Option<f64>,
+    pub gamma: Option<f64>,
+    pub solver: Solver,
+    pub max_iterations: Option<usize>,
+    pub tolerance: Option<f64>,
+    pub change_tolerance: f64,
+    pub seed: u32,
+    pub balanced: bool,
+    pub map: Mapping,
+}
+
+/// Those that shape the feature map, which statistics fix when they are made.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Mapping {
+    pub normalize: Option<bool>,
+    pub bias: Option<Bias>,
+    pub kernel: Option<Kernel>,
+    pub width: Option<f64>,
+    pub degree: Option<usize>,
+    pub landmarks: Option<usize>,
+}
+
+impl Asked {
     /// The settings for classes whose largest rank is `rank`.
-    pub(crate) fn settings(&self, rank: usize) -> Settings {
+    pub fn settings(&self, rank: usize) -> Settings {
+        let rounds = if self.solver == Solver::Paper { 20 } else { 100 };
         Settings {
             atoms: self.atoms.unwrap_or(rank.clamp(1, MOST_DEFAULT_ATOMS)),
             tau: self.tau.unwrap_or(0.05),
             lambda: self.lambda.unwrap_or(3e-3),
             gamma: self.gamma.unwrap_or(1e-4),
             solver: self.solver,
-            max_iterations: self.max_iterations.unwrap_or(match self.solver {
-                Solver::Optimal => 100,
-                Solver::Paper => 20,
-            }),
+            max_iterations: self.max_iterations.unwrap_or(rounds),
             tolerance: self.tolerance.unwrap_or(1e-6),
             change_tolerance: self.change_tolerance,
             seed: self.seed,
             balanced: self.balanced,
         }
     }
+}
 
-    pub(crate) fn normalizes(&self) -> bool {
+impl Mapping {
+    pub fn normalize(&self) -> bool {
         self.normalize.unwrap_or(true)
     }
 
-    pub(crate) fn most_landmarks(&self) -> usize {
-        let given = self.landmark_samples.as_ref().map(|given| given.ncols());
-        given.or(self.landmarks).unwrap_or(3500)
+    pub fn bias(&self) -> Bias {
+        self.bias.unwrap_or_default()
     }
+
+    pub fn kernel(&self) -> Kernel {
+        self.kernel.unwrap_or_default()
+    }
+
+    pub fn landmarks(&self) -> usize {
+        self.landmarks.unwrap_or(3500)
+    }
+}
+
+/// The values to try for one setting. An empty list asks for the library's own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)] // Named after the setters of `Options`.
+pub enum Axis {
+    /// 0 stands for the default rule.
+    Atoms(Vec<usize>),
+    Tau(Vec<f64>),
+    Lambda(Vec<f64>),
+    Gamma(Vec<f64>),
+    Kernel(Vec<Kernel>),
+    Width(Vec<f64>),
+    Bias(Vec<Bias>),
+}
+
+/// How a search goes about it.
+#[derive(Clone, Default)]
+pub struct Plan {
+    /// At most one axis for each setting.
+    pub grid: Vec<Axis>,
+    pub folds: Option<usize>,
+    pub search_samples: Option<usize>,
 }

@@ -1,0 +1,158 @@
+//! What the caller asks for. Every value is checked as it is set.
+
+use crate::error::{Error, Result};
+use crate::job::{Controls, Stage};
+use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, Plan, Solver};
+use std::{ffi::CString, mem::discriminant, ops::ControlFlow, sync::Arc};
+
+const MAX_LEGEND_BYTES: usize = 1 << 20;
+
+/// Settings for training, and the threads, memory and progress callback of any call.
+/// `docs/settings.md` gives the defaults and advice.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub(crate) model: Asked,
+    pub(crate) plan: Plan,
+    pub(crate) controls: Controls,
+    /// The samples, as columns, that the feature map is to be fitted on.
+    pub(crate) reference: Option<Arc<nalgebra::DMatrix<f64>>>,
+    pub(crate) legend: CString,
+}
+
+fn require<T: std::fmt::Debug>(valid: bool, name: &'static str, value: T, rule: &str) -> Result<T> {
+    if valid { Ok(value) } else { Err(Error::setting(name, value, rule)) }
+}
+
+fn positive(name: &'static str, value: f64) -> Result<f64> {
+    require(value > 0.0 && value.is_finite(), name, value, "finite and above 0")
+}
+
+fn non_negative(name: &'static str, value: f64) -> Result<f64> {
+    require(value >= 0.0 && value.is_finite(), name, value, "finite and at least 0")
+}
+
+pub fn at_least(least: usize, name: &'static str, value: usize) -> Result<usize> {
+    require(value >= least, name, value, &format!("at least {least}"))
+}
+
+fn valid_bias(bias: Bias) -> Result<Bias> {
+    match bias {
+        Bias::Value(value) if positive("bias", value).is_err() => {
+            Err(Error::setting("bias", value, "finite and above 0, 0 for none, or automatic"))
+        }
+        _ => Ok(bias),
+    }
+}
+
+pub fn valid_legend(legend: &str) -> Result<CString> {
+    let valid = CString::new(legend).ok().filter(|_| legend.len() <= MAX_LEGEND_BYTES);
+    valid.ok_or_else(|| {
+        Error::setting("the legend's length", legend.len(), "at most 1 MiB, without NUL")
+    })
+}
+
+/// Defines a setter that stores its checked argument in a part of the options, or one that needs
+/// no check.
+macro_rules! setters {
+    ($(#[$doc:meta] $name:ident($($part:ident).*; $field:ident: $type:ty) = $checked:expr;)*) => {$(
+        #[$doc]
+        pub fn $name(&mut self, $field: $type) -> Result<&mut Self> {
+            self$(.$part)*.$field = $checked?.into();
+            Ok(self)
+        }
+    )*};
+    ($(#[$doc:meta] $name:ident($($part:ident).*; $field:ident: $type:ty);)*) => {$(
+        #[$doc]
+        pub fn $name(&mut self, $field: $type) -> &mut Self {
+            self$(.$part)*.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+impl Options {
+    setters! {
+        /// Atoms in each class.
+        set_atoms(model; atoms: usize) = at_least(1, "atoms", atoms);
+        /// τ of equation (6).
+        set_tau(model; tau: f64) = positive("tau", tau);
+        /// λ of equation (6).
+        set_lambda(model; lambda: f64) = non_negative("lambda", lambda);
+        /// γ of equation (6).
+        set_gamma(model; gamma: f64) = positive("gamma", gamma);
+        /// The round limit.
+        set_max_iterations(model; max_iterations: usize) =
+            at_least(1, "max_iterations", max_iterations);
+        /// Stop when a round lowers the energy by at most this fraction. 0 is off.
+        set_tolerance(model; tolerance: f64) = non_negative("tolerance", tolerance);
+        /// Stop when a round's ‖ΔP‖ + ‖ΔD‖ + ‖ΔA‖ is at most this. 0 is off.
+        set_change_tolerance(model; change_tolerance: f64) =
+            non_negative("change_tolerance", change_tolerance);
+        /// A constant feature, appended before normalising.
+        set_bias(model.map; bias: Bias) = valid_bias(bias);
+        /// The kernel's width, relative to the spread of the data.
+        set_width(model.map; width: f64) = positive("width", width);
+        /// The polynomial kernel's degree.
+        set_degree(model.map; degree: usize) =
+            require((1..=MAX_DEGREE).contains(&degree), "degree", degree, "from 1 to 32");
+        /// The most landmarks that a kernel draws from the samples.
+        set_landmarks(model.map; landmarks: usize) = at_least(1, "landmarks", landmarks);
+        /// The number of folds that a search draws.
+        set_folds(plan; folds: usize) = at_least(2, "folds", folds);
+        /// The most samples that a search cross-validates.
+        set_search_samples(plan; search_samples: usize) =
+            at_least(4, "search_samples", search_samples);
+        /// Text that says what the labels stand for, kept in models and statistics.
+        set_legend(; legend: &str) = valid_legend(legend);
+    }
+
+    setters! {
+        /// Which solver trains.
+        set_solver(model; solver: Solver);
+        /// The seed of Algorithm 1's start, the landmarks and the folds.
+        set_seed(model; seed: u32);
+        /// Whether every class gets the same total weight.
+        set_balanced(model; balanced: bool);
+        /// Whether samples are scaled to unit length.
+        set_normalize(model.map; normalize: bool);
+        /// The kernel.
+        set_kernel(model.map; kernel: Kernel);
+        /// The most threads a call uses. 0 is every core that the process may use.
+        set_threads(controls; threads: usize);
+        /// The most bytes a call may need. 0 is what the process can get.
+        set_memory_limit(controls; memory_limit: usize);
+    }
+
+    /// The values that a search tries for one setting.
+    pub fn set_grid(&mut self, axis: Axis) -> Result<&mut Self> {
+        let all = |values: &[f64], name, check: fn(&'static str, f64) -> Result<f64>| {
+            values.iter().try_for_each(|&value| check(name, value).map(drop))
+        };
+        match &axis {
+            Axis::Tau(values) => all(values, "tau", positive)?,
+            Axis::Lambda(values) => all(values, "lambda", non_negative)?,
+            Axis::Gamma(values) => all(values, "gamma", positive)?,
+            Axis::Width(values) => all(values, "width", positive)?,
+            Axis::Bias(values) => values.iter().try_for_each(|&bias| valid_bias(bias).map(drop))?,
+            Axis::Atoms(_) | Axis::Kernel(_) => {}
+        }
+        self.plan.grid.retain(|old| discriminant(old) != discriminant(&axis));
+        self.plan.grid.push(axis);
+        Ok(self)
+    }
+
+    /// Called on the calling thread with the stage and the fraction of it done. `Break` cancels.
+    pub fn set_progress(
+        &mut self,
+        progress: impl Fn(Stage, f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.controls.progress = Some(Arc::new(progress));
+        self
+    }
+
+    /// Removes the progress callback.
+    pub fn clear_progress(&mut self) -> &mut Self {
+        self.controls.progress = None;
+        self
+    }
+}
