@@ -17,7 +17,7 @@ def measure(run: Run) -> None:
         timer(lambda: ours.fit(data.x, data.y), calls=run.repeats),
         timer(lambda: peer.fit(data.x, data.y)),
     )
-    board.speedup("Train", fast, ("dictlearn", slow), Target("≥", 20))
+    board.speedup("Train", fast, ("dictlearn", slow), Target("≥", 35))
     fast, slow = best_of(
         run.repeats, *(timer(partial(m.predict, data.test_x)) for m in (ours, peer))
     )

@@ -40,7 +40,10 @@ def measure(run: Run) -> None:
         return [float(word) for word in output.split()]
 
     board = Scoreboard(run)
-    api, *hosts = np.min([[c(), python(), octave()] for _ in range(run.repeats)], axis=0)
-    for host, times in zip(["Python", "Octave"], hosts, strict=True):
+    turns = [(c(), python(), octave()) for _ in range(run.repeats)]
+    api, in_python, in_octave = (np.min(times, axis=0) for times in zip(*turns, strict=True))
+    column, plain = in_octave[2], ("its formula in plain Octave", in_octave[3])
+    board.ratio("ClassificationDPL: one column", column, plain, seconds, Target("≤", 1))
+    for host, times in [("Python", in_python), ("Octave", in_octave[:2])]:
         for job, ours, bare in zip(["train", "classify the test set"], times, api, strict=True):
             board.ratio(f"{host}: {job}", ours, ("C API", bare), seconds, Target("<", 1.2))

@@ -45,10 +45,21 @@ def one_shape(
 
     got = probe(run, "cancel", samples, settings)
     board.figure(f"{name}: longest gap between progress calls", got["gap"], seconds)
-    board.figure(f"{name}: slowest cancel", got["latency"], seconds, Target("<", 1))
+    board.figure(f"{name}: slowest cancel", got["latency"], seconds, Target("<", 0.5))
+
+
+def cancelling(run: Run, board: Scoreboard) -> None:
+    """Jobs whose time goes to pivoted factors, eigenproblems and reflections of whole classes."""
+    samples = samples_file(run, "train", *datasets.generated(run.size(5000), run.size(3000), 2))
+    rbf = {"kernel": 3, "atoms": 50}
+    for name, arguments in [("an RBF kernel", rbf), ("as many atoms as samples", {"atoms": 2500})]:
+        got = probe(run, "cancel", samples, None, rounds=1, **arguments)
+        title = f"Two classes of 2,500 samples, {name}: slowest cancel"
+        board.figure(title, got["latency"], seconds, Target("<", 0.5))
 
 
 def measure(run: Run) -> None:
     board = Scoreboard(run)
     for name, shape in SHAPES.items():
         one_shape(run, board, name, shape, SETTINGS[name.lower()])
+    cancelling(run, board)

@@ -68,6 +68,39 @@
 // Some class reached the round limit before it met a tolerance.
 #define DPL_STOP_ROUND_LIMIT 3
 
+// Report: the number of rounds run.
+#define DPL_KEY_ROUNDS 32
+
+// Report: why training stopped, a DPL_STOP_ value.
+#define DPL_KEY_STOP 33
+
+// Report: the final energy. NaN for an imported model.
+#define DPL_KEY_ENERGY 34
+
+// Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
+#define DPL_KEY_GAP 35
+
+// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
+#define DPL_KEY_CANDIDATES 48
+
+// Search: the row that won, from 0. NaN without a search, as are the next three.
+#define DPL_KEY_CHOSEN 49
+
+// Search: the number of folds.
+#define DPL_KEY_FOLDS 50
+
+// Search: the number of samples that were cross-validated.
+#define DPL_KEY_SEARCH_SAMPLES 51
+
+// Search: the temperature that turns residuals into probabilities.
+#define DPL_KEY_TEMPERATURE 52
+
+// Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
+#define DPL_KEY_ACCURACY 64
+
+// Score: weighted log-loss on held-out folds, at the candidate's best temperature.
+#define DPL_KEY_LOG_LOSS 65
+
 // Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
 #define DPL_KEY_ATOMS 1
 
@@ -115,39 +148,6 @@
 
 // Setting: the tolerance on the change in the variables.
 #define DPL_KEY_CHANGE_TOLERANCE 16
-
-// Report: the number of rounds run.
-#define DPL_KEY_ROUNDS 32
-
-// Report: why training stopped, a DPL_STOP_ value.
-#define DPL_KEY_STOP 33
-
-// Report: the final energy. NaN for an imported model.
-#define DPL_KEY_ENERGY 34
-
-// Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
-#define DPL_KEY_GAP 35
-
-// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
-#define DPL_KEY_CANDIDATES 48
-
-// Search: the row that won, from 0. NaN without a search, as are the next three.
-#define DPL_KEY_CHOSEN 49
-
-// Search: the number of folds.
-#define DPL_KEY_FOLDS 50
-
-// Search: the number of samples that were cross-validated.
-#define DPL_KEY_SEARCH_SAMPLES 51
-
-// Search: the temperature that turns residuals into probabilities.
-#define DPL_KEY_TEMPERATURE 52
-
-// Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
-#define DPL_KEY_ACCURACY 64
-
-// Score: weighted log-loss on held-out folds, at the candidate's best temperature.
-#define DPL_KEY_LOG_LOSS 65
 
 // A trained classifier. It is immutable: any number of threads may share it.
 typedef struct dpl_model dpl_model;
@@ -298,56 +298,6 @@ struct dpl_options *dpl_options_new(void);
 // Frees options. NULL is fine.
 void dpl_options_free(struct dpl_options *options);
 
-// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
-dpl_status dpl_options_set_atoms(struct dpl_options *options, size_t atoms);
-
-// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
-dpl_status dpl_options_set_tau(struct dpl_options *options, double tau);
-
-// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
-dpl_status dpl_options_set_lambda(struct dpl_options *options, double lambda);
-
-// The ridge on the analysis dictionary, above 0. Default 1e-4.
-dpl_status dpl_options_set_gamma(struct dpl_options *options, double gamma);
-
-// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
-dpl_status dpl_options_set_solver(struct dpl_options *options, int32_t solver);
-
-// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
-dpl_status dpl_options_set_max_iterations(struct dpl_options *options, size_t rounds);
-
-// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
-dpl_status dpl_options_set_tolerance(struct dpl_options *options, double tolerance);
-
-// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
-dpl_status dpl_options_set_change_tolerance(struct dpl_options *options, double tolerance);
-
-// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
-dpl_status dpl_options_set_seed(struct dpl_options *options, uint32_t seed);
-
-// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
-dpl_status dpl_options_set_normalize(struct dpl_options *options, int32_t normalize);
-
-// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
-// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
-dpl_status dpl_options_set_bias(struct dpl_options *options, double bias);
-
-// 1 gives every class the same total weight; 0 (the default) does not.
-dpl_status dpl_options_set_balanced(struct dpl_options *options, int32_t balanced);
-
-// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
-dpl_status dpl_options_set_kernel(struct dpl_options *options, int32_t kernel);
-
-// The kernel's width relative to the spread of the data, above 0. Default 1.
-dpl_status dpl_options_set_width(struct dpl_options *options, double width);
-
-// The polynomial kernel's degree, from 1 to 32. Default 2.
-dpl_status dpl_options_set_degree(struct dpl_options *options, size_t degree);
-
-// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
-// Default 3500.
-dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
-
 // The number of folds that `dpl_tune` draws, at least 2. Default 5.
 dpl_status dpl_options_set_folds(struct dpl_options *options, size_t folds);
 
@@ -412,6 +362,56 @@ dpl_status dpl_probabilities(const struct dpl_model *model,
                              const struct dpl_options *options,
                              double *out,
                              size_t len);
+
+// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
+dpl_status dpl_options_set_atoms(struct dpl_options *options, size_t atoms);
+
+// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
+dpl_status dpl_options_set_tau(struct dpl_options *options, double tau);
+
+// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
+dpl_status dpl_options_set_lambda(struct dpl_options *options, double lambda);
+
+// The ridge on the analysis dictionary, above 0. Default 1e-4.
+dpl_status dpl_options_set_gamma(struct dpl_options *options, double gamma);
+
+// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
+dpl_status dpl_options_set_solver(struct dpl_options *options, int32_t solver);
+
+// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
+dpl_status dpl_options_set_max_iterations(struct dpl_options *options, size_t rounds);
+
+// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
+dpl_status dpl_options_set_tolerance(struct dpl_options *options, double tolerance);
+
+// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
+dpl_status dpl_options_set_change_tolerance(struct dpl_options *options, double tolerance);
+
+// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
+dpl_status dpl_options_set_seed(struct dpl_options *options, uint32_t seed);
+
+// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
+dpl_status dpl_options_set_normalize(struct dpl_options *options, int32_t normalize);
+
+// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
+// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
+dpl_status dpl_options_set_bias(struct dpl_options *options, double bias);
+
+// 1 gives every class the same total weight; 0 (the default) does not.
+dpl_status dpl_options_set_balanced(struct dpl_options *options, int32_t balanced);
+
+// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
+dpl_status dpl_options_set_kernel(struct dpl_options *options, int32_t kernel);
+
+// The kernel's width relative to the spread of the data, above 0. Default 1.
+dpl_status dpl_options_set_width(struct dpl_options *options, double width);
+
+// The polynomial kernel's degree, from 1 to 32. Default 2.
+dpl_status dpl_options_set_degree(struct dpl_options *options, size_t degree);
+
+// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
+// Default 3500.
+dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
 
 // New, empty statistics. They keep the options' normalising, bias, kernel and legend; the first
 // batch fixes p. A kernel, or DPL_BIAS_AUTO, needs `dpl_options_set_landmark_samples`, since it

@@ -427,6 +427,16 @@ public:
         detail::call(dpl_stats_merge, get(), other.get(), options.get());
     }
 
+    void add_named(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
+                   const Options &options) {
+        detail::call(dpl_stats_add_named, get(), &x, labels.data(), labels.size(), weights.data(),
+                     weights.size(), options.get());
+    }
+
+    void merge_named(const Statistics &other, const Options &options = {}) {
+        detail::call(dpl_stats_merge_named, get(), other.get(), options.get());
+    }
+
     void drop(std::int64_t label) { detail::call(dpl_stats_drop, get(), label); }
 
     void relabel(const List<std::int64_t> &labels, const std::string &legend) {

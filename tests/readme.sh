@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # readme.sh LANGUAGE...: runs each of the README's fenced blocks in these languages as a program.
+# What it prints must begin with what its comment "prints ..." says.
 set -euo pipefail
 source tests/scratch.sh
 
@@ -18,12 +19,15 @@ for language; do
 
     for file in readme_line_*."$suffix"; do
         [[ -e $file ]] || fail "README.md has no $language block"
-        case $language in
+        expected=$(sed -n 's/.*[/%#] prints //p' "$file")
+        [[ -n $expected ]] || fail "$file does not say what it prints"
+        printed=$(case $language in
         c) $CC -std=c99 "$file" "${flags[@]}" && ./readme ;;
         cpp) $CXX -std=c++17 "$file" "${flags[@]}" && ./readme ;;
         matlab) $RUN_OCTAVE "$file" ;;
         python) "$PYTHON" "$file" ;;
-        esac || fail "$file"
+        esac) || fail "$file"
+        [[ $printed == "$expected"* ]] || fail "$file printed '$printed', not '$expected'"
         echo "ok      $file"
     done
 done

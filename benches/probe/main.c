@@ -61,6 +61,9 @@ static void set(job *job, char *name) {
     else if (!strcmp(name, "lam")) check(dpl_options_set_lambda(job->options, atof(value)));
     else if (!strcmp(name, "gamma")) check(dpl_options_set_gamma(job->options, atof(value)));
     else if (!strcmp(name, "threads")) check(dpl_options_set_threads(job->options, atol(value)));
+    else if (!strcmp(name, "kernel")) check(dpl_options_set_kernel(job->options, atoi(value)));
+    else if (!strcmp(name, "rounds"))
+        check(dpl_options_set_max_iterations(job->options, atol(value)));
     else if (!strcmp(name, "model")) job->model = value;
     else if (atol(value) < 1) fail(name, "expected a count of at least 1");
     else if (!strcmp(name, "calls")) job->calls = atol(value);

@@ -6,17 +6,24 @@ function [PredictLabel, Error] = ClassificationDPL(TestData, DictMat, EncoderMat
 %
 %   PREDICTLABEL is 1-by-N, with classes 1 to K. ERROR is the K-by-N squared residuals.
 %
-%   Each call prepares the dictionaries anew. To classify in a loop, use DPL_IMPORT once and
-%   then DPL_PREDICT.
+%   The latest dictionaries are kept in prepared form, so that a loop over columns is fast.
+%   CLEAR ClassificationDPL frees them.
 %
 %   See also TrainDPL, NORMCOL_EQUAL, DPL_IMPORT, DPL_PREDICT.
 narginchk(4, 4);
-[D, P] = as_dictionaries(DictMat, EncoderMat);
-if ~isequal(DictSize, size(DictMat{1}, 2))
+persistent latest model
+if ~(iscell(DictMat) && numel(DictMat) + 1 == numel(latest) ...
+        && libdpl('same_arrays', numel(latest), DictMat{:}, EncoderMat, latest{:}))
+    latest = {};
+    [D, P] = as_dictionaries(DictMat, EncoderMat);
+    model = libdpl('import', D, P, int64(1:numel(DictMat)), struct('Normalize', false));
+    latest = [DictMat(:); {EncoderMat}];
+end
+if ~(isnumeric(DictSize) && isscalar(DictSize) && DictSize == size(DictMat{1}, 2))
     error('dpl:setting', 'DictSize must be %d, the number of columns in each of DictMat', ...
         size(DictMat{1}, 2));
 end
-Error = libdpl('imported_residuals', D, P, int64(1:numel(DictMat)), struct('Normalize', false), ...
-    as_samples(TestData, 'TestData'));
+Error = libdpl('residuals', model, as_samples(TestData, 'TestData'), ...
+    struct('ObservationsIn', 'columns'));
 [~, PredictLabel] = min(Error, [], 1);
 end

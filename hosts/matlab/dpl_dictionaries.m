@@ -9,5 +9,9 @@ narginchk(1, 1);
 bytes = bytes_of(model, 'model');
 DictMat = libdpl('synthesis', bytes);
 analysis = libdpl('analysis', bytes);
+if isfield(model.file.model, 'order')
+    DictMat = DictMat(model.file.model.order);
+    analysis = analysis(model.file.model.order);
+end
 EncoderMat = vertcat(analysis{:});
 end

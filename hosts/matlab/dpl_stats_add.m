@@ -8,12 +8,9 @@ function stats = dpl_stats_add(stats, X, y, varargin)
 %   See also DPL_STATS, DPL_STATS_TRAIN.
 narginchk(3, Inf);
 [options, weights] = parse_options(varargin, {'weights', 'layout', 'resources'});
-known = stats_classes(stats);
 X = as_samples(X, 'X');
 in_columns = isfield(options, 'ObservationsIn') && any(strcmpi(options.ObservationsIn, 'columns'));
-batch = as_labels(y, size(X, 1 + in_columns) == 1, 'y');
-[codes, legend] = renumber(known, join_labels(known.classes, batch));
-K = numel(known.labels);
-bytes = libdpl('stats_add', known.bytes, codes(1:K), legend, X, codes(K + 1:end), weights, options);
+[labels, options.Legend] = encode_labels(as_labels(y, size(X, 1 + in_columns) == 1, 'y'));
+bytes = libdpl('stats_add', bytes_of(stats, 'statistics'), X, labels, weights, options);
 stats = make_stats(bytes, stats.classes, y);
 end

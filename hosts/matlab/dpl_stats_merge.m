@@ -7,10 +7,6 @@ function stats = dpl_stats_merge(stats, other, varargin)
 %   See also DPL_STATS, DPL_STATS_ADD, DPL_STATS_TRAIN.
 narginchk(2, Inf);
 options = parse_options(varargin, {'resources'});
-a = stats_classes(stats);
-b = stats_classes(other);
-[codes, legend] = renumber(a, join_labels(a.classes, b.classes));
-K = numel(a.labels);
-bytes = libdpl('stats_merge', a.bytes, codes(1:K), legend, b.bytes, codes(K + 1:end), options);
+bytes = libdpl('stats_merge', bytes_of(stats, 'statistics'), bytes_of(other, 'statistics'), options);
 stats = make_stats(bytes, stats.classes, other.classes);
 end

@@ -21,7 +21,8 @@ function model = dpl_tune(X, y, varargin)
 narginchk(2, Inf);
 [options, weights] = parse_options(varargin, ...
     {'solver', 'scaling', 'features', 'search', 'weights', 'layout', 'resources'});
-for name = {'Atoms', 'Tau', 'Lambda', 'Gamma', 'Bias', 'Kernel', 'Width'}
+table = libdpl('option_table');
+for name = table([table{:, 3}], 1)'
     if isfield(options, name{1})
         options.(name{1}) = as_grid(options.(name{1}));
     end

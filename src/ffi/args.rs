@@ -155,3 +155,11 @@ pub(super) unsafe fn free<T>(handle: *mut T) {
         drop(unsafe { Box::from_raw(handle) });
     }
 }
+
+/// The shape of every setter.
+pub(super) unsafe fn set(
+    options: *mut dpl_options,
+    change: impl FnOnce(&mut Options) -> Result<&mut Options>,
+) -> dpl_status {
+    guard(|| change(unsafe { &mut exclusive("options", options)?.0 }).map(drop))
+}

@@ -39,38 +39,6 @@ pub const DPL_STOP_CHANGE: i32 = 2;
 /// Some class reached the round limit before it met a tolerance.
 pub const DPL_STOP_ROUND_LIMIT: i32 = 3;
 
-/// Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
-pub const DPL_KEY_ATOMS: i32 = 1;
-/// Setting: tau.
-pub const DPL_KEY_TAU: i32 = 2;
-/// Setting: lambda.
-pub const DPL_KEY_LAMBDA: i32 = 3;
-/// Setting: gamma.
-pub const DPL_KEY_GAMMA: i32 = 4;
-/// Setting: a DPL_KERNEL_ value.
-pub const DPL_KEY_KERNEL: i32 = 5;
-/// Setting: the kernel's width. NaN for a linear model.
-pub const DPL_KEY_WIDTH: i32 = 6;
-/// Setting: the value of the constant feature, or 0 for none.
-pub const DPL_KEY_BIAS: i32 = 7;
-/// Setting: the polynomial kernel's degree. NaN for other models.
-pub const DPL_KEY_DEGREE: i32 = 8;
-/// Setting: the number of landmarks kept. 0 for a linear model.
-pub const DPL_KEY_LANDMARKS: i32 = 9;
-/// Setting: 1 if samples are scaled to unit length, else 0.
-pub const DPL_KEY_NORMALIZE: i32 = 10;
-/// Setting: 1 if classes were given equal total weight, else 0.
-pub const DPL_KEY_BALANCED: i32 = 11;
-/// Setting: a DPL_SOLVER_ value.
-pub const DPL_KEY_SOLVER: i32 = 12;
-/// Setting: the seed.
-pub const DPL_KEY_SEED: i32 = 13;
-/// Setting: the round limit.
-pub const DPL_KEY_MAX_ITERATIONS: i32 = 14;
-/// Setting: the tolerance on the relative change of the energy.
-pub const DPL_KEY_TOLERANCE: i32 = 15;
-/// Setting: the tolerance on the change in the variables.
-pub const DPL_KEY_CHANGE_TOLERANCE: i32 = 16;
 /// Report: the number of rounds run.
 pub const DPL_KEY_ROUNDS: i32 = 32;
 /// Report: why training stopped, a DPL_STOP_ value.

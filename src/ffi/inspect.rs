@@ -1,9 +1,9 @@
 //! Reading a model's sizes, dictionaries, settings, report and scores.
 
-use super::args::{self, FLAGS, KERNELS, SOLVERS, encode};
-use super::constants::*;
+use super::args::{self, KERNELS, encode};
 use super::handles::dpl_model;
 use super::status::{dpl_status, guard};
+use super::{constants::*, settings::*};
 use crate::error::{Error, Result};
 use crate::model::{Candidate, Model, Stop};
 use libc::c_char;
@@ -109,25 +109,9 @@ pub unsafe extern "C" fn dpl_model_value(
 }
 
 fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
-    let (settings, report, search) = (model.settings(), model.report(), model.search());
+    let (report, search) = (model.report(), model.search());
     let chosen = search.map(|search| &search.candidates[search.chosen]);
     Ok(match key {
-        DPL_KEY_ATOMS => Some(settings.atoms as f64),
-        DPL_KEY_TAU => Some(settings.tau),
-        DPL_KEY_LAMBDA => Some(settings.lambda),
-        DPL_KEY_GAMMA => Some(settings.gamma),
-        DPL_KEY_KERNEL => Some(encode(model.kernel(), &KERNELS)),
-        DPL_KEY_WIDTH => model.width(),
-        DPL_KEY_BIAS => Some(model.bias()),
-        DPL_KEY_DEGREE => model.degree().map(|degree| degree as f64),
-        DPL_KEY_LANDMARKS => Some(model.n_landmarks() as f64),
-        DPL_KEY_NORMALIZE => Some(encode(model.normalize(), &FLAGS)),
-        DPL_KEY_BALANCED => Some(encode(settings.balanced, &FLAGS)),
-        DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
-        DPL_KEY_SEED => Some(settings.seed.into()),
-        DPL_KEY_MAX_ITERATIONS => Some(settings.max_iterations as f64),
-        DPL_KEY_TOLERANCE => Some(settings.tolerance),
-        DPL_KEY_CHANGE_TOLERANCE => Some(settings.change_tolerance),
         DPL_KEY_ROUNDS => Some(report.energy.len() as f64),
         DPL_KEY_STOP => Some(encode(report.stop, &STOPS)),
         DPL_KEY_ENERGY => report.energy.last().copied(),
@@ -138,7 +122,7 @@ fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_SEARCH_SAMPLES => search.map(|search| search.samples as f64),
         DPL_KEY_TEMPERATURE => search.map(|search| search.temperature),
         DPL_KEY_ACCURACY | DPL_KEY_LOG_LOSS => chosen.and_then(column(key)?),
-        _ => return Err(Error::Argument(format!("key {key} is not a DPL_KEY_ value"))),
+        _ => setting_of(model, key)?,
     })
 }
 

@@ -10,6 +10,7 @@ mod handles;
 mod inspect;
 mod options;
 mod predict;
+mod settings;
 mod stats;
 mod status;
 mod train;

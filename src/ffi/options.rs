@@ -1,9 +1,9 @@
 //! Creating and setting options.
 
-use super::args::{self, FLAGS, KERNELS, SOLVERS, decode, decode_bias};
-use super::constants::*;
+use super::args::{self, KERNELS, decode, decode_bias, set};
 use super::handles::{dpl_matrix, dpl_options};
-use super::status::{dpl_status, guard};
+use super::settings::*;
+use super::status::dpl_status;
 use crate::error::{Error, Result};
 use crate::{options::Options, settings::Axis};
 use libc::{c_char, c_void};
@@ -26,150 +26,6 @@ pub extern "C" fn dpl_options_new() -> *mut dpl_options {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_free(options: *mut dpl_options) {
     unsafe { args::free(options) }
-}
-
-unsafe fn set(
-    options: *mut dpl_options,
-    change: impl FnOnce(&mut Options) -> Result<&mut Options>,
-) -> dpl_status {
-    guard(|| change(unsafe { &mut args::exclusive("options", options)?.0 }).map(drop))
-}
-
-/// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_atoms(
-    options: *mut dpl_options,
-    atoms: usize,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_atoms(atoms)) }
-}
-
-/// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_tau(options: *mut dpl_options, tau: f64) -> dpl_status {
-    unsafe { set(options, |o| o.set_tau(tau)) }
-}
-
-/// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_lambda(
-    options: *mut dpl_options,
-    lambda: f64,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_lambda(lambda)) }
-}
-
-/// The ridge on the analysis dictionary, above 0. Default 1e-4.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_gamma(
-    options: *mut dpl_options,
-    gamma: f64,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_gamma(gamma)) }
-}
-
-/// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_solver(
-    options: *mut dpl_options,
-    solver: i32,
-) -> dpl_status {
-    unsafe { set(options, |o| Ok(o.set_solver(decode("solver", solver, &SOLVERS)?))) }
-}
-
-/// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_max_iterations(
-    options: *mut dpl_options,
-    rounds: usize,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_max_iterations(rounds)) }
-}
-
-/// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_tolerance(
-    options: *mut dpl_options,
-    tolerance: f64,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_tolerance(tolerance)) }
-}
-
-/// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_change_tolerance(
-    options: *mut dpl_options,
-    tolerance: f64,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_change_tolerance(tolerance)) }
-}
-
-/// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_seed(options: *mut dpl_options, seed: u32) -> dpl_status {
-    unsafe { set(options, |o| Ok(o.set_seed(seed))) }
-}
-
-/// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_normalize(
-    options: *mut dpl_options,
-    normalize: i32,
-) -> dpl_status {
-    unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
-}
-
-/// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
-/// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_bias(options: *mut dpl_options, bias: f64) -> dpl_status {
-    unsafe { set(options, |o| o.set_bias(decode_bias(bias))) }
-}
-
-/// 1 gives every class the same total weight; 0 (the default) does not.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_balanced(
-    options: *mut dpl_options,
-    balanced: i32,
-) -> dpl_status {
-    unsafe { set(options, |o| Ok(o.set_balanced(decode("balanced", balanced, &FLAGS)?))) }
-}
-
-/// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_kernel(
-    options: *mut dpl_options,
-    kernel: i32,
-) -> dpl_status {
-    unsafe { set(options, |o| Ok(o.set_kernel(decode("kernel", kernel, &KERNELS)?))) }
-}
-
-/// The kernel's width relative to the spread of the data, above 0. Default 1.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_width(
-    options: *mut dpl_options,
-    width: f64,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_width(width)) }
-}
-
-/// The polynomial kernel's degree, from 1 to 32. Default 2.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_degree(
-    options: *mut dpl_options,
-    degree: usize,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_degree(degree)) }
-}
-
-/// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
-/// Default 3500.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_landmarks(
-    options: *mut dpl_options,
-    count: usize,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_landmarks(count)) }
 }
 
 /// The number of folds that `dpl_tune` draws, at least 2. Default 5.

@@ -1,5 +1,16 @@
 function out = apply_model(command, model, X, pairs)
 %APPLY_MODEL Runs a MEX command that takes a model, samples and name-value PAIRS.
+%   Its result, indices of classes or rows for each class, is put in the order of MODEL.classes.
 options = parse_options(pairs, {'layout', 'resources'});
 out = libdpl(command, bytes_of(model, 'model'), as_samples(X, 'X'), options);
+if ~isfield(model.file.model, 'order')
+    return
+end
+order = model.file.model.order;
+if isinteger(out)
+    [~, out] = ismember(out, order);
+else
+    rows = reshape(1:size(out, 1), [], numel(order));
+    out = out(rows(:, order), :);
+end
 end

@@ -1,9 +1,9 @@
-function [classes, coded] = decode_labels(labels, legend)
+function [classes, partly_named] = decode_labels(labels, legend)
 %DECODE_LABELS What int64 LABELS stand for, one in each row. The inverse of ENCODE_LABELS.
 [type, listed, names] = read_legend(legend);
 is_text = any(strcmp(type, {'char', 'cell'}));
-coded = is_text || ~isempty(listed);
-if ~coded
+partly_named = is_text && ~all(ismember(labels, listed));
+if ~is_text && isempty(listed)
     classes = whole_numbers(labels, type);
     return
 end

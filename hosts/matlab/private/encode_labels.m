@@ -1,4 +1,4 @@
-function [codes, legend, coded] = encode_labels(y)
+function [codes, legend] = encode_labels(y)
 %ENCODE_LABELS The int64 label of each row of Y, and the JSON legend that every host reads.
 %   Whole numbers stand for themselves. Other labels are CODED: numbered from 0, ascending.
 [in_legend, native] = label_types();

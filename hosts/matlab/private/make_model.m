@@ -1,7 +1,7 @@
 function model = make_model(bytes, given)
 %MAKE_MODEL The struct for a model's bytes. GIVEN are labels of the type that it should return.
 about = libdpl('describe', bytes);
-model.classes = like_labels(decode_labels(about.labels, about.legend), given);
+[model.classes, order] = sorted_classes(about, given);
 model.features = about.features;
 model.settings = about.settings;
 model.report = about.report;
@@ -9,4 +9,7 @@ model.search = about.search;
 model.scores = about.scores;
 % Deep enough that Octave does not print them when it displays the model.
 model.file.model.bytes = bytes;
+if ~issorted(order)
+    model.file.model.order = order;
+end
 end

@@ -4,8 +4,8 @@ if nargin > 2 && isempty(given)
     given = more;
 end
 about = libdpl('stats_describe', bytes);
-stats.classes = like_labels(decode_labels(about.labels, about.legend), given);
-stats.weights = about.weights;
+[stats.classes, order] = sorted_classes(about, given);
+stats.weights = about.weights(order);
 stats.features = about.features;
 stats.file.statistics.bytes = bytes;
 end

@@ -42,18 +42,9 @@ end
 end
 
 function names = names_in(groups)
-table.solver = {'Atoms', 'Tau', 'Lambda', 'Gamma', 'Solver', 'MaxIterations', 'Tolerance', ...
-    'ChangeTolerance', 'Seed', 'Balanced'};
-table.scaling = {'Normalize'};
-table.features = {'Bias', 'Kernel', 'Width', 'Degree', 'Landmarks'};
-table.search = {'Folds', 'SearchSamples'};
-table.weights = {'Weights'};
-table.layout = {'ObservationsIn'};
-table.resources = {'Threads', 'MemoryLimit'};
-names = {};
-for group = groups
-    names = [names, table.(group{1})]; %#ok<AGROW>
-end
+table = libdpl('option_table');
+table = [table(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'}];
+names = table(ismember(table(:, 2), groups), 1)';
 end
 
 function value = plain(value, name)

@@ -62,3 +62,16 @@ mxArray *new_struct(void) { return mxCreateStructMatrix(1, 1, 0, NULL); }
 void put(mxArray *record, const char *name, mxArray *value) {
     mxSetFieldByNumber(record, 0, mxAddField(record, name), value);
 }
+
+// Whether each of n matrices is the very memory of the one n places on. While a script holds both,
+// any change to one moves it, so this shows that they are equal without reading them.
+mxArray *same_arrays(const mxArray *in[]) {
+    size_t n = (size_t)mxGetScalar(in[0]);
+    bool same = true;
+    for (const mxArray **a = in + 1, **b = a + n; same && a <= in + n; a++, b++)
+        same = (mxIsDouble(*a) || mxIsSingle(*a)) && mxGetClassID(*a) == mxGetClassID(*b) &&
+               !mxIsComplex(*a) && !mxIsComplex(*b) && !mxIsSparse(*a) && !mxIsSparse(*b) &&
+               mxGetM(*a) == mxGetM(*b) && length(*a) == length(*b) &&
+               mxGetNumberOfDimensions(*a) == 2 && mxGetData(*a) == mxGetData(*b);
+    return mxCreateLogicalScalar(same);
+}

@@ -8,24 +8,6 @@ typedef struct {
     bool is_flag;
 } field;
 
-static const field SETTINGS[] = {
-    {"Atoms", .key = DPL_KEY_ATOMS},
-    {"Tau", .key = DPL_KEY_TAU},
-    {"Lambda", .key = DPL_KEY_LAMBDA},
-    {"Gamma", .key = DPL_KEY_GAMMA},
-    {"Solver", DPL_KEY_SOLVER, .words = SOLVERS},
-    {"MaxIterations", .key = DPL_KEY_MAX_ITERATIONS},
-    {"Tolerance", .key = DPL_KEY_TOLERANCE},
-    {"ChangeTolerance", .key = DPL_KEY_CHANGE_TOLERANCE},
-    {"Seed", .key = DPL_KEY_SEED},
-    {"Balanced", DPL_KEY_BALANCED, .is_flag = true},
-    {"Normalize", DPL_KEY_NORMALIZE, .is_flag = true},
-    {"Bias", .key = DPL_KEY_BIAS},
-    {"Kernel", DPL_KEY_KERNEL, .words = KERNELS},
-    {"Width", .key = DPL_KEY_WIDTH},
-    {"Degree", .key = DPL_KEY_DEGREE},
-    {"Landmarks", .key = DPL_KEY_LANDMARKS},
-};
 static const field REPORT[] = {{"Rounds", .key = DPL_KEY_ROUNDS},
                                {"Stop", DPL_KEY_STOP, .words = STOPS},
                                {"Energy", .key = DPL_KEY_ENERGY},
@@ -35,13 +17,10 @@ static const field SEARCH[] = {
     {"Folds", .key = DPL_KEY_FOLDS},             {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
     {"Temperature", .key = DPL_KEY_TEMPERATURE},
 };
-static const field SCORES[] = {
-    {"Kernel", DPL_KEY_KERNEL, .words = KERNELS}, {"Width", .key = DPL_KEY_WIDTH},
-    {"Bias", .key = DPL_KEY_BIAS},                {"Atoms", .key = DPL_KEY_ATOMS},
-    {"Tau", .key = DPL_KEY_TAU},                  {"Lambda", .key = DPL_KEY_LAMBDA},
-    {"Gamma", .key = DPL_KEY_GAMMA},              {"Accuracy", .key = DPL_KEY_ACCURACY},
-    {"LogLoss", .key = DPL_KEY_LOG_LOSS},
-};
+static const field SCORES[] = {{"Accuracy", .key = DPL_KEY_ACCURACY},
+                               {"LogLoss", .key = DPL_KEY_LOG_LOSS}};
+
+static field field_of(const setting *s) { return (field){s->name, s->key, s->words, !!s->flag}; }
 
 static double value_of(const dpl_model *model, int32_t key) {
     double value;
@@ -52,16 +31,25 @@ static double value_of(const dpl_model *model, int32_t key) {
 static mxArray *nothing(void) { return mxCreateDoubleMatrix(0, 0, mxREAL); }
 
 // What does not apply to this model is [].
+static void put_value(mxArray *out, const dpl_model *model, field f) {
+    double value = value_of(model, f.key);
+    put(out, f.name,
+        mxIsNaN(value) ? nothing()
+        : f.words      ? word_of(value, f.words)
+        : f.is_flag    ? mxCreateLogicalScalar(value != 0)
+                       : mxCreateDoubleScalar(value));
+}
+
 static mxArray *values(const dpl_model *model, const field *fields, size_t n) {
     mxArray *out = new_struct();
-    for (const field *f = fields; f < fields + n; f++) {
-        double value = value_of(model, f->key);
-        put(out, f->name,
-            mxIsNaN(value) ? nothing()
-            : f->words     ? word_of(value, f->words)
-            : f->is_flag   ? mxCreateLogicalScalar(value != 0)
-                           : mxCreateDoubleScalar(value));
-    }
+    for (size_t i = 0; i < n; i++) put_value(out, model, fields[i]);
+    return out;
+}
+
+static mxArray *settings(const dpl_model *model) {
+    mxArray *out = new_struct();
+    for (const setting *s = SETTINGS; s->name; s++)
+        if (s->key) put_value(out, model, field_of(s));
     return out;
 }
 
@@ -88,13 +76,17 @@ static mxArray *as_words(const mxArray *codes, const word *words) {
     return out;
 }
 
+static void put_column(mxArray *out, const dpl_model *model, size_t rows, field f) {
+    mxArray *column = new_matrix(rows, 1, mxDOUBLE_CLASS);
+    check(dpl_model_scores(model, f.key, mxGetData(column), rows));
+    put(out, f.name, f.words ? as_words(column, f.words) : column);
+}
+
 static mxArray *scores(const dpl_model *model, size_t rows) {
     mxArray *out = new_struct();
-    for (const field *f = SCORES; f < SCORES + COUNT(SCORES); f++) {
-        mxArray *column = new_matrix(rows, 1, mxDOUBLE_CLASS);
-        check(dpl_model_scores(model, f->key, mxGetData(column), rows));
-        put(out, f->name, f->words ? as_words(column, f->words) : column);
-    }
+    for (const setting *s = SETTINGS; s->name; s++)
+        if (s->searched) put_column(out, model, rows, field_of(s));
+    for (size_t i = 0; i < COUNT(SCORES); i++) put_column(out, model, rows, SCORES[i]);
     return out;
 }
 
@@ -109,7 +101,7 @@ mxArray *model_describe(const mxArray *in[]) {
     put(out, "labels", labels);
     put(out, "legend", mxCreateString(legend));
     put(out, "features", mxCreateDoubleScalar((double)n_features));
-    put(out, "settings", values(model, SETTINGS, COUNT(SETTINGS)));
+    put(out, "settings", settings(model));
     put(out, "report", report(model));
     put(out, "search", candidates ? search(model) : nothing());
     put(out, "scores", candidates ? scores(model, candidates) : nothing());

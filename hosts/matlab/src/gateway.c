@@ -3,6 +3,8 @@
 
 #include "host.h"
 
+enum { ANY = -1 };
+
 static const struct {
     const char *name;
     command *run;
@@ -15,20 +17,21 @@ static const struct {
     {"train", model_train, 4},                      // X, labels, weights, options
     {"tune", model_tune, 5},                        // X, labels, weights, folds, options
     {"import", model_import, 4},                    // D, P, labels, options
-    {"imported_residuals", imported_residuals, 5},  // D, P, labels, options, X
     {"describe", model_describe, 1},                // model
     {"synthesis", model_synthesis, 1},              // model
     {"analysis", model_analysis, 1},                // model
     {"load", model_load, 1},                        // path
     {"save", model_save, 2},                        // model, path
     {"stats_new", stats_new, 1},                    // options
-    {"stats_add", stats_add, 7},      // stats, its labels, legend, X, labels, weights, options
-    {"stats_merge", stats_merge, 6},  // stats, its labels, legend, other, its labels, options
-    {"stats_drop", stats_drop, 4},    // stats, labels to drop, labels of the rest, legend
+    {"stats_add", stats_add, 5},                    // stats, X, labels, weights, options
+    {"stats_merge", stats_merge, 3},                // stats, other, options
+    {"stats_drop", stats_drop, 2},                  // stats, labels
     {"stats_train", stats_train, 2},                // stats, options
     {"stats_describe", stats_describe, 1},          // stats
     {"stats_load", stats_load, 1},                  // path
     {"stats_save", stats_save, 2},                  // stats, path
+    {"same_arrays", same_arrays, ANY},              // n, n arrays, n more
+    {"option_table", option_table, 0},
     {"cache_misses", cache_misses, 0},
 };
 
@@ -47,7 +50,10 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
 
     const char *name = nrhs > 0 ? utf8(prhs[0]) : "";
     for (size_t i = 0; i < COUNT(COMMANDS); i++) {
-        if (strcmp(name, COMMANDS[i].name) == 0 && nrhs - 1 == COMMANDS[i].n_arguments) {
+        int wanted = COMMANDS[i].n_arguments;
+        if (wanted == ANY && nrhs > 1 && mxIsDouble(prhs[1]) && length(prhs[1]) == 1)
+            wanted = 1 + 2 * (int)mxGetScalar(prhs[1]);
+        if (strcmp(name, COMMANDS[i].name) == 0 && nrhs - 1 == wanted) {
             plhs[0] = COMMANDS[i].run(prhs + 1);
             release_held();
             return;

@@ -34,6 +34,7 @@ static const char *identifier(dpl_status status) {
     case DPL_ERROR_ARGUMENT: return "dpl:argument";
     case DPL_ERROR_SETTING: return "dpl:setting";
     case DPL_ERROR_DATA: return "dpl:data";
+    case DPL_ERROR_LABELS: return "dpl:labels";
     case DPL_ERROR_NUMERIC: return "dpl:numeric";
     case DPL_ERROR_MEMORY: return "dpl:memory";
     case DPL_ERROR_CANCELLED: return "dpl:cancelled";

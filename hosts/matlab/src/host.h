@@ -52,7 +52,18 @@ bool is_word(const mxArray *value, const char *text);
 int32_t code_of(const mxArray *value, const char *name, const word *words);
 mxArray *word_of(double code, const word *words);
 
-// options.c
+// options.c: every option that is one number or word. The list ends with a NULL name.
+typedef struct {
+    const char *name, *group;
+    int32_t key;  // Under which a model reports it, or 0.
+    dpl_status (*real)(dpl_options *, double);
+    dpl_status (*count)(dpl_options *, size_t);
+    dpl_status (*flag)(dpl_options *, int32_t);
+    dpl_status (*choice)(dpl_options *, int32_t);
+    const word *words;
+    bool searched;
+} setting;
+extern const setting SETTINGS[];
 const dpl_options *read_options(const mxArray *options);
 const dpl_options *read_search_options(const mxArray *options);
 dpl_matrix read_samples(const mxArray *x, const mxArray *options);
@@ -70,10 +81,10 @@ int32_t interrupt_pending(void *user_data, const char *stage, double fraction);
 // The commands. gateway.c lists the arguments of each.
 typedef mxArray *command(const mxArray *in[]);
 command model_train, model_tune, model_import, model_load, model_save;
-command model_predict, model_residuals, model_codes, model_probabilities, imported_residuals;
+command model_predict, model_residuals, model_codes, model_probabilities;
 command model_describe, model_synthesis, model_analysis;
 command stats_new, stats_add, stats_merge, stats_drop, stats_train;
 command stats_load, stats_save, stats_describe;
-command cache_misses;
+command option_table, same_arrays, cache_misses;
 
 #endif

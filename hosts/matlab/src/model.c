@@ -15,15 +15,10 @@ mxArray *model_tune(const mxArray *in[]) {
     return publish_result();
 }
 
-static const dpl_model *import(const mxArray *in[]) {
+mxArray *model_import(const mxArray *in[]) {
     dpl_matrix synthesis = samples(in[0], true), analysis = samples(in[1], false);
     check(dpl_import(&synthesis, &analysis, int64s(in[2]), length(in[2]), read_options(in[3]),
                      &held.result.model));
-    return held.result.model;
-}
-
-mxArray *model_import(const mxArray *in[]) {
-    import(in);
     return publish_result();
 }
 
@@ -68,28 +63,19 @@ typedef dpl_status method(const dpl_model *, const dpl_matrix *, const dpl_optio
                           size_t);
 
 // One column for each sample.
-static mxArray *apply(method *run, const dpl_model *model, dpl_matrix x,
-                      const dpl_options *options) {
+static mxArray *apply(method *run, const mxArray *in[]) {
+    const dpl_model *model = model_of(in[0]);
+    dpl_matrix x = read_samples(in[1], in[2]);
     size_t n_classes, n_atoms;
     check(dpl_model_shape(model, NULL, &n_classes, &n_atoms));
     size_t rows = run == dpl_codes ? n_classes * n_atoms : n_classes;
     mxArray *out = new_matrix(rows, x.n_samples, mxDOUBLE_CLASS);
-    check(run(model, &x, options, mxGetData(out), length(out)));
+    check(run(model, &x, read_options(in[2]), mxGetData(out), length(out)));
     return out;
 }
 
-static mxArray *apply_stored(method *run, const mxArray *in[]) {
-    return apply(run, model_of(in[0]), read_samples(in[1], in[2]), read_options(in[2]));
-}
+mxArray *model_residuals(const mxArray *in[]) { return apply(dpl_residuals, in); }
 
-mxArray *model_residuals(const mxArray *in[]) { return apply_stored(dpl_residuals, in); }
+mxArray *model_codes(const mxArray *in[]) { return apply(dpl_codes, in); }
 
-mxArray *model_codes(const mxArray *in[]) { return apply_stored(dpl_codes, in); }
-
-mxArray *model_probabilities(const mxArray *in[]) { return apply_stored(dpl_probabilities, in); }
-
-// The model lasts for this call only, so its bytes are never written.
-mxArray *imported_residuals(const mxArray *in[]) {
-    const dpl_model *model = import(in);
-    return apply(dpl_residuals, model, samples(in[4], true), held.options);
-}
+mxArray *model_probabilities(const mxArray *in[]) { return apply(dpl_probabilities, in); }

@@ -3,35 +3,49 @@
 
 #include "host.h"
 
-static const struct {
-    const char *name;
-    dpl_status (*real)(dpl_options *, double);
-    dpl_status (*count)(dpl_options *, size_t);
-    dpl_status (*flag)(dpl_options *, int32_t);
-    dpl_status (*choice)(dpl_options *, int32_t);
-    const word *words;
-    int32_t grid;  // The key under which dpl_tune takes a list of values, or 0.
-} SETTINGS[] = {
-    {"Atoms", .count = dpl_options_set_atoms, .grid = DPL_KEY_ATOMS},
-    {"Tau", .real = dpl_options_set_tau, .grid = DPL_KEY_TAU},
-    {"Lambda", .real = dpl_options_set_lambda, .grid = DPL_KEY_LAMBDA},
-    {"Gamma", .real = dpl_options_set_gamma, .grid = DPL_KEY_GAMMA},
-    {"Solver", .choice = dpl_options_set_solver, .words = SOLVERS},
-    {"MaxIterations", .count = dpl_options_set_max_iterations},
-    {"Tolerance", .real = dpl_options_set_tolerance},
-    {"ChangeTolerance", .real = dpl_options_set_change_tolerance},
-    {"Normalize", .flag = dpl_options_set_normalize},
-    {"Bias", .real = dpl_options_set_bias, .grid = DPL_KEY_BIAS},
-    {"Balanced", .flag = dpl_options_set_balanced},
-    {"Kernel", .choice = dpl_options_set_kernel, .words = KERNELS, .grid = DPL_KEY_KERNEL},
-    {"Width", .real = dpl_options_set_width, .grid = DPL_KEY_WIDTH},
-    {"Degree", .count = dpl_options_set_degree},
-    {"Landmarks", .count = dpl_options_set_landmarks},
-    {"Folds", .count = dpl_options_set_folds},
-    {"SearchSamples", .count = dpl_options_set_search_samples},
-    {"Threads", .count = dpl_options_set_threads},
-    {"MemoryLimit", .count = dpl_options_set_memory_limit},
+static dpl_status set_seed(dpl_options *options, size_t seed) {
+    if (seed > UINT32_MAX) fail("dpl:setting", "Seed must be below 2^32, not %.0f", (double)seed);
+    return dpl_options_set_seed(options, (uint32_t)seed);
+}
+
+const setting SETTINGS[] = {
+    {"Atoms", "solver", DPL_KEY_ATOMS, .count = dpl_options_set_atoms, .searched = true},
+    {"Tau", "solver", DPL_KEY_TAU, .real = dpl_options_set_tau, .searched = true},
+    {"Lambda", "solver", DPL_KEY_LAMBDA, .real = dpl_options_set_lambda, .searched = true},
+    {"Gamma", "solver", DPL_KEY_GAMMA, .real = dpl_options_set_gamma, .searched = true},
+    {"Solver", "solver", DPL_KEY_SOLVER, .choice = dpl_options_set_solver, .words = SOLVERS},
+    {"MaxIterations", "solver", DPL_KEY_MAX_ITERATIONS, .count = dpl_options_set_max_iterations},
+    {"Tolerance", "solver", DPL_KEY_TOLERANCE, .real = dpl_options_set_tolerance},
+    {"ChangeTolerance", "solver", DPL_KEY_CHANGE_TOLERANCE,
+     .real = dpl_options_set_change_tolerance},
+    {"Seed", "solver", DPL_KEY_SEED, .count = set_seed},
+    {"Balanced", "solver", DPL_KEY_BALANCED, .flag = dpl_options_set_balanced},
+    {"Normalize", "scaling", DPL_KEY_NORMALIZE, .flag = dpl_options_set_normalize},
+    {"Bias", "features", DPL_KEY_BIAS, .real = dpl_options_set_bias, .searched = true},
+    {"Kernel", "features", DPL_KEY_KERNEL, .choice = dpl_options_set_kernel, .words = KERNELS,
+     .searched = true},
+    {"Width", "features", DPL_KEY_WIDTH, .real = dpl_options_set_width, .searched = true},
+    {"Degree", "features", DPL_KEY_DEGREE, .count = dpl_options_set_degree},
+    {"Landmarks", "features", DPL_KEY_LANDMARKS, .count = dpl_options_set_landmarks},
+    {"Folds", "search", .count = dpl_options_set_folds},
+    {"SearchSamples", "search", .count = dpl_options_set_search_samples},
+    {"Threads", "resources", .count = dpl_options_set_threads},
+    {"MemoryLimit", "resources", .count = dpl_options_set_memory_limit},
+    {.name = NULL},
 };
+
+// A row for each setting: its name, its group, and whether dpl_tune takes a list for it.
+mxArray *option_table(const mxArray *in[]) {
+    (void)in;
+    size_t n = COUNT(SETTINGS) - 1;
+    mxArray *out = mxCreateCellMatrix(n, 3);
+    for (size_t i = 0; i < n; i++) {
+        mxSetCell(out, i, mxCreateString(SETTINGS[i].name));
+        mxSetCell(out, n + i, mxCreateString(SETTINGS[i].group));
+        mxSetCell(out, 2 * n + i, mxCreateLogicalScalar(SETTINGS[i].searched));
+    }
+    return out;
+}
 
 static double number(const mxArray *value, const char *name) {
     if (!(mxIsDouble(value) || mxIsLogical(value)) || length(value) != 1)
@@ -54,7 +68,7 @@ static double encode(size_t i, const mxArray *value) {
     if (SETTINGS[i].count) return whole(x, name, fmin(0x1p53, (double)SIZE_MAX));
     if (SETTINGS[i].flag && x != 0 && x != 1)
         fail("dpl:setting", "%s must be true or false, not %g", name, x);
-    if (SETTINGS[i].grid != DPL_KEY_BIAS) return x;
+    if (SETTINGS[i].key != DPL_KEY_BIAS) return x;
     if (x < 0) fail("dpl:setting", "Bias must be true, false or a positive number, not %g", x);
     return mxIsLogicalScalarTrue(value) ? DPL_BIAS_AUTO : x;
 }
@@ -70,7 +84,7 @@ static dpl_status set_grid(size_t i, const mxArray *cell) {
     size_t n = length(cell);
     double *values = mxCalloc(n + 1, sizeof *values);
     for (size_t j = 0; j < n; j++) values[j] = encode(i, mxGetCell(cell, j));
-    return dpl_options_set_grid(held.options, SETTINGS[i].grid, values, n);
+    return dpl_options_set_grid(held.options, SETTINGS[i].key, values, n);
 }
 
 static const mxArray *field(const mxArray *options, const char *name) {
@@ -87,14 +101,10 @@ static const dpl_options *read_all(const mxArray *options, bool search) {
     const mxArray *value;
     held.options = dpl_options_new();
     check(dpl_options_set_progress(held.options, interrupt_pending, NULL));
-    for (size_t i = 0; i < COUNT(SETTINGS); i++) {
+    for (size_t i = 0; SETTINGS[i].name; i++) {
         if (!(value = field(options, SETTINGS[i].name))) continue;
-        bool is_grid = search && SETTINGS[i].grid && mxIsCell(value);
+        bool is_grid = search && SETTINGS[i].searched && mxIsCell(value);
         check(is_grid ? set_grid(i, value) : set_one(i, value));
-    }
-    if ((value = field(options, "Seed"))) {
-        double seed = whole(number(value, "Seed"), "Seed", UINT32_MAX);
-        check(dpl_options_set_seed(held.options, (uint32_t)seed));
     }
     if ((value = field(options, "LandmarkSamples"))) {
         dpl_matrix landmarks = read_samples(value, options);

@@ -1,35 +1,27 @@
 // Statistics as values: a change gives new bytes and leaves the old ones as they were.
 #include "host.h"
 
-static dpl_stats *relabel(dpl_stats *stats, const mxArray *labels, const mxArray *legend) {
-    check(dpl_stats_relabel(stats, int64s(labels), length(labels), utf8(legend)));
-    return stats;
-}
-
 mxArray *stats_new(const mxArray *in[]) {
     check(dpl_stats_new(read_options(in[0]), &held.result.stats));
     return publish_result();
 }
 
 mxArray *stats_add(const mxArray *in[]) {
-    dpl_matrix x = read_samples(in[3], in[6]);
-    dpl_stats *stats = relabel(take_stats(in[0], &held.result), in[1], in[2]);
-    check(dpl_stats_add(stats, &x, int64s(in[4]), length(in[4]), doubles(in[5]), length(in[5]),
-                        read_options(in[6])));
+    dpl_matrix x = read_samples(in[1], in[4]);
+    check(dpl_stats_add_named(take_stats(in[0], &held.result), &x, int64s(in[2]), length(in[2]),
+                              doubles(in[3]), length(in[3]), read_options(in[4])));
     return publish_result();
 }
 
 mxArray *stats_merge(const mxArray *in[]) {
-    dpl_stats *stats = relabel(take_stats(in[0], &held.result), in[1], in[2]);
-    dpl_stats *other = relabel(take_stats(in[3], &held.other), in[4], in[2]);
-    check(dpl_stats_merge(stats, other, read_options(in[5])));
+    dpl_stats *stats = take_stats(in[0], &held.result);
+    check(dpl_stats_merge_named(stats, stats_of(in[1]), read_options(in[2])));
     return publish_result();
 }
 
 mxArray *stats_drop(const mxArray *in[]) {
     dpl_stats *stats = take_stats(in[0], &held.result);
     for (size_t i = 0; i < length(in[1]); i++) check(dpl_stats_drop(stats, int64s(in[1])[i]));
-    relabel(stats, in[2], in[3]);
     return publish_result();
 }
 

@@ -32,6 +32,16 @@
 %!   assert(label, nthargout(2, @min, expected));
 %! end
 
+%!test # a loop reuses the prepared dictionaries, and notices any change to them
+%! [changed, encoder, y] = deal(D, P, TestData(:, 1));
+%! ClassificationDPL(y, changed, encoder, 12);
+%! assert(gateway('same_arrays', 2, changed{3}, encoder, D{3}, P));
+%! changed{3}(5) = 0.5;
+%! assert(nthargout(2, @ClassificationDPL, y, changed, encoder, 12), by_formula(y, changed, P), 1e-9);
+%! encoder(7, 20) = 2;
+%! assert(nthargout(2, @ClassificationDPL, y, changed, encoder, 12), by_formula(y, changed, encoder), 1e-9);
+%! raises('dpl:data', 'EncoderMat is 64x120', @ClassificationDPL, y, changed, reshape(encoder, 64, 120), 12);
+
 %!test # training does not normalise, and takes its settings in order
 %! model = dpl_train(3 * Data', Label, 'Normalize', false, 'Atoms', 5, 'Tau', 0.2, 'Lambda', 0.01, 'Gamma', 0.03);
 %! [D5, P5] = TrainDPL(3 * Data, int32(Label'), 5, 0.2, 0.01, 0.03);

@@ -21,6 +21,17 @@
 %!   agree(batched, Xtest, X, labels{1});
 %! end
 
+%!test # every result follows the ascending classes, whatever order they came in
+%! late = dpl_stats();
+%! for digit = 0:9
+%!   late = dpl_stats_add(late, X(y == digit, :), names(y == digit));
+%! end
+%! [model, whole] = deal(dpl_stats_train(late, 'Atoms', 4), dpl_train(X, names, 'Atoms', 4));
+%! assert({late.classes, late.weights}, {stats.classes, stats.weights});
+%! assert(dpl_predict(model, Xtest), dpl_predict(whole, Xtest));
+%! assert(dpl_codes(model, Xtest), dpl_codes(whole, Xtest), 1e-6);
+%! assert(nthargout(1:2, @dpl_dictionaries, model), nthargout(1:2, @dpl_dictionaries, whole), 1e-6);
+
 %!test # merging, with classes in common and not, and with nothing
 %! part = y < 3 | (y < 6 & mod(1:rows(X), 2)');
 %! a = dpl_stats_add(dpl_stats(), X(part, :), names(part));
@@ -70,8 +81,8 @@
 %! assert(dpl_stats_add(dpl_stats_add(dpl_stats(), X(1, :), single(1)), X(2, :), 0.1).classes, [0.1; 1]);
 
 %!test # another program's legend is kept
-%! bytes = gateway('stats_new', struct());
-%! bytes = gateway('stats_add', bytes, int64([]), 'notes', X, int64(y), [], struct());
+%! bytes = gateway('stats_new', struct('Legend', 'notes'));
+%! bytes = gateway('stats_add', bytes, X, int64(y), [], struct());
 %! foreign = dpl_stats();
 %! foreign.file.statistics.bytes = bytes;
 %! more = dpl_stats_add(foreign, X, y + 1);

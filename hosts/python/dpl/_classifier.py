@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 
 from . import _labels
 from ._arrays import borrowed, samples
-from ._base import BaseDPL
+from ._base import BaseDPL, documented
 from ._library import FilePath, create, lib, span
 from ._model import Model
 from ._options import options
@@ -17,63 +17,13 @@ from ._statistics import Statistics
 from ._stream import Stream
 
 
+@documented
 class DPLClassifier(BaseDPL):
     """Projective dictionary pair learning (Gu, Zhang, Zuo and Feng, NIPS 2014).
 
     Each class learns a synthesis dictionary D and an analysis dictionary P, and a sample y goes
     to the class with the least |y - D P y|^2. A parameter left at None takes the library's
     default, which `settings_` shows after fitting.
-
-    Parameters
-    ----------
-    atoms : int
-        Atoms in each class's dictionaries.
-    tau : float
-        The weight that ties the codes to the analysis dictionary.
-    lam : float
-        The weight that silences a class's analysis dictionary on the other classes.
-    gamma : float
-        The ridge on the analysis dictionary. It is not a kernel parameter: see `width`.
-    solver : {"optimal", "paper"}
-        The deterministic solver, or the paper's Algorithm 1 from a seeded start.
-    max_iterations : int
-        The round limit.
-    tolerance : float
-        Stop when a round lowers the energy by at most this fraction.
-    change_tolerance : float
-        Stop when a round's |dP| + |dD| + |dA| is at most this.
-    seed : int
-        The seed of Algorithm 1's start and of the landmarks.
-    normalize : bool
-        Scale samples to unit length, in training and prediction alike.
-    bias : bool or float
-        Append a constant feature: True sizes it from the data. Without it the linear method
-        cannot tell y from -y, and does badly on centred data such as `StandardScaler` gives.
-    balanced : bool
-        Give every class the same total weight.
-    kernel : {"linear", "polynomial", "rbf"}
-        The kernel.
-    width : float
-        The kernel's width, relative to the spread of the data.
-    degree : int
-        The polynomial kernel's degree.
-    landmarks : int or array-like of shape (n_landmarks, n_features)
-        The most samples that a kernel draws as its landmarks, or the landmarks themselves.
-    threads : int
-        The most threads that a call uses. Results do not depend on it.
-    memory_limit : int
-        Refuse, with MemoryError, a job estimated to need more bytes than this.
-    verbose : bool
-        Show a progress bar while training.
-
-    Attributes
-    ----------
-    classes_, synthesis_, analysis_, report_, settings_, statistics_
-        See each property.
-    n_features_in_ : int
-        The number of features.
-    feature_names_in_ : ndarray of shape (n_features,)
-        The column names, if X was a data frame.
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:

@@ -42,17 +42,6 @@ def split(y: ArrayLike | None) -> tuple[Array, Array]:
     return classes, index
 
 
-def union(ours: Array, theirs: Array) -> Array:
-    """The classes of two batches, in ascending order and in a type that holds both."""
-    if not (ours.size and theirs.size):
-        return np.sort(ours if ours.size else theirs)
-    both = np.union1d(ours, theirs)
-    # NumPy would turn numbers into text, or round large integers, without a word.
-    if set(both.tolist()) != {*ours.tolist(), *theirs.tolist()}:
-        raise ValueError(f"labels of type {theirs.dtype} cannot join labels of type {ours.dtype}")
-    return both
-
-
 def encode(classes: Array) -> tuple[Integers, bytes]:
     """The library's label for each of these ascending classes, and their legend."""
     kind = "string" if classes.dtype.kind == "U" else classes.dtype.name
@@ -65,14 +54,34 @@ def encode(classes: Array) -> tuple[Integers, bytes]:
     return ranks, json.dumps(coded, ensure_ascii=False).encode()
 
 
-def read(
-    handle: CData, count: int, get_labels: Callable[..., int], get_legend: Callable[..., int]
-) -> tuple[Integers, Array]:
-    """The labels of a model or of statistics, and the classes that they stand for."""
-    labels, legend = np.empty(count, np.int64), ffi.new("const char **")
-    check(get_labels(handle, *span(labels)))
-    check(get_legend(handle, legend))
-    return labels, _decode(labels, text(legend[0]))
+class Classes:
+    """The classes of a model or of statistics, whose labels may be in another order."""
+
+    def __init__(
+        self,
+        handle: CData,
+        count: int,
+        get_labels: Callable[..., int],
+        get_legend: Callable[..., int],
+    ) -> None:
+        self.labels, legend = np.empty(count, np.int64), ffi.new("const char **")
+        check(get_labels(handle, *span(self.labels)))
+        check(get_legend(handle, legend))
+        self._values = _decode(self.labels, text(legend[0]))
+        self._order = np.argsort(self._values, kind="stable")
+        self.ascending = self._values[self._order]
+
+    def of(self, labels: Integers) -> Array:
+        return self._values.take(np.searchsorted(self.labels, labels))
+
+    def label_of(self, value: Any) -> int | None:
+        values = self._values.tolist()
+        return int(self.labels[values.index(value)]) if value in values else None
+
+    def arrange(self, results: Array, axis: int = 0) -> Array:
+        """Results that the library gave by label, in the order of `ascending`."""
+        in_order = np.all(np.diff(self._order) > 0)
+        return results if in_order else results.take(self._order, axis)
 
 
 def _decode(labels: Integers, legend: str) -> Array:

@@ -35,6 +35,7 @@ _ERRORS: dict[int, type[BaseException]] = {
     lib.DPL_ERROR_ARGUMENT: ValueError,
     lib.DPL_ERROR_SETTING: ValueError,
     lib.DPL_ERROR_DATA: ValueError,
+    lib.DPL_ERROR_LABELS: ValueError,
     lib.DPL_ERROR_NUMERIC: np.linalg.LinAlgError,
     lib.DPL_ERROR_MEMORY: MemoryError,
     lib.DPL_ERROR_CANCELLED: KeyboardInterrupt,
@@ -54,6 +55,10 @@ VERSION = text(lib.dpl_version())
 def c_name(name: str) -> str:
     """A setting's name in C, where `lambda` is not a keyword."""
     return "lambda" if name == "lam" else name
+
+
+def has_key(name: str) -> bool:
+    return hasattr(lib, f"DPL_KEY_{c_name(name).upper()}")
 
 
 def key(name: str) -> int:

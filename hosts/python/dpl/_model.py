@@ -58,9 +58,10 @@ class Model:
         shape = ffi.new("size_t[3]")
         check(lib.dpl_model_shape(handle, shape, shape + 1, shape + 2))
         self.n_features, self.n_classes, self.n_atoms = shape
-        self._labels, self.classes = _labels.read(
+        self._classes = _labels.Classes(
             handle, self.n_classes, lib.dpl_model_labels, lib.dpl_model_legend
         )
+        self.classes = self._classes.ascending
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -77,7 +78,7 @@ class Model:
 
     def predict(self, x: Array, settings: Settings) -> Array:
         labels = self._apply(lib.dpl_predict, x, settings, np.empty(len(x), np.int64))
-        return self.classes.take(np.searchsorted(self._labels, labels))
+        return self._classes.of(labels)
 
     def residuals(self, x: Array, settings: Settings) -> Floats:
         return self._apply(lib.dpl_residuals, x, settings, np.empty((len(x), self.n_classes)))
@@ -92,7 +93,7 @@ class Model:
     def _apply(self, call: Callable[..., int], x: Array, settings: Settings, out: Array) -> Array:
         with options(settings) as chosen, borrowed(x) as matrix:
             check(call(self._handle, matrix, chosen, *span(out)))
-        return out
+        return out if out.ndim == 1 else self._classes.arrange(out, axis=1)
 
     @cached_property
     def synthesis(self) -> Floats:
@@ -113,6 +114,7 @@ class Model:
                 check(read(self._handle, k, *span(matrix)))
         except NotImplementedError as error:
             raise AttributeError(str(error)) from None  # so that `hasattr` works
+        out = self._classes.arrange(out)
         out.flags.writeable = False  # writing to this copy would not change the model
         return out.transpose(0, 2, 1)
 

@@ -14,11 +14,18 @@ from ._progress import watching
 Settings: TypeAlias = Mapping[str, Any]
 
 SEARCHABLE = ("atoms", "tau", "lam", "gamma", "kernel", "width", "bias")
-FLAGS = ("normalize", "balanced")
-COUNTS = (
-    *("atoms", "max_iterations", "seed", "degree", "landmarks"),
-    *("folds", "search_samples", "threads", "memory_limit"),
-)
+
+
+def _taking(*types: str) -> tuple[str, ...]:
+    """The settings whose C setter takes one number of these types."""
+    prefix, wanted = "dpl_options_set_", [(ffi.typeof(kind),) for kind in types]
+    setters = (name for name in dir(lib) if name.startswith(prefix))
+    taking = (name for name in setters if ffi.typeof(getattr(lib, name)).args[1:] in wanted)
+    return tuple(name.removeprefix(prefix) for name in taking)
+
+
+FLAGS = tuple(name for name in _taking("int32_t") if name not in NAMES)
+COUNTS = _taking("size_t", "uint32_t")
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """What training needs to know of the samples seen so far."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _labels
-from ._arrays import Array, Floats, Integers, borrowed, samples
+from ._arrays import Array, Floats, borrowed, samples
 from ._library import (
     CData,
     FilePath,
@@ -74,9 +72,7 @@ class Statistics:
     @property
     def classes(self) -> Array:
         """The labels seen so far."""
-        with self._lock:
-            count = self._shape()[1]
-            return _labels.read(self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend)[1]
+        return self._classes().ascending
 
     @property
     def weights(self) -> Floats:
@@ -84,7 +80,7 @@ class Statistics:
         with self._lock:
             out = np.empty(self._shape()[1])
             check(lib.dpl_stats_weights(self._handle, *span(out)))
-        return out
+            return self._classes().arrange(out)
 
     def add(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Add a batch of any size and any classes. A rejected batch changes nothing."""
@@ -98,11 +94,11 @@ class Statistics:
 
     def drop(self, label: Any) -> Self:
         """Forget a class."""
-        with self._numbered_among(np.empty(0)) as (classes, labels):
-            if label not in classes.tolist():
+        with self._lock:
+            if (own := self._classes().label_of(label)) is None:
                 raise ValueError(f"there is no class {label!r} to drop")
             self._revision += 1
-            check(lib.dpl_stats_drop(self._handle, labels[classes.tolist().index(label)]))
+            check(lib.dpl_stats_drop(self._handle, own))
         return self
 
     def save(self, path: FilePath) -> None:
@@ -137,52 +133,29 @@ class Statistics:
         self, x: Array, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
     ) -> None:
         classes, index = _labels.split(y)
-        weights = span(_arrays.weights(sample_weight))
-        with options(settings) as chosen, self._numbered_among(classes) as (among, labels):
-            batch = span(labels[np.searchsorted(among, classes)][index])
+        labels, legend = _labels.encode(classes)
+        vectors = *span(labels[index]), *span(_arrays.weights(sample_weight))
+        with self._lock, options(settings, legend) as chosen, borrowed(x) as matrix:
             self._revision += 1
-            with borrowed(x) as matrix:
-                check(lib.dpl_stats_add(self._handle, matrix, *batch, *weights, chosen))
+            check(lib.dpl_stats_add_named(self._handle, matrix, *vectors, chosen))
 
     def _merge(self, other: "Statistics", settings: Settings) -> None:
         if not isinstance(other, Statistics):
             raise TypeError(f"only Statistics can be merged, not {type(other).__name__}")
         # Locking in a fixed order keeps a.merge(b) and b.merge(a) from waiting on each other.
         first, second = sorted([self, other], key=id)
-        with (
-            first._lock,
-            second._lock,
-            options(settings) as chosen,
-            self._numbered_among(other.classes) as (among, _),
-            other._numbered_among(among),
-        ):
+        with first._lock, second._lock, options(settings) as chosen:
             self._revision += 1
-            check(lib.dpl_stats_merge(self._handle, other._handle, chosen))
+            check(lib.dpl_stats_merge_named(self._handle, other._handle, chosen))
 
     def _train(self, settings: Settings) -> Model:
         with self._lock, options(settings) as chosen:
             return Model(create("model", lib.dpl_stats_train, self._handle, chosen))
 
-    @contextmanager
-    def _numbered_among(self, others: Array) -> Iterator[tuple[Array, Integers]]:
-        """Number our classes and `others` as one list, for the length of a block.
-
-        Afterwards the legend names just the classes that are there, however the block ended.
-        """
+    def _classes(self) -> _labels.Classes:
         with self._lock:
-            before = self.classes
-            among = _labels.union(before, others)
-            try:
-                yield among, self._relabel(among)
-            finally:
-                after = self.classes
-                self._relabel(np.sort(before if np.array_equal(before, after) else after))
-
-    def _relabel(self, among: Array) -> Integers:
-        labels, legend = _labels.encode(among)
-        ours = labels[np.searchsorted(among, self.classes.astype(among.dtype))]
-        check(lib.dpl_stats_relabel(self._handle, *span(ours), legend))
-        return labels
+            count = self._shape()[1]
+            return _labels.Classes(self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend)
 
     def _shape(self) -> tuple[int, int]:
         shape = ffi.new("size_t[2]")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import NotFittedError
 
 from dpl import DPLClassifier, Statistics
@@ -124,3 +124,14 @@ def test_threads_add_to_the_same_statistics(digits, assert_same):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda rows: shared.add(digits.X[rows], digits.words[rows]), batches))
     assert_same(DPLClassifier().fit_statistics(shared), DPLClassifier().fit(digits.X, digits.words))
+
+
+def test_classes_ascend_in_every_result_whatever_order_they_came_in(digits):
+    X, y, stats = digits.X, digits.words, Statistics()
+    for name in digits.names:
+        stats.add(X[y == name], y[y == name])
+    late, whole = DPLClassifier(5).fit_statistics(stats), DPLClassifier(5).fit(X, y)
+    assert_array_equal(stats.classes, whole.classes_)
+    assert_array_equal(late.predict(digits.test), whole.predict(digits.test))
+    assert_allclose(late.codes(digits.test), whole.codes(digits.test), atol=1e-6)
+    assert_allclose(late.synthesis_, whole.synthesis_, atol=1e-6)

@@ -1,0 +1,199 @@
+//! Each model setting's key, its setter, and its value in a model.
+
+use super::args::{FLAGS, KERNELS, SOLVERS, decode, decode_bias, encode, set};
+use super::{handles::dpl_options, status::dpl_status};
+use crate::error::{Error, Result};
+use crate::model::Model;
+
+/// Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
+pub const DPL_KEY_ATOMS: i32 = 1;
+/// Setting: tau.
+pub const DPL_KEY_TAU: i32 = 2;
+/// Setting: lambda.
+pub const DPL_KEY_LAMBDA: i32 = 3;
+/// Setting: gamma.
+pub const DPL_KEY_GAMMA: i32 = 4;
+/// Setting: a DPL_KERNEL_ value.
+pub const DPL_KEY_KERNEL: i32 = 5;
+/// Setting: the kernel's width. NaN for a linear model.
+pub const DPL_KEY_WIDTH: i32 = 6;
+/// Setting: the value of the constant feature, or 0 for none.
+pub const DPL_KEY_BIAS: i32 = 7;
+/// Setting: the polynomial kernel's degree. NaN for other models.
+pub const DPL_KEY_DEGREE: i32 = 8;
+/// Setting: the number of landmarks kept. 0 for a linear model.
+pub const DPL_KEY_LANDMARKS: i32 = 9;
+/// Setting: 1 if samples are scaled to unit length, else 0.
+pub const DPL_KEY_NORMALIZE: i32 = 10;
+/// Setting: 1 if classes were given equal total weight, else 0.
+pub const DPL_KEY_BALANCED: i32 = 11;
+/// Setting: a DPL_SOLVER_ value.
+pub const DPL_KEY_SOLVER: i32 = 12;
+/// Setting: the seed.
+pub const DPL_KEY_SEED: i32 = 13;
+/// Setting: the round limit.
+pub const DPL_KEY_MAX_ITERATIONS: i32 = 14;
+/// Setting: the tolerance on the relative change of the energy.
+pub const DPL_KEY_TOLERANCE: i32 = 15;
+/// Setting: the tolerance on the change in the variables.
+pub const DPL_KEY_CHANGE_TOLERANCE: i32 = 16;
+
+pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
+    let settings = model.settings();
+    Ok(match key {
+        DPL_KEY_ATOMS => Some(settings.atoms as f64),
+        DPL_KEY_TAU => Some(settings.tau),
+        DPL_KEY_LAMBDA => Some(settings.lambda),
+        DPL_KEY_GAMMA => Some(settings.gamma),
+        DPL_KEY_KERNEL => Some(encode(model.kernel(), &KERNELS)),
+        DPL_KEY_WIDTH => model.width(),
+        DPL_KEY_BIAS => Some(model.bias()),
+        DPL_KEY_DEGREE => model.degree().map(|degree| degree as f64),
+        DPL_KEY_LANDMARKS => Some(model.n_landmarks() as f64),
+        DPL_KEY_NORMALIZE => Some(encode(model.normalize(), &FLAGS)),
+        DPL_KEY_BALANCED => Some(encode(settings.balanced, &FLAGS)),
+        DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
+        DPL_KEY_SEED => Some(settings.seed.into()),
+        DPL_KEY_MAX_ITERATIONS => Some(settings.max_iterations as f64),
+        DPL_KEY_TOLERANCE => Some(settings.tolerance),
+        DPL_KEY_CHANGE_TOLERANCE => Some(settings.change_tolerance),
+        _ => return Err(Error::Argument(format!("key {key} is not a DPL_KEY_ value"))),
+    })
+}
+
+/// Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_atoms(
+    options: *mut dpl_options,
+    atoms: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_atoms(atoms)) }
+}
+
+/// The weight that ties codes to the analysis dictionary, above 0. Default 0.05.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_tau(options: *mut dpl_options, tau: f64) -> dpl_status {
+    unsafe { set(options, |o| o.set_tau(tau)) }
+}
+
+/// The weight that silences a class's dictionary on other classes, 0 or more. Default 3e-3.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_lambda(
+    options: *mut dpl_options,
+    lambda: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_lambda(lambda)) }
+}
+
+/// The ridge on the analysis dictionary, above 0. Default 1e-4.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_gamma(
+    options: *mut dpl_options,
+    gamma: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_gamma(gamma)) }
+}
+
+/// DPL_SOLVER_OPTIMAL (the default) or DPL_SOLVER_PAPER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_solver(
+    options: *mut dpl_options,
+    solver: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_solver(decode("solver", solver, &SOLVERS)?))) }
+}
+
+/// The round limit, at least 1. Default 100, or the authors' 20 for DPL_SOLVER_PAPER.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_max_iterations(
+    options: *mut dpl_options,
+    rounds: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_max_iterations(rounds)) }
+}
+
+/// Stop when a round lowers the energy by at most this fraction. Default 1e-6; 0 is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_tolerance(
+    options: *mut dpl_options,
+    tolerance: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_tolerance(tolerance)) }
+}
+
+/// Stop when a round's |dP| + |dD| + |dA| is at most this. Default 0, which is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_change_tolerance(
+    options: *mut dpl_options,
+    tolerance: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_change_tolerance(tolerance)) }
+}
+
+/// The seed of Algorithm 1's start, the landmarks and the folds. Default 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_seed(options: *mut dpl_options, seed: u32) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_seed(seed))) }
+}
+
+/// 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_normalize(
+    options: *mut dpl_options,
+    normalize: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
+}
+
+/// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
+/// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_bias(options: *mut dpl_options, bias: f64) -> dpl_status {
+    unsafe { set(options, |o| o.set_bias(decode_bias(bias))) }
+}
+
+/// 1 gives every class the same total weight; 0 (the default) does not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_balanced(
+    options: *mut dpl_options,
+    balanced: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_balanced(decode("balanced", balanced, &FLAGS)?))) }
+}
+
+/// DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_kernel(
+    options: *mut dpl_options,
+    kernel: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_kernel(decode("kernel", kernel, &KERNELS)?))) }
+}
+
+/// The kernel's width relative to the spread of the data, above 0. Default 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_width(
+    options: *mut dpl_options,
+    width: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_width(width)) }
+}
+
+/// The polynomial kernel's degree, from 1 to 32. Default 2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_degree(
+    options: *mut dpl_options,
+    degree: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_degree(degree)) }
+}
+
+/// A kernel is exact up to this many samples, and beyond uses this many, drawn with the seed.
+/// Default 3500.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_landmarks(
+    options: *mut dpl_options,
+    count: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_landmarks(count)) }
+}
