@@ -28,7 +28,7 @@ mod tune;
 pub use data::{Element, Samples, Statistics};
 pub use error::{Error, Fault, Result};
 pub use job::Stage;
-pub use model::{Candidate, Model, Report, Search, Stop};
+pub use model::{Candidate, Model, Report, Search, Stop, Warning};
 pub use nalgebra;
 pub use options::Options;
 pub use settings::{Axis, Bias, Kernel, Settings, Solver};

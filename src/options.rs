@@ -113,6 +113,8 @@ impl Options {
         set_seed(model; seed: u32);
         /// Whether every class gets the same total weight.
         set_balanced(model; balanced: bool);
+        /// Whether each feature is centred and divided by its spread.
+        set_standardize(model.map; standardize: bool);
         /// Whether samples are scaled to unit length.
         set_normalize(model.map; normalize: bool);
         /// The kernel.
@@ -134,7 +136,7 @@ impl Options {
             Axis::Gamma(values) => all(values, "gamma", positive)?,
             Axis::Width(values) => all(values, "width", positive)?,
             Axis::Bias(values) => values.iter().try_for_each(|&bias| valid_bias(bias).map(drop))?,
-            Axis::Atoms(_) | Axis::Kernel(_) => {}
+            Axis::Atoms(_) | Axis::Kernel(_) | Axis::Standardize(_) => {}
         }
         self.plan.grid.retain(|old| discriminant(old) != discriminant(&axis));
         self.plan.grid.push(axis);

@@ -80,6 +80,7 @@ pub struct Asked {
 /// Those that shape the feature map, which statistics fix when they are made.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Mapping {
+    pub standardize: Option<bool>,
     pub normalize: Option<bool>,
     pub bias: Option<Bias>,
     pub kernel: Option<Kernel>,
@@ -108,12 +109,19 @@ impl Asked {
 }
 
 impl Mapping {
-    pub fn normalize(&self) -> bool {
-        self.normalize.unwrap_or(true)
+    pub fn standardize(&self) -> bool {
+        self.standardize.unwrap_or(false)
     }
 
+    /// Standardised samples keep their distances under RBF.
+    pub fn normalize(&self) -> bool {
+        self.normalize.unwrap_or(!(self.standardize() && self.kernel() == Kernel::Rbf))
+    }
+
+    /// Under other kernels they need the bias, since they are centred.
     pub fn bias(&self) -> Bias {
-        self.bias.unwrap_or_default()
+        let centered = self.standardize() && self.kernel() != Kernel::Rbf;
+        self.bias.unwrap_or(if centered { Bias::Auto } else { Bias::None })
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -138,6 +146,7 @@ pub enum Axis {
     Kernel(Vec<Kernel>),
     Width(Vec<f64>),
     Bias(Vec<Bias>),
+    Standardize(Vec<bool>),
 }
 
 /// How a search goes about it.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(target_endian = "big")]
 compile_error!("the file formats are little-endian, and are copied without swapping");
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// The one metadata entry. Several would be written in a random order.
 pub const ENTRY: &str = "libdpl";
 /// The last tensor: the CRC-32 of every byte before it.

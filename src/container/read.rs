@@ -137,6 +137,11 @@ impl<'a> Parsed<'a> {
         })
     }
 
+    /// A vector that not every file has.
+    pub fn optional(&self, name: &str, len: usize) -> Result<Option<Vec<f64>>> {
+        self.metadata.info(name).map(|_| self.tensor(name, &[len])?.into_vec()).transpose()
+    }
+
     pub fn labels(&self) -> Result<Vec<i64>> {
         let labels = self.tensor::<i64>("labels", &[self.len_of("labels", 0)?])?.into_vec()?;
         ensure(labels.is_sorted_by(|a, b| a < b), "its labels do not ascend").map(|()| labels)

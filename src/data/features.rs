@@ -76,6 +76,16 @@ impl Options {
     }
 }
 
+/// Calls `work` with the samples that scales are measured on: the reference, or else the batch.
+pub fn with_source<T>(
+    reference: Option<&Matrix>,
+    batch: Option<&Batch>,
+    work: impl FnOnce(Option<&Batch>) -> Result<T>,
+) -> Result<T> {
+    let Some(x) = reference.map(Samples::columns) else { return work(batch) };
+    work(Some(&Batch::new(&x, &memory::zeroed(x.n_samples())?, None)?))
+}
+
 impl Embedding {
     /// Fits the map on the reference samples if there are any, or else on the batch.
     pub fn fit(
@@ -84,13 +94,22 @@ impl Embedding {
         batch: Option<&Batch>,
         job: Job,
     ) -> Result<Self> {
-        let given = reference.map(Samples::columns);
-        let labels = memory::zeroed(given.map_or(0, |x| x.n_samples()))?;
-        let given = given.as_ref().map(|x| Batch::new(x, &labels, None)).transpose()?;
-        let source = given.as_ref().or(batch);
-        let (kind, scaling) = (asked.map.kernel(), Scaling::fit(&asked.map, source, job)?);
+        with_source(reference, batch, |source| {
+            Self::fit_on(asked, source, reference.is_some(), batch, job)
+        })
+    }
+
+    fn fit_on(
+        asked: &Asked,
+        source: Option<&Batch>,
+        given: bool,
+        batch: Option<&Batch>,
+        job: Job,
+    ) -> Result<Self> {
+        let (kind, mut scaling) = (asked.map.kernel(), Scaling::fit(&asked.map, source, job)?);
         if kind == Kernel::Linear {
-            let n_features = batch.map_or(0, |batch| batch.x.n_features());
+            let fixed = if scaling.standardizer.is_some() { source } else { batch };
+            let n_features = fixed.map_or(0, |batch| batch.x.n_features());
             let map = FeatureMap { n_features, scaling, landmarks: None };
             return Ok(Self { map, whitening: None });
         }
@@ -98,15 +117,22 @@ impl Embedding {
         let rule = "linear when training in batches, unless samples are given as landmarks";
         let source = source.ok_or_else(|| Error::setting("kernel", kind, rule))?;
         let mut chosen = memory::collect(source.present())?;
-        if given.is_some() {
-            source.x.check("landmarks", Scaling::limit(scaling.normalize), job)?;
+        if given {
+            source.x.check("landmarks", scaling.limit(), job)?;
         } else if chosen.len() > asked.map.landmarks() {
             fastrand::Rng::with_seed(asked.seed.into()).shuffle(&mut chosen);
             chosen.truncate(asked.map.landmarks());
         }
-        let weights = memory::collect(chosen.iter().map(|&i| source.weight(i)))?;
-        let points = scaling.points(source.x, &chosen, job)?;
-        let function = KernelFunction::fit(&asked.map, &points, &weights)?;
+        let mut weights = memory::collect(chosen.iter().map(|&i| source.weight(i)))?;
+        let mut points = scaling.points(source.x, &chosen, job)?;
+        let (function, origin) = KernelFunction::fit(&asked.map, &mut points, &mut weights);
+        scaling.origin = origin;
+        if kind == Kernel::Polynomial && weights.contains(&0.0) {
+            // Beside a stray's power, every other landmark would be lost in rounding.
+            chosen =
+                chosen.into_iter().zip(weights).filter(|(_, w)| *w > 0.0).map(|(i, _)| i).collect();
+            points = scaling.points(source.x, &chosen, job)?;
+        }
         let kernel = function.matrix(&gram(points.v(), job)?, job)?;
         let noise = REDUNDANT * kernel.diagonal().fold(0.0, f64::max);
         let factor = Pivoted::new(kernel, noise, job)?;

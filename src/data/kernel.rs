@@ -1,10 +1,12 @@
 //! Kernels, as functions of inner products.
 
+use super::strays::{measure_without_strays, root_mean_square};
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Dense, add_multiple, decay, dot, vectorized};
 use crate::settings::{Kernel, Mapping};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KernelFunction {
@@ -16,23 +18,36 @@ pub struct KernelFunction {
 }
 
 impl KernelFunction {
-    /// Measures the spread on the columns of `points`.
-    pub fn fit(asked: &Mapping, points: &Block, weights: &[f64]) -> Result<Self> {
-        let (kind, total) = (asked.kernel(), weights.iter().sum::<f64>());
-        let (mut mean, mut length) = (memory::zeroed::<f64>(points.rows)?, 0.0);
-        for (j, weight) in weights.iter().enumerate() {
-            let (point, share) = (points.col(j), weight / total);
-            add_multiple(&mut mean, share, point);
-            length += share * dot(point, point);
-        }
+    /// Measures the spread on the columns of `points`, and sets the weights of strays to zero.
+    /// Under RBF it also moves the points' mean to the origin, and returns where that was.
+    pub fn fit(
+        asked: &Mapping,
+        points: &mut Block,
+        weights: &mut [f64],
+    ) -> (Self, Option<Arc<[f64]>>) {
+        let (kind, rows) = (asked.kernel(), points.rows);
+        let (radius, mean) = measure_without_strays(weights, |weights, distances| {
+            let (mut mean, total) = (vec![0.0; rows], weights.iter().sum::<f64>());
+            for (point, weight) in points.chunks(rows).zip(weights).filter(|_| kind == Kernel::Rbf)
+            {
+                add_multiple(&mut mean, weight / total, point);
+            }
+            for (point, distance) in points.chunks(rows).zip(&mut *distances) {
+                let mut offset = point.to_vec();
+                add_multiple(&mut offset, -1.0, &mean);
+                *distance = dot(&offset, &offset).sqrt();
+            }
+            (root_mean_square(distances, weights), mean)
+        });
+        points.chunks_mut(rows).for_each(|point| add_multiple(point, -1.0, &mean));
         let spread = match kind {
-            // Not below the rounding error of a distance computed from inner products.
-            Kernel::Rbf => (2.0 * (length - dot(&mean, &mean))).max(1e-10 * length),
-            _ => length,
+            // Not below the rounding error of the points themselves.
+            Kernel::Rbf => (2.0 * radius * radius).max(1e-26 * dot(&mean, &mean)),
+            _ => radius * radius,
         };
-        let spread = if spread > 1e-290 { spread } else { 1.0 };
+        let spread = if spread > 1e-306 { spread } else { 1.0 };
         let (width, degree) = (asked.width.unwrap_or(1.0), asked.degree.unwrap_or(2));
-        Ok(Self { kind, width, degree, spread })
+        (Self { kind, width, degree, spread }, (kind == Kernel::Rbf).then(|| mean.into()))
     }
 
     /// Turns each x·y into k(x, y), given each x·x, and y·y.

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::linalg::vectorized;
+use crate::linalg::{Block, vectorized};
 use sealed::Values;
 
 mod sealed {
@@ -114,6 +114,27 @@ impl<'a> Samples<'a> {
         self.shape[1]
     }
 
+    /// A view of only these features.
+    pub(crate) fn features(&self, range: std::ops::Range<usize>) -> Self {
+        Self { offset: self.index(0, range.start), shape: [self.shape[0], range.len()], ..*self }
+    }
+
+    /// A hash of each chosen sample's values.
+    pub(crate) fn fingerprints(&self, chosen: &[usize], job: Job) -> Result<Vec<u64>> {
+        let p = self.n_features();
+        let mix = |hash: u64, value: &f64| {
+            (hash.rotate_left(29) ^ (value + 0.0).to_bits().swap_bytes())
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let parts =
+            job.map(100.0 * chosen.len() as f64 * p as f64, chosen.chunks(64), |chosen, job| {
+                let mut values = Block::zeros(p, chosen.len(), job)?;
+                self.gather(chosen, &mut values, p);
+                Ok(Vec::from_iter(values.chunks(p).map(|sample| sample.iter().fold(1, mix))))
+            })?;
+        Ok(parts.concat())
+    }
+
     fn index(&self, sample: usize, feature: usize) -> usize {
         self.offset.wrapping_add_signed(
             sample as isize * self.strides[0] + feature as isize * self.strides[1],
@@ -189,7 +210,9 @@ impl<'a> Samples<'a> {
             };
             let value: f64 = values[self.index(i, j)].into();
             let rule = if value.is_finite() {
-                format!("at most {limit:e} in size (only normalized samples may be any size)")
+                format!(
+                    "at most {limit:e} in size (only normalized or standardized samples may be any size)"
+                )
             } else {
                 "finite".into()
             };

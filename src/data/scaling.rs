@@ -1,51 +1,78 @@
-//! The constant feature and unit length, applied alike in training and prediction.
+//! Standardising, the constant feature and unit length, alike in training and prediction.
 
-use super::batch::Batch;
-use super::samples::Samples;
+use super::{batch::Batch, samples::Samples, standardizer::Standardizer, strays::typical_size};
 use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::linalg::{Block, dot, scale, zeros};
+use crate::job::{Job, memory};
+use crate::linalg::{Block, add_multiple, dot, scale};
 use crate::settings::{Bias, Mapping};
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Samples that are not normalised must leave room for their squares and sums.
 const MAX_UNNORMALIZED: f64 = 1e100;
 /// The samples read at a time, so that they are still in cache when they are scaled.
 const TOGETHER: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Its steps, in order.
+#[derive(Clone, Default)]
 pub struct Scaling {
-    pub normalize: bool,
+    pub standardizer: Option<Arc<Standardizer>>,
     /// The constant feature's value, or 0 for none.
     pub bias: f64,
+    pub normalize: bool,
+    /// Subtracted under RBF, so that distances do not cancel.
+    pub origin: Option<Arc<[f64]>>,
 }
 
 impl Scaling {
     /// Whatever depends on the data is measured on `source`.
     pub fn fit(asked: &Mapping, source: Option<&Batch>, job: Job) -> Result<Self> {
+        let unmeasured = "when training in batches, unless landmarks are given to measure it on";
+        let mut scaling = Self::default();
+        if asked.standardize() {
+            let source = source
+                .ok_or_else(|| Error::setting("standardize", true, format!("off {unmeasured}")))?;
+            scaling.standardizer = Some(Arc::new(Standardizer::fit(source, job)?));
+        }
         let bias = match (asked.bias(), source) {
             (Bias::None, _) => 0.0,
             (Bias::Value(value), _) => value,
-            (Bias::Auto, Some(source)) => rms_length(source.x, |i| source.weight(i), job)?,
-            (Bias::Auto, None) => {
-                let rule = "a number when training in batches, unless landmarks are given to measure it on";
-                return Err(Error::setting("bias", Bias::Auto, rule));
+            (Bias::Auto, Some(source)) => scaling.typical_length(source, job)?,
+            (auto, None) => {
+                return Err(Error::setting("bias", auto, format!("a number {unmeasured}")));
             }
         };
-        let normalize = asked.normalize();
-        if bias > Self::limit(normalize) * 1e10 {
+        if !asked.normalize() && bias > MAX_UNNORMALIZED * 1e10 {
             return Err(Error::setting(
                 "bias",
                 bias,
                 "at most 1e110 unless samples are normalized",
             ));
         }
-        Ok(Self { normalize, bias })
+        Ok(Self { bias, normalize: asked.normalize(), ..scaling })
     }
 
-    /// The largest value that a sample may hold.
-    pub fn limit(normalize: bool) -> f64 {
-        if normalize { f64::MAX } else { MAX_UNNORMALIZED }
+    /// The weighted root mean square length, or 1 if every sample is zero.
+    fn typical_length(&self, source: &Batch, job: Job) -> Result<f64> {
+        let (present, mut lengths) = (memory::collect(source.present())?, Vec::new());
+        memory::reserve(&mut lengths, present.len())?;
+        for chosen in present.chunks(TOGETHER) {
+            job.poll()?;
+            for sample in self.points(source.x, chosen, job)?.chunks_mut(source.x.n_features()) {
+                let (divisor, length) = tame(sample);
+                lengths.push((divisor * length).min(f64::MAX));
+            }
+        }
+        let mut weights = memory::collect(present.iter().map(|&i| source.weight(i)))?;
+        Ok(Some(typical_size(&lengths, &mut weights)).filter(|&length| length > 0.0).unwrap_or(1.0))
+    }
+
+    /// The largest value that a sample may hold, under these settings.
+    pub fn limit_for(asked: &Mapping) -> f64 {
+        if asked.normalize() || asked.standardize() { f64::MAX } else { MAX_UNNORMALIZED }
+    }
+
+    pub fn limit(&self) -> f64 {
+        if self.normalize || self.standardizer.is_some() { f64::MAX } else { MAX_UNNORMALIZED }
     }
 
     /// The length of a scaled sample of `n_features` features.
@@ -59,11 +86,13 @@ impl Scaling {
         for (chosen, out) in chosen.chunks(TOGETHER).zip(out.chunks_mut(TOGETHER * rows)) {
             x.gather(chosen, out, rows);
             for sample in out.chunks_mut(rows) {
+                self.standardizer.iter().for_each(|by| by.apply(sample, MAX_UNNORMALIZED));
                 sample[x.n_features()..].fill(self.bias);
                 if self.normalize {
                     let (_, length) = tame(sample);
                     scale(sample, if length > 0.0 { 1.0 / length } else { 0.0 });
                 }
+                self.origin.iter().for_each(|origin| add_multiple(sample, -1.0, origin));
             }
         }
     }
@@ -86,28 +115,4 @@ fn tame(sample: &mut [f64]) -> (f64, f64) {
     let largest = sample.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
     sample.iter_mut().for_each(|value| *value /= largest);
     (largest, dot(sample, sample).sqrt())
-}
-
-/// The weighted root mean square length, or 1 if every sample is zero.
-fn rms_length(x: &Samples, weight: impl Fn(usize) -> f64, job: Job) -> Result<f64> {
-    let (n, p) = (x.n_samples(), x.n_features());
-    let mut block = zeros(p, TOGETHER.min(n))?;
-    // The sum of squares is kept as unit² · sum, so that it cannot overflow.
-    let (mut unit, mut sum, mut total) = (f64::MIN_POSITIVE, 0.0, 0.0);
-    for first in (0..n).step_by(TOGETHER) {
-        job.poll()?;
-        let chosen: Vec<usize> =
-            (first..n.min(first + TOGETHER)).filter(|&i| weight(i) > 0.0).collect();
-        x.gather(&chosen, block.as_mut_slice(), p);
-        for (&i, sample) in chosen.iter().zip(block.as_mut_slice().chunks_mut(p)) {
-            let (divisor, length) = tame(sample);
-            if divisor > unit {
-                (unit, sum) = (divisor, sum * (unit / divisor).powi(2));
-            }
-            sum += weight(i) * (length * (divisor / unit)).powi(2);
-            total += weight(i);
-        }
-    }
-    let length = unit * (sum / total).sqrt();
-    Ok(if length > 0.0 { length.min(f64::MAX) } else { 1.0 })
 }

@@ -3,7 +3,7 @@
 use super::batch::{Batch, ascending_order};
 use super::class::{Addend, Class};
 use super::features::Embedding;
-use super::{legend, samples::Samples, scaling::Scaling, summary::Summary};
+use super::{legend, samples::Samples, summary::Summary};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage};
 use crate::linalg::{Block, claim_workspace};
@@ -21,7 +21,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    /// Empty statistics, which keep the options' normalising, bias, kernel and legend.
+    /// Empty statistics, which keep the options' scaling, kernel and legend.
     pub fn new(options: &Options) -> Result<Self> {
         let call = Call::new(&options.controls);
         claim_workspace()?;
@@ -93,7 +93,7 @@ impl Statistics {
         let heavy = x.n_samples() as f64 * (p as f64).powi(2) > UNCANCELLABLE;
         let large = |label, count| count + if heavy { held[&label] } else { 0 } > p;
         let read = call.stage(Stage::Reading, |job| {
-            x.check("x", Scaling::limit(embedding.map.scaling.normalize), job.part(0.0, 0.05))?;
+            x.check("x", embedding.map.scaling.limit(), job.part(0.0, 0.05))?;
             Summary::read(&embedding, batch, large, job.part(0.05, 1.0))
         })?;
         let addend = |k: usize| Addend {
@@ -186,11 +186,13 @@ impl Statistics {
         let both_legends = one_legend && !self.legend.is_empty() && !other.legend.is_empty();
         Some(if a.n_features != b.n_features && a.n_features.min(b.n_features) > 0 {
             format!("features ({} and {})", a.n_features, b.n_features)
+        } else if a.scaling.standardizer != b.scaling.standardizer {
+            "standardize, or the samples that it was measured on".into()
         } else if a.scaling.normalize != b.scaling.normalize {
             format!("normalize ({} and {})", a.scaling.normalize, b.scaling.normalize)
         } else if a.scaling.bias != b.scaling.bias {
             format!("bias ({} and {})", a.scaling.bias, b.scaling.bias)
-        } else if a.landmarks != b.landmarks {
+        } else if a.landmarks != b.landmarks || a.scaling.origin != b.scaling.origin {
             "kernel (its kind, width, degree or landmarks)".into()
         } else if both_legends && self.legend != other.legend {
             "legend, so their labels may mean different things: relabel them first".into()

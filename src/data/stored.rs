@@ -1,6 +1,7 @@
 //! Feature maps and statistics in files. `docs/formats.md` describes the layout.
 
 use super::features::{Embedding, FeatureMap, Landmarks};
+use super::standardizer::Standardizer;
 use super::{class::Class, kernel::KernelFunction, scaling::Scaling, statistics::Statistics};
 use crate::container::{Document, Parsed, ensure, read_file};
 use crate::error::{Error, Fault, Result};
@@ -16,8 +17,8 @@ const KIND: &str = "statistics";
 #[derive(Serialize, Deserialize)]
 pub struct MapHeader {
     features: usize,
-    #[serde(flatten)]
-    scaling: Scaling,
+    normalize: bool,
+    bias: f64,
     kernel: Option<KernelFunction>,
     legend: String,
 }
@@ -26,7 +27,8 @@ impl MapHeader {
     pub fn new(map: &FeatureMap, legend: &str) -> Self {
         Self {
             features: map.n_features,
-            scaling: map.scaling,
+            normalize: map.scaling.normalize,
+            bias: map.scaling.bias,
             kernel: map.function(),
             legend: legend.into(),
         }
@@ -35,32 +37,42 @@ impl MapHeader {
     /// The map, with its landmarks read from `file`, and the legend.
     pub fn read(&self, file: &Parsed, job: Job) -> Result<(FeatureMap, CString)> {
         ensure(
-            self.scaling.bias >= 0.0 && self.features < isize::MAX as usize,
+            self.bias >= 0.0 && self.features < isize::MAX as usize,
             "the bias or the feature count is out of range",
         )?;
+        let (p, normalize) = (self.features, self.normalize);
+        let mut scaling = Scaling { normalize, bias: self.bias, ..Scaling::default() };
+        if let Some(center) = file.optional("center", p)? {
+            let factor = file.tensor("factor", &[p])?.into_vec()?;
+            scaling.standardizer = Some(Arc::new(Standardizer { center, factor }));
+        }
+        scaling.origin = file.optional("origin", scaling.rows(p))?.map(Arc::from);
         let landmarks = self.kernel.map(|k| {
             let valid = k.kind != Kernel::Linear
                 && k.width > 0.0
                 && k.spread > 0.0
                 && (1..=MAX_DEGREE).contains(&k.degree);
-            let (count, rows) = (file.len_of("landmarks", 0)?, self.scaling.rows(self.features));
+            let (count, rows) = (file.len_of("landmarks", 0)?, scaling.rows(self.features));
             ensure(valid && count > 0 && self.features > 0, "the kernel is out of range")?;
             let tensor = file.tensor::<f64>("landmarks", &[count, rows])?;
             let mut points = Block::zeros(rows, count, job)?;
             tensor.copy_to(&mut points)?;
             Ok::<_, Error>(Arc::new(Landmarks::new(k, points)))
         });
-        let map = FeatureMap {
-            n_features: self.features,
-            scaling: self.scaling,
-            landmarks: landmarks.transpose()?,
-        };
+        let map = FeatureMap { n_features: p, landmarks: landmarks.transpose()?, scaling };
         Ok((map, valid_legend(&self.legend).map_err(|error| Fault::Damaged.because(error))?))
     }
 }
 
 impl FeatureMap {
     pub fn write<'a>(&'a self, document: &mut Document<'a>) {
+        if let Some(Standardizer { center, factor }) = self.scaling.standardizer.as_deref() {
+            document.push("center", &[center.len()], center);
+            document.push("factor", &[factor.len()], factor);
+        }
+        if let Some(origin) = self.scaling.origin.as_deref() {
+            document.push("origin", &[origin.len()], origin);
+        }
         if let Some(landmarks) = &self.landmarks {
             let points = &landmarks.points;
             document.push("landmarks", &[points.columns, points.rows], &points[..]);

@@ -61,3 +61,7 @@ pub const DPL_KEY_TEMPERATURE: i32 = 52;
 pub const DPL_KEY_ACCURACY: i32 = 64;
 /// Score: weighted log-loss on held-out folds, at the candidate's best temperature.
 pub const DPL_KEY_LOG_LOSS: i32 = 65;
+/// Score: the weighted Brier score, which candidates are ranked by. Lower is better.
+pub const DPL_KEY_BRIER: i32 = 66;
+/// Score: 1 if the scores are the closed form's, which only shortlists; 0 if a real model's.
+pub const DPL_KEY_ESTIMATE: i32 = 67;

@@ -60,6 +60,21 @@ pub unsafe extern "C" fn dpl_model_legend(
     }
 }
 
+/// "" for a sound model. For one that cannot tell its own training classes apart, a message that
+/// names the likely cure: show it after training. The text is never freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_warning(
+    model: *const dpl_model,
+    warning: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        read(model, |model| {
+            let text = model.report().warning.map_or(c"", |warning| warning.text());
+            args::exclusive("warning", warning).map(|out| *out = text.as_ptr())
+        })
+    }
+}
+
 /// D_k: p rows and m columns, column-major. A bias adds a last row. DPL_ERROR_UNSUPPORTED for a
 /// kernel model, whose atoms are not in the space of the features.
 #[unsafe(no_mangle)]
@@ -121,7 +136,7 @@ fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_FOLDS => search.map(|search| search.folds as f64),
         DPL_KEY_SEARCH_SAMPLES => search.map(|search| search.samples as f64),
         DPL_KEY_TEMPERATURE => search.map(|search| search.temperature),
-        DPL_KEY_ACCURACY | DPL_KEY_LOG_LOSS => chosen.and_then(column(key)?),
+        DPL_KEY_ACCURACY..=DPL_KEY_ESTIMATE => chosen.and_then(column(key)?),
         _ => setting_of(model, key)?,
     })
 }
@@ -145,7 +160,7 @@ pub unsafe extern "C" fn dpl_model_history(
 }
 
 /// One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
-/// key is one that `dpl_options_set_grid` takes, DPL_KEY_ACCURACY or DPL_KEY_LOG_LOSS.
+/// key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, or that of a score.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_model_scores(
     model: *const dpl_model,
@@ -171,6 +186,10 @@ fn column(key: i32) -> Result<fn(&Candidate) -> Option<f64>> {
         DPL_KEY_KERNEL => |row| Some(encode(row.kernel, &KERNELS)),
         DPL_KEY_WIDTH => |row| row.width,
         DPL_KEY_BIAS => |row| Some(row.bias),
+        DPL_KEY_STANDARDIZE => |row| Some(row.standardize.into()),
+        DPL_KEY_LANDMARKS => |row| Some(row.landmarks as f64),
+        DPL_KEY_BRIER => |row| row.brier,
+        DPL_KEY_ESTIMATE => |row| Some(row.estimate.into()),
         DPL_KEY_ACCURACY => |row| row.accuracy,
         DPL_KEY_LOG_LOSS => |row| row.log_loss,
         _ => {

@@ -1,6 +1,6 @@
 //! Creating and setting options.
 
-use super::args::{self, KERNELS, decode, decode_bias, set};
+use super::args::{self, FLAGS, KERNELS, decode, decode_bias, set};
 use super::handles::{dpl_matrix, dpl_options};
 use super::settings::*;
 use super::status::dpl_status;
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn dpl_options_set_folds(
     unsafe { set(options, |o| o.set_folds(folds)) }
 }
 
-/// The most samples that `dpl_tune` cross-validates. Default: as many as a fixed effort allows.
+/// The most samples that `dpl_tune` cross-validates. Default 2500.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_search_samples(
     options: *mut dpl_options,
@@ -65,8 +65,8 @@ pub unsafe extern "C" fn dpl_options_set_memory_limit(
     unsafe { set(options, |o| Ok(o.set_memory_limit(bytes))) }
 }
 
-/// Use a copy of these samples as the kernel's landmarks. The width and DPL_BIAS_AUTO are then
-/// measured on them. Statistics need this to use a kernel.
+/// Use a copy of these samples as the kernel's landmarks. The width, DPL_BIAS_AUTO and
+/// standardizing are then measured on them. Statistics need this to use any of those.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_landmark_samples(
     options: *mut dpl_options,
@@ -76,8 +76,8 @@ pub unsafe extern "C" fn dpl_options_set_landmark_samples(
 }
 
 /// The values that `dpl_tune` tries for one of DPL_KEY_ATOMS, _TAU, _LAMBDA, _GAMMA, _KERNEL,
-/// _WIDTH and _BIAS. An empty list asks for the library's own, which is how atoms and tau join
-/// the default search.
+/// _WIDTH, _BIAS and _STANDARDIZE. An empty list asks for the library's own, which is how tau
+/// joins the search.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_grid(
     options: *mut dpl_options,
@@ -105,6 +105,11 @@ fn decode_axis(key: i32, values: &[f64]) -> Result<Axis> {
         DPL_KEY_KERNEL => Axis::Kernel(
             whole("kernel")
                 .map(|n| decode("kernel", n? as i32, &KERNELS))
+                .collect::<Result<_>>()?,
+        ),
+        DPL_KEY_STANDARDIZE => Axis::Standardize(
+            whole("standardize")
+                .map(|n| decode("standardize", n? as i32, &FLAGS))
                 .collect::<Result<_>>()?,
         ),
         DPL_KEY_WIDTH => Axis::Width(values.to_vec()),

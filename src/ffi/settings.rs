@@ -21,7 +21,8 @@ pub const DPL_KEY_WIDTH: i32 = 6;
 pub const DPL_KEY_BIAS: i32 = 7;
 /// Setting: the polynomial kernel's degree. NaN for other models.
 pub const DPL_KEY_DEGREE: i32 = 8;
-/// Setting: the number of landmarks kept. 0 for a linear model.
+/// Setting: the number of landmarks kept. 0 for a linear model. In a table of scores, the
+/// most that were asked for, or 0 for the default.
 pub const DPL_KEY_LANDMARKS: i32 = 9;
 /// Setting: 1 if samples are scaled to unit length, else 0.
 pub const DPL_KEY_NORMALIZE: i32 = 10;
@@ -37,6 +38,8 @@ pub const DPL_KEY_MAX_ITERATIONS: i32 = 14;
 pub const DPL_KEY_TOLERANCE: i32 = 15;
 /// Setting: the tolerance on the change in the variables.
 pub const DPL_KEY_CHANGE_TOLERANCE: i32 = 16;
+/// Setting: 1 if each feature is centred and divided by its spread, else 0.
+pub const DPL_KEY_STANDARDIZE: i32 = 17;
 
 pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
     let settings = model.settings();
@@ -51,6 +54,7 @@ pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_DEGREE => model.degree().map(|degree| degree as f64),
         DPL_KEY_LANDMARKS => Some(model.n_landmarks() as f64),
         DPL_KEY_NORMALIZE => Some(encode(model.normalize(), &FLAGS)),
+        DPL_KEY_STANDARDIZE => Some(encode(model.standardize(), &FLAGS)),
         DPL_KEY_BALANCED => Some(encode(settings.balanced, &FLAGS)),
         DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
         DPL_KEY_SEED => Some(settings.seed.into()),
@@ -143,6 +147,16 @@ pub unsafe extern "C" fn dpl_options_set_normalize(
     normalize: i32,
 ) -> dpl_status {
     unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
+}
+
+/// 1 centres each feature and divides it by its spread, before all else; 0 (the default) does not.
+/// It changes two defaults: RBF then does not normalize, and other kernels get DPL_BIAS_AUTO.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_standardize(
+    options: *mut dpl_options,
+    on: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_standardize(decode("standardize", on, &FLAGS)?))) }
 }
 
 /// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for

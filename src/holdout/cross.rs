@@ -5,7 +5,7 @@ use crate::data::{Batch, Inputs};
 use crate::error::{Error, Result};
 use crate::job::{Job, memory};
 use crate::train::{Classes, read};
-use crate::{linalg::Matrix, model::Model, settings::Asked};
+use crate::{linalg::Dense, linalg::Matrix, model::Model, settings::Asked};
 
 /// Trains each candidate without each fold. They have one feature map, and neighbours with the
 /// same λ and γ share a factorisation. `None` stands for one that cannot be factored.
@@ -16,13 +16,19 @@ pub fn cross_validate<'a>(
     reference: Option<&Matrix>,
     job: Job,
 ) -> Result<Vec<Option<HeldOut<'a>>>> {
-    let blank = |_| HeldOut::new(folds, job).map(Some);
+    let blank = |_| HeldOut::new(&folds.scored, job).map(Some);
     let mut results = candidates.iter().map(blank).collect::<Result<Vec<_>>>()?;
-    for fold in 0..folds.count {
-        let (job, mut weights) = (job.nth(fold, folds.count), memory::zeroed(batch.labels.len())?);
-        let (held, kept): (Vec<_>, Vec<_>) =
-            (0..folds.members.len()).partition(|&j| folds.fold[j] == fold);
-        kept.iter().for_each(|&j| weights[folds.members[j]] = folds.weights[j]);
+    let used = folds.scored.all.iter().map(|member| member.fold + 1).max().unwrap_or(0);
+    for fold in 0..used {
+        let (job, members) = (job.nth(fold, used), &folds.scored.all);
+        let held = Vec::from_iter((0..members.len()).filter(|&j| members[j].fold == fold));
+        let weight = |(i, of): (usize, &Option<usize>)| {
+            if *of == Some(fold) { 0.0 } else { batch.weight(i) }
+        };
+        let weights = memory::collect(folds.fold_of.iter().enumerate().map(weight))?;
+        if held.is_empty() {
+            continue;
+        }
         let rest = Batch::new(batch.x, batch.labels, Some(&weights))?;
         let (embedding, summary) = read(&rest, &candidates[0], reference, job.part(0.0, 0.3))?;
         let classes = Classes::new(embedding, summary, candidates[0].balanced, job.part(0.3, 0.3))?;
@@ -49,21 +55,25 @@ fn unless_singular<T>(result: Result<T>) -> Result<Option<T>> {
 
 impl HeldOut<'_> {
     /// Records a model's residuals for the members at the positions `held`.
-    fn record(&mut self, model: &Model, batch: &Batch, held: &[usize], job: Job) -> Result<()> {
-        let (folds, each) = (self.folds, model.labels().len());
+    pub(super) fn record(
+        &mut self,
+        model: &Model,
+        batch: &Batch,
+        held: &[usize],
+        job: Job,
+    ) -> Result<()> {
+        let (members, each) = (self.members, model.labels().len());
         let mut found = memory::zeroed(held.len() * each)?;
         let all =
             |inputs: &Inputs, out: &mut [f64], job: Job| model.all_residuals(inputs, out, job);
-        model.in_blocks(batch.x, |i| folds.members[held[i]], (&mut found, each), all, job)?;
-        for (k, class) in folds.classes.iter().enumerate() {
-            if let Ok(column) =
-                model.labels().binary_search(&batch.labels[folds.members[class.start]])
-            {
-                let rows = held.iter().zip(found.chunks(each));
-                rows.for_each(|(&j, row)| {
-                    self.residuals[j * folds.classes.len() + k] = row[column]
-                });
-            }
+        model.in_blocks(batch.x, |i| members.all[held[i]].index, (&mut found, each), all, job)?;
+        let rows = Vec::from_iter(
+            model.labels().iter().map(|label| members.labels.partition_point(|l| l < label)),
+        );
+        for (&j, found) in held.iter().zip(found.chunks(each)) {
+            rows.iter()
+                .zip(found)
+                .for_each(|(&k, &residual)| self.residuals.v_mut()[(k, j)] = residual);
         }
         Ok(())
     }

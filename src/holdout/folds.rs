@@ -1,86 +1,98 @@
-//! Which samples a search uses, and which of them are held out together.
+//! Which samples are held out together.
 
+use super::members::{Member, Members};
 use crate::data::Batch;
 use crate::error::{Error, Result};
-use crate::job::memory;
+use crate::job::{Job, memory};
 use crate::settings::{Asked, Plan};
-use std::ops::Range;
 
-// The default effort. The work grows with the cube of the samples, and of those in a class.
+// The default effort. The closed form's work grows with the cube of each.
 const MOST_SAMPLES: usize = 2500;
 const MOST_IN_A_CLASS: usize = 500;
-/// Sooner than thin classes below this, leave some out.
-const FEWEST_IN_A_CLASS: usize = 8;
 
 pub struct Folds {
-    /// Positions in the batch, class after class. The other lists follow this order.
-    pub members: Vec<usize>,
-    pub weights: Vec<f64>,
-    /// From 0 to `count`.
-    pub fold: Vec<usize>,
-    pub classes: Vec<Range<usize>>,
+    /// The samples that real models are scored on.
+    pub scored: Members,
+    /// Those that the closed form works on.
+    pub few: Members,
+    /// For each sample of the batch, the fold that holds it out, if any does.
+    pub fold_of: Vec<Option<usize>>,
     pub count: usize,
+    /// Whether the caller made them, so that even the closed form must hold out whole folds.
+    pub given: bool,
+    /// The number of distinct samples in the batch, and the most in one class.
+    pub distinct: (usize, usize),
 }
 
 impl Folds {
-    pub fn new(batch: &Batch, given: Option<&[i64]>, asked: &Asked, plan: &Plan) -> Result<Self> {
-        given.map_or(Ok(()), |given| batch.check_count("folds", given.len()))?;
-        let (mut order, mut rng) = (batch.by_class()?, fastrand::Rng::with_seed(asked.seed.into()));
-        let mut classes =
-            memory::collect(order.chunk_by_mut(|&a, &b| batch.labels[a] == batch.labels[b]))?;
-        classes.iter_mut().for_each(|class| rng.shuffle(class));
-
-        let budget = plan.search_samples.unwrap_or(MOST_SAMPLES);
-        let total = |classes: &[&mut [usize]], cap: usize| {
-            classes.iter().map(|class| class.len().min(cap)).sum::<usize>()
-        };
-        if total(&classes, FEWEST_IN_A_CLASS) > budget {
-            rng.shuffle(&mut classes);
-            classes.truncate((budget / FEWEST_IN_A_CLASS).max(2));
-            classes.sort_by_key(|class| batch.labels[class[0]]);
+    pub fn new(
+        batch: &Batch,
+        given: Option<&[i64]>,
+        asked: &Asked,
+        plan: &Plan,
+        job: Job,
+    ) -> Result<Self> {
+        let mut names = Vec::new();
+        if let Some(given) = given {
+            batch.check_count("folds", given.len())?;
+            names = memory::collect(batch.present().map(|i| given[i]))?;
+            names.sort_unstable();
+            names.dedup();
         }
-        let largest = classes.iter().map(|class| class.len()).max().unwrap_or(0);
-        let caps = 1..=largest.min(plan.search_samples.unwrap_or(MOST_IN_A_CLASS));
-        let cap = caps.take_while(|&cap| total(&classes, cap) <= budget).last().unwrap_or(1);
-
-        // A thinned class keeps its share of the weight, and the mean weight stays as it was.
-        let weight = |class: &[usize]| class.iter().map(|&i| batch.weight(i)).sum::<f64>();
-        let whole: f64 = classes.iter().map(|class| weight(class)).sum();
-        let kept: f64 = classes.iter().map(|class| weight(&class[..class.len().min(cap)])).sum();
-        let mut folds = Self {
-            members: Vec::new(),
-            weights: Vec::new(),
-            fold: Vec::new(),
-            classes: Vec::new(),
-            count: 0,
-        };
-        for class in &classes {
-            let share =
-                if asked.balanced { 1.0 / classes.len() as f64 } else { weight(class) / whole };
-            let (members, start) = (&class[..class.len().min(cap)], folds.members.len());
-            let factor = share * kept / weight(members);
-            folds.members.extend_from_slice(members);
-            folds.weights.extend(members.iter().map(|&i| batch.weight(i) * factor));
-            folds.classes.push(start..folds.members.len());
-        }
-
-        // Dealing the shuffled classes round the folds stratifies them, however small they are.
-        let dealt = plan.folds.unwrap_or(5);
-        let name = |(position, &i): (usize, &usize)| {
-            given.map_or((position % dealt) as i64, |given| given[i])
-        };
-        let names: Vec<i64> = folds.members.iter().enumerate().map(name).collect();
-        let mut distinct = names.clone();
-        distinct.sort_unstable();
-        distinct.dedup();
-        if let [only] = distinct[..] {
+        if let [only] = names[..] {
             return Err(Error::Data(format!(
                 "cross-validation needs at least two folds, but folds holds only {only}"
             )));
         }
-        folds.fold =
-            names.iter().map(|name| distinct.partition_point(|other| other < name)).collect();
-        folds.count = distinct.len();
-        Ok(folds)
+        let group =
+            |i: usize| given.map_or(0, |given| names.partition_point(|name| *name < given[i]));
+        let (mut members, original) = Members::distinct(batch, group, asked.seed, job)?;
+        if asked.balanced {
+            members = members.select(|k| members.of_class(k).to_vec(), |_| 1.0);
+        }
+
+        let (n, most) = (members.all.len(), plan.search_samples.unwrap_or(MOST_SAMPLES));
+        let count = if given.is_some() { names.len() } else { plan.folds.unwrap_or(5).min(n) };
+        let mut needed = count;
+        if given.is_none() {
+            // Dealing the shuffled classes round the folds stratifies them, however small they are.
+            members.all.iter_mut().zip(0..).for_each(|(member, at)| member.fold = at % count);
+            // Each fold costs a training, so large data takes only those that fill the quota.
+            needed = (most.saturating_mul(count) / n).clamp(1, count);
+        }
+        let in_use = |k| members.of_class(k).iter().filter(|m| m.fold < needed).copied().collect();
+        let scored =
+            members.select(in_use, |k| members.weight(k)).thinned(most, usize::MAX, asked.seed);
+        let few = members.thinned(most, plan.search_samples.unwrap_or(MOST_IN_A_CLASS), asked.seed);
+
+        let mut fold_of = memory::collect((0..original.len()).map(|i| given.map(|_| group(i))))?;
+        scored.all.iter().for_each(|member| fold_of[member.index] = Some(member.fold));
+        (0..original.len()).for_each(|i| fold_of[i] = fold_of[original[i]]);
+        let distinct = (n, members.classes.iter().map(|class| class.len()).max().unwrap_or(0));
+        let folds = Self { scored, few, fold_of, count, given: given.is_some(), distinct };
+        folds.check(&members).map(|()| folds)
+    }
+
+    /// A sample tells something only if its fold's model knows its class, and another.
+    fn check(&self, members: &Members) -> Result<()> {
+        let known = |k: usize, fold: usize| {
+            members.of_class(k).iter().any(|m| self.fold_of[m.index] != Some(fold))
+        };
+        let tells = |(k, member): (usize, &Member)| {
+            known(k, member.fold)
+                && (0..members.classes.len()).any(|other| other != k && known(other, member.fold))
+        };
+        if self.scored.iter().any(tells) {
+            return Ok(());
+        }
+        let cause = match self.given {
+            true => {
+                "each class lies in a single fold, as when the groups are the labels: give groups that cut across the classes"
+            }
+            false => {
+                "the classes have only one distinct sample each: add samples, or train without holding any out"
+            }
+        };
+        Err(Error::Data(format!("no held-out sample can be scored, because {cause}")))
     }
 }

@@ -2,14 +2,14 @@
 
 use super::probability::{first_least, softmax};
 use super::trained::Model;
-use crate::data::{Inputs, Samples, Scaling};
+use crate::data::{Inputs, Samples};
 use crate::error::{self, Error, Result};
 use crate::job::{Call, Job, Stage, memory};
 use crate::linalg::{Block, Dense, claim_workspace, columns, columns_mut, multiply, panel_width};
 use crate::options::Options;
 
 /// The most samples in a block.
-const BLOCK: usize = 640;
+const BLOCK: usize = 384;
 
 impl Model {
     /// The label of each sample: that of its least residual, and the lowest in a tie.
@@ -85,7 +85,7 @@ impl Model {
             claim_workspace()?; // One sample needs no matrix product.
         }
         call.stage(Stage::Classifying, |job| {
-            x.check("x", Scaling::limit(self.normalize()), job.part(0.0, 0.02))?;
+            x.check("x", self.map.scaling.limit(), job.part(0.0, 0.02))?;
             self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
         })
     }
@@ -96,7 +96,8 @@ impl Model {
     }
 
     fn block_width(&self, n: usize) -> usize {
-        panel_width(n, BLOCK.min((4 << 20) / self.sample_footprint()).max(1))
+        let width = panel_width(n, BLOCK.min((4 << 20) / self.sample_footprint()).max(1));
+        if width > 64 { width.next_multiple_of(16) } else { width }
     }
 
     /// Has `work` fill `out`, whose i-th `each` values belong to sample `index(i)`.

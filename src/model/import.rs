@@ -35,9 +35,12 @@ impl Model {
                 "{total} atoms of {p} features cannot be shared equally among {classes} classes"
             )));
         }
-        if options.model.map.kernel() != Kernel::Linear || options.model.map.bias() != Bias::None {
+        if options.model.map.kernel() != Kernel::Linear
+            || options.model.map.bias() != Bias::None
+            || options.model.map.standardize()
+        {
             return Err(Error::Unsupported(
-                "an imported model can have neither a kernel nor a bias",
+                "an imported model can have neither a kernel nor a bias, and cannot standardize",
             ));
         }
 

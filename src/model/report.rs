@@ -1,5 +1,6 @@
 //! The record of how a model was trained and chosen.
 
+use super::warning::Warning;
 use crate::settings::Kernel;
 use serde::{Deserialize, Serialize};
 
@@ -31,19 +32,26 @@ pub struct Report {
     pub stop: Stop,
     /// If there is a certificate: no dictionaries have an energy below the last × (1 − gap).
     pub gap: Option<f64>,
+    /// Set if the model cannot tell its own training classes apart.
+    pub warning: Option<Warning>,
 }
 
 /// Settings that were cross-validated, named as in [`crate::Options`], and their scores.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Candidate {
+    #[serde(default)]
+    pub standardize: bool,
     pub kernel: Kernel,
     pub width: Option<f64>,
     /// The constant feature's value, or 0 for none.
     pub bias: f64,
     /// 0 stands for the default rule.
     pub atoms: usize,
+    /// 0 stands for the default, or for landmarks that were given as samples.
+    #[serde(default)]
+    pub landmarks: usize,
     pub tau: f64,
     pub lambda: f64,
     pub gamma: f64,
@@ -51,6 +59,11 @@ pub struct Candidate {
     pub accuracy: Option<f64>,
     /// Likewise, at the candidate's best temperature.
     pub log_loss: Option<f64>,
+    /// Likewise: the squared error of the probabilities, which candidates are ranked by.
+    pub brier: Option<f64>,
+    /// Whether the scores are the closed form's, which only shortlists, and not a real model's.
+    #[serde(default)]
+    pub estimate: bool,
 }
 
 /// The cross-validation that chose a model's settings.
@@ -59,7 +72,7 @@ pub struct Candidate {
 pub struct Search {
     /// The table of scores, simplest candidate first.
     pub candidates: Vec<Candidate>,
-    /// The index of the winner: the first with the best accuracy.
+    /// The index of the winner: the smallest real model that scores as well as the best, within noise.
     pub chosen: usize,
     /// The number of folds.
     pub folds: usize,

@@ -29,9 +29,8 @@ impl Model {
     pub(super) fn contending_residuals(&self, inputs: &Inputs, job: Job) -> Result<Vec<f64>> {
         let screen = match self.screen.get() {
             Some(screen) => screen,
-            None => {
-                Screen::of(&self.dictionaries, job).map(|new| self.screen.get_or_init(|| new))?
-            }
+            None => Screen::of(&self.dictionaries, inputs.squared_lengths.len() > 1, job)
+                .map(|new| self.screen.get_or_init(|| new))?,
         };
         let (classes, yy, y) =
             (self.labels.len(), &inputs.squared_lengths, Narrowed::new(inputs, job)?);

@@ -52,12 +52,13 @@ impl Narrowed {
 }
 
 impl Screen {
-    pub fn of(dictionaries: &Dictionaries, job: Job) -> Result<Self> {
+    /// `shared` lets it start threads.
+    pub fn of(dictionaries: &Dictionaries, shared: bool, job: Job) -> Result<Self> {
         let &Dictionaries { dimension, classes, atoms, depth, .. } = dictionaries;
         claim_workspace()?;
         let [g, q] = [(); 2].map(|()| Block::zeros(dimension, classes * depth, job));
         let (mut g, mut q, each) = (g?, q?, dimension * depth);
-        let flops = 4.0 * (g.len() * atoms) as f64;
+        let flops = if shared { 4.0 * (g.len() * atoms) as f64 } else { 0.0 };
         let norms = job.map(
             flops,
             g.chunks_mut(each).zip(q.chunks_mut(each)).zip(0..),

@@ -1,7 +1,7 @@
 //! Models in files. `docs/formats.md` describes the layout.
 
 use super::report::{Report, Search, Stop};
-use super::{dictionaries::Dictionaries, trained::Model};
+use super::{dictionaries::Dictionaries, trained::Model, warning::Warning};
 use crate::container::{Document, Parsed, ensure, read_file};
 use crate::{data::MapHeader, error::Result, job::Call, settings::Settings};
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ struct Header {
     settings: Settings,
     stop: Stop,
     gap: Option<f64>,
+    warning: Option<Warning>,
     search: Option<Search>,
 }
 
@@ -36,11 +37,19 @@ impl Model {
     }
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
-        let (Report { energy, change, stop, gap }, settings) = (&self.report, self.settings);
+        let (Report { energy, change, stop, gap, warning }, settings) =
+            (&self.report, self.settings);
         let map = MapHeader::new(&self.map, self.legend());
         let mut document = Document::new(
             KIND,
-            &Header { map, settings, stop: *stop, gap: *gap, search: self.search.clone() },
+            &Header {
+                map,
+                settings,
+                stop: *stop,
+                gap: *gap,
+                warning: *warning,
+                search: self.search.clone(),
+            },
         )?;
         let &Dictionaries { dimension, classes, atoms, depth, ref all } = &self.dictionaries;
         self.map.write(&mut document);
@@ -56,7 +65,7 @@ impl Model {
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
-        let Header { map, settings, stop, gap, search } = file.header()?;
+        let Header { map, settings, stop, gap, warning, search } = file.header()?;
         let ((map, legend), labels) = (map.read(&file, call.job())?, file.labels()?);
         let (dimension, classes, atoms, depth) =
             (map.dimension(), labels.len(), settings.atoms, file.len_of("root", 2)?);
@@ -72,7 +81,8 @@ impl Model {
         let analysis = file.tensor("analysis", &[classes, atoms, dimension])?;
         let root = file.tensor("root", &[classes, atoms, depth])?;
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
-        let report = Report { energy: history("energy")?, change: history("change")?, stop, gap };
+        let report =
+            Report { energy: history("energy")?, change: history("change")?, stop, gap, warning };
 
         let mut dictionaries = Dictionaries::zeros([dimension, classes, atoms, depth], call.job())?;
         synthesis.copy_to(&mut dictionaries.all.synthesis)?;

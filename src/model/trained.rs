@@ -69,6 +69,11 @@ impl Model {
         self.search.as_ref()
     }
 
+    /// Whether each feature is centred and divided by its spread.
+    pub fn standardize(&self) -> bool {
+        self.map.scaling.standardizer.is_some()
+    }
+
     /// Whether samples are scaled to unit length.
     pub fn normalize(&self) -> bool {
         self.map.scaling.normalize

@@ -1,5 +1,6 @@
 //! The three steps from classes to a model: factor the shared system, solve each class, assemble.
 
+use super::diagnose::diagnose;
 use super::rounds::{Trace, descend, report};
 use super::{optimal::Optimal, paper::Paper, problem::Problem, span::Span, system::System};
 use crate::data::{Embedding, Summary};
@@ -67,17 +68,13 @@ impl Classes {
                 job,
             )
         })?;
+        let (mut report, trained) = (report(&traces)?, (&self.embedding, summary, &self.spans[..]));
+        report.warning = diagnose(trained, &dictionaries, &settings, job.part(1.0, 1.0))?;
         if let Some(factor) = whitening {
             factor.backward(dictionaries.all.synthesis.v_mut(), job)?; // (22)
             factor.backward(dictionaries.all.analysis.v_mut(), job)?;
         }
-        Ok(Model::new(
-            map.clone(),
-            summary.labels.clone(),
-            dictionaries,
-            settings,
-            report(&traces)?,
-        ))
+        Ok(Model::new(map.clone(), summary.labels.clone(), dictionaries, settings, report))
     }
 }
 

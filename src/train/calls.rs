@@ -35,7 +35,7 @@ pub fn from_batch(
     call: &Call,
 ) -> Result<Model> {
     let (embedding, summary) = call.stage(Stage::Reading, |job| {
-        batch.x.check("x", Scaling::limit(asked.map.normalize()), job.part(0.0, 0.05))?;
+        batch.x.check("x", Scaling::limit_for(&asked.map), job.part(0.0, 0.05))?;
         read(batch, asked, reference, job.part(0.05, 1.0))
     })?;
     from_summary(embedding, |_| Ok(summary), asked, call)
@@ -120,12 +120,13 @@ impl Statistics {
             }
         }
         let map = &self.embedding.map;
-        let (Scaling { normalize, bias }, function) = (map.scaling, map.function());
+        let (&Scaling { normalize, bias, .. }, function) = (&map.scaling, map.function());
         let bias = match asked.bias {
             _ if bias == 0.0 => Bias::None,
             Some(Bias::Auto) => Bias::Auto,
             _ => Bias::Value(bias),
         };
+        same("standardize", asked.standardize, Some(map.scaling.standardizer.is_some()))?;
         same("normalize", asked.normalize, Some(normalize))?;
         same("bias", asked.bias, Some(bias))?;
         same("kernel", asked.kernel, Some(function.map(|k| k.kind).unwrap_or_default()))?;

@@ -3,6 +3,7 @@
 mod assemble;
 mod calls;
 mod codes;
+mod diagnose;
 mod equalize;
 mod optimal;
 mod paper;

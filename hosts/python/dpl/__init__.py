@@ -2,9 +2,9 @@
 
 from ._classifier import DPLClassifier
 from ._library import VERSION
-from ._model import Report
+from ._model import DPLWarning, Report
 from ._search import DPLClassifierCV
 from ._statistics import Statistics
 
 __version__ = VERSION
-__all__ = ["DPLClassifier", "DPLClassifierCV", "Report", "Statistics"]
+__all__ = ["DPLClassifier", "DPLClassifierCV", "DPLWarning", "Report", "Statistics"]

@@ -51,6 +51,9 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
         Stop when a round's |dP| + |dD| + |dA| is at most this.
     seed : int
         The seed of Algorithm 1's start and of the landmarks.
+    standardize : bool
+        Centre each feature and divide it by its spread, for features in different units. RBF
+        then does not normalize by default, and other kernels get the bias.
     normalize : bool
         Scale samples to unit length, in training and prediction alike.
     bias : bool or float
@@ -93,6 +96,7 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
     tolerance: float | None = None
     change_tolerance: float | None = None
     seed: int | None = None
+    standardize: bool | None = None
     normalize: bool | None = None
     bias: bool | float | None = None
     balanced: bool | None = None
@@ -186,7 +190,7 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
         labels, legend = _labels.encode(classes)
         vectors = *span(labels[index]), *span(weights(sample_weight)), *more
         with options(settings, legend) as chosen, borrowed(x) as matrix:
-            return Model(create("model", call, matrix, *vectors, chosen))
+            return Model.trained(create("model", call, matrix, *vectors, chosen))
 
     def _adopt(self, state: Model | Stream, X: object = None) -> Self:
         """The last step of fitting, so that a failed fit leaves the old model whole."""

@@ -1,6 +1,7 @@
 """A trained model's handle, and everything that can be read from it."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,9 +23,14 @@ from ._library import (
     key,
     lib,
     span,
+    text,
     to_bytes,
 )
 from ._options import COUNTS, FLAGS, Settings, options
+
+
+class DPLWarning(UserWarning):
+    """Training ended without an error, but the model is of little use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +48,15 @@ class Report:
     gap : float or None
         No dictionaries have an energy below ``energy[-1] * (1 - gap)``. None if there is no
         certificate.
+    warning : str or None
+        If the model cannot tell its own training classes apart, the likely cure.
     """
 
     energy: Floats
     change: Floats
     stop: str
     gap: float | None
+    warning: str | None = None
 
 
 class Model:
@@ -62,6 +71,14 @@ class Model:
             handle, self.n_classes, lib.dpl_model_labels, lib.dpl_model_legend
         )
         self.classes = self._classes.ascending
+
+    @classmethod
+    def trained(cls, handle: CData) -> Self:
+        """Owns a model that was just trained, and gives its warning."""
+        model = cls(handle)
+        if warning := model.report().warning:
+            warnings.warn(warning, DPLWarning, stacklevel=4)
+        return model
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -121,7 +138,9 @@ class Model:
     def report(self) -> Report:
         energy, change = np.empty((2, int(self.value("rounds"))))
         check(lib.dpl_model_history(self._handle, span(energy)[0], *span(change)))
-        return Report(energy, change, self.value("stop"), self.value("gap"))
+        warning = ffi.new("const char **")
+        check(lib.dpl_model_warning(self._handle, warning))
+        return Report(energy, change, self.value("stop"), self.value("gap"), text(warning[0]) or None)
 
     def value(self, name: str) -> Any:
         out = ffi.new("double *")

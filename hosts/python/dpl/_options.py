@@ -13,7 +13,7 @@ from ._progress import watching
 
 Settings: TypeAlias = Mapping[str, Any]
 
-SEARCHABLE = ("atoms", "tau", "lam", "gamma", "kernel", "width", "bias")
+SEARCHABLE = ("atoms", "tau", "lam", "gamma", "kernel", "width", "bias", "standardize")
 
 
 def _taking(*types: str) -> tuple[str, ...]:

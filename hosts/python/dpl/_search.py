@@ -21,15 +21,15 @@ from ._options import SEARCHABLE
 class DPLClassifierCV(BaseDPL):
     """DPL that chooses its own settings by cross-validation, and gives calibrated probabilities.
 
-    It takes every parameter of `DPLClassifier`. Of `lam`, `gamma`, `bias`, `kernel` and `width`,
-    those left at None are searched and the others stay fixed. The best candidate is refitted on
-    all the samples; a tie goes to the simpler model.
+    It takes every parameter of `DPLClassifier`. Of `lam`, `gamma`, `standardize`, `bias`, `kernel`,
+    `width`, `atoms` and `landmarks`, those left at None are searched and the others stay fixed.
+    The smallest model that scores as well as the best is refitted on all the samples.
 
     Parameters
     ----------
     grid : dict of lists
-        The values to try for any of "atoms", "tau", "lam", "gamma", "kernel", "width" and "bias".
-        An empty list asks for the library's own, which is how atoms and tau join the search.
+        The values to try for any of "atoms", "tau", "lam", "gamma", "kernel", "width", "bias" and
+        "standardize". An empty list asks for the library's own, which is how tau joins the search.
     folds : int
         The number of folds. They are stratified, and drawn with `seed`.
     cv : int, scikit-learn splitter, or iterable of (train, test) indices
@@ -79,7 +79,9 @@ class DPLClassifierCV(BaseDPL):
     @property
     def best_params_(self) -> dict[str, Any]:
         """The settings that won, as `DPLClassifier` takes them."""
-        return {name: self._model.value(name) for name in SEARCHABLE}
+        best = {name: self._model.value(name) for name in SEARCHABLE}
+        landmarks = parameter("landmarks", self._model.scores("landmarks")[self.best_index_])
+        return best | {"landmarks": landmarks} if landmarks and self.landmarks is None else best
 
     @property
     def best_score_(self) -> float:
@@ -96,16 +98,20 @@ class DPLClassifierCV(BaseDPL):
         """The table of scores as a dict of columns, simplest candidate first.
 
         The columns are "params", one such as "param_lam" for each setting, "mean_test_score"
-        (held-out accuracy) and "mean_test_log_loss". Scores are NaN where training failed.
+        (held-out accuracy), "mean_test_log_loss" and "mean_test_brier". Scores are NaN where
+        training failed. "estimate" marks the closed form's rows, which only shortlist.
         """
         scores = self._model.scores
-        columns = {name: [parameter(name, v) for v in scores(name)] for name in SEARCHABLE}
+        names = SEARCHABLE + ("landmarks",) * (self.landmarks is None)
+        columns = {name: [parameter(name, v) for v in scores(name)] for name in names}
         rows = zip(*columns.values(), strict=True)
         return {
             "params": [dict(zip(columns, row, strict=True)) for row in rows],
             **{f"param_{name}": np.array(column, object) for name, column in columns.items()},
             "mean_test_score": scores("accuracy"),
             "mean_test_log_loss": scores("log_loss"),
+            "mean_test_brier": scores("brier"),
+            "estimate": scores("estimate") > 0,
         }
 
     @classmethod

@@ -24,12 +24,12 @@ from ._library import (
 from ._model import Model
 from ._options import Settings, options
 
-_MAPPING = ("normalize", "bias", "kernel", "width", "degree", "landmarks")
+_MAPPING = ("standardize", "normalize", "bias", "kernel", "width", "degree", "landmarks")
 
 
 def mapping(settings: Settings) -> Settings:
     """The settings that are applied to samples as they are added, and cannot change after."""
-    return {name: settings[name] for name in _MAPPING}
+    return {name: settings.get(name) for name in _MAPPING}
 
 
 class Statistics:
@@ -40,14 +40,15 @@ class Statistics:
 
     Parameters
     ----------
-    normalize, bias, kernel, width, degree, landmarks
-        As for `DPLClassifier`. A kernel, or ``bias=True``, needs `landmarks` as a matrix of
-        samples, so that the result does not depend on the order of the batches.
+    standardize, normalize, bias, kernel, width, degree, landmarks
+        As for `DPLClassifier`. A kernel, ``bias=True`` or ``standardize=True`` needs `landmarks`
+        as a matrix of samples, so that the result does not depend on the order of the batches.
     """
 
     def __init__(
         self,
         *,
+        standardize: bool | None = None,
         normalize: bool | None = None,
         bias: bool | float | None = None,
         kernel: str | None = None,
@@ -55,7 +56,7 @@ class Statistics:
         degree: int | None = None,
         landmarks: ArrayLike | None = None,
     ) -> None:
-        values = (normalize, bias, kernel, width, degree, landmarks)
+        values = (standardize, normalize, bias, kernel, width, degree, landmarks)
         with options(dict(zip(_MAPPING, values, strict=True))) as chosen:
             self._own(create("stats", lib.dpl_stats_new, chosen))
 
@@ -150,7 +151,7 @@ class Statistics:
 
     def _train(self, settings: Settings) -> Model:
         with self._lock, options(settings) as chosen:
-            return Model(create("model", lib.dpl_stats_train, self._handle, chosen))
+            return Model.trained(create("model", lib.dpl_stats_train, self._handle, chosen))
 
     def _classes(self) -> _labels.Classes:
         with self._lock:

@@ -1,0 +1,124 @@
+//! What the caller left to the search, and the values that it may try.
+
+use crate::error::{Error, Result};
+use crate::model::Candidate;
+use crate::settings::{Asked, Axis, Bias, Kernel, Mapping};
+
+const MAX_CANDIDATES: usize = 20_000;
+// The library's own lists, for settings that join the search when given an empty grid.
+const TAUS: [f64; 3] = [0.01, 0.05, 0.25];
+const ATOMS: [usize; 4] = [5, 15, 50, 100];
+
+/// The caller's values for each setting: a grid, or the one that was set. An empty list is left
+/// to the search.
+pub struct Grid {
+    pub standardize: Vec<bool>,
+    pub bias: Vec<Bias>,
+    pub kernel: Vec<Kernel>,
+    pub width: Vec<f64>,
+    pub tau: Vec<f64>,
+    pub lambda: Vec<f64>,
+    pub gamma: Vec<f64>,
+    pub atoms: Vec<usize>,
+}
+
+/// The list, or else `own`.
+pub fn or<T: Clone>(list: &[T], own: &[T]) -> Vec<T> {
+    if list.is_empty() { own.to_vec() } else { list.to_vec() }
+}
+
+impl Grid {
+    pub fn new(asked: &Asked, axes: &[Axis]) -> Result<Self> {
+        let mut grid = Self {
+            standardize: Vec::from_iter(asked.map.standardize),
+            bias: Vec::from_iter(asked.map.bias),
+            kernel: Vec::from_iter(asked.map.kernel),
+            width: Vec::from_iter(asked.map.width),
+            tau: vec![asked.settings(0).tau],
+            lambda: Vec::from_iter(asked.lambda),
+            gamma: Vec::from_iter(asked.gamma),
+            atoms: Vec::from_iter(asked.atoms),
+        };
+        for axis in axes.iter().cloned() {
+            match axis {
+                Axis::Standardize(list) => grid.standardize = or(&list, &[false, true]),
+                Axis::Bias(list) => grid.bias = list,
+                Axis::Kernel(list) => grid.kernel = list,
+                Axis::Width(list) => grid.width = list,
+                Axis::Tau(list) => grid.tau = or(&list, &TAUS),
+                Axis::Lambda(list) => grid.lambda = list,
+                Axis::Gamma(list) => grid.gamma = list,
+                Axis::Atoms(list) => grid.atoms = or(&list, &ATOMS),
+            }
+        }
+        // Standardising changes what a bias means, so a caller who chose one has opted out.
+        if !grid.bias.is_empty() {
+            grid.standardize = or(&grid.standardize, &[false]);
+        }
+        let Self { standardize, bias, kernel, width, tau, lambda, gamma, atoms } = &grid;
+        let spaces = [standardize.len(), bias.len(), kernel.len(), width.len()];
+        let lens = spaces.into_iter().chain([tau.len(), lambda.len(), gamma.len(), atoms.len()]);
+        match lens.fold(1, |count: usize, len| count.saturating_mul(len.max(1))) {
+            ..=MAX_CANDIDATES => Ok(grid),
+            count => Err(Error::setting(
+                "the number of candidates",
+                count,
+                format!("at most {MAX_CANDIDATES}"),
+            )),
+        }
+    }
+
+    /// Each scaling and kernel, before a width is chosen.
+    pub fn families(&self, asked: &Mapping) -> Vec<Mapping> {
+        let mut families = Vec::new();
+        for standardize in or(&self.standardize, &[false, true]) {
+            for kernel in or(&self.kernel, &[Kernel::Linear, Kernel::Rbf]) {
+                let own: &[Bias] = match (standardize, kernel) {
+                    (_, Kernel::Rbf) => &[Bias::None],
+                    (true, _) => &[Bias::Auto],
+                    (false, _) => &[Bias::None, Bias::Auto],
+                };
+                let (standardize, kernel) = (Some(standardize), Some(kernel));
+                let family =
+                    |bias| Mapping { standardize, kernel, bias: Some(bias), width: None, ..*asked };
+                families.extend(or(&self.bias, own).into_iter().map(family));
+            }
+        }
+        families
+    }
+
+    /// Whether two families differ only in what is left to the search.
+    pub fn same_cell(&self, a: &Mapping, b: &Mapping) -> bool {
+        (self.standardize.is_empty() || a.standardize == b.standardize)
+            && (self.kernel.is_empty() || a.kernel == b.kernel)
+            && (self.bias.is_empty() || a.bias == b.bias)
+    }
+
+    /// `base` with every combination of the caller's widths, τ, λ, γ and atoms. What the search
+    /// chose keeps its ratio: λ to τ, and γ to λ.
+    pub fn around(&self, base: &Candidate) -> Vec<Candidate> {
+        let widths = base
+            .width
+            .map_or(vec![None], |own| or(&self.width, &[own]).into_iter().map(Some).collect());
+        let mut all = Vec::new();
+        for (&width, &tau) in
+            widths.iter().flat_map(|width| self.tau.iter().map(move |tau| (width, tau)))
+        {
+            for lambda in or(&self.lambda, &[base.lambda * (tau / base.tau)]) {
+                for gamma in or(
+                    &self.gamma,
+                    &[base.gamma * (ridge_unit(tau, lambda) / ridge_unit(base.tau, base.lambda))],
+                ) {
+                    let candidate = |atoms| Candidate { width, tau, lambda, gamma, atoms, ..*base };
+                    all.extend(or(&self.atoms, &[0]).into_iter().map(candidate));
+                }
+            }
+        }
+        all
+    }
+}
+
+/// What γ is measured against.
+pub fn ridge_unit(tau: f64, lambda: f64) -> f64 {
+    if lambda > 0.0 { lambda } else { tau }
+}

@@ -1,0 +1,109 @@
+//! The candidates that have been scored, and which of them wins.
+
+use crate::holdout::{HeldOut, Scores};
+use crate::model::Candidate;
+use crate::settings::{Asked, Bias, Kernel, Mapping};
+use std::cmp::Ordering;
+
+#[derive(Clone)]
+pub struct Row {
+    pub candidate: Candidate,
+    /// `None` if it could not be factored.
+    pub scores: Option<Scores>,
+}
+
+impl Row {
+    pub fn new(candidate: Candidate, held_out: Option<HeldOut>) -> Self {
+        let scores = held_out.map(|held_out| held_out.scores());
+        let of = |score: fn(&Scores) -> f64| scores.as_ref().map(score).filter(|x| x.is_finite());
+        let (accuracy, log_loss, brier) = (of(|s| s.accuracy), of(|s| s.log_loss), of(|s| s.brier));
+        Self { candidate: Candidate { accuracy, log_loss, brier, ..candidate }, scores }
+    }
+
+    pub fn brier(&self) -> f64 {
+        self.candidate.brier.unwrap_or(f64::INFINITY)
+    }
+
+    /// Whether it scores as well as `best`, within noise.
+    pub fn matches(&self, best: &Self) -> bool {
+        self.scores.as_ref().zip(best.scores.as_ref()).is_some_and(|(own, best)| own.matches(best))
+    }
+}
+
+/// The first with the least Brier score. There is at least one row.
+pub fn best(rows: &[Row]) -> &Row {
+    rows.iter()
+        .fold(&rows[0], |best, row| if row.brier() < best.brier() - 1e-12 { row } else { best })
+}
+
+/// What the size of a candidate's model depends on.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub features: usize,
+    pub classes: usize,
+    /// The samples in the largest class.
+    pub largest: usize,
+    /// The distinct samples, and the landmarks that a kernel takes by default.
+    pub samples: usize,
+    pub landmarks: usize,
+}
+
+impl Shape {
+    pub fn dimension(&self, c: &Candidate) -> usize {
+        match (c.kernel, c.landmarks) {
+            (Kernel::Linear, _) => self.features + usize::from(c.bias > 0.0),
+            (_, 0) => self.landmarks,
+            (_, landmarks) => landmarks.min(self.samples),
+        }
+    }
+
+    /// No class has a higher rank.
+    pub fn rank(&self, c: &Candidate) -> usize {
+        self.largest.min(self.dimension(c))
+    }
+
+    pub fn atoms(&self, c: &Candidate) -> usize {
+        with(&Asked::default(), c).settings(self.rank(c)).atoms
+    }
+
+    /// The numbers in its model.
+    fn size(&self, c: &Candidate) -> f64 {
+        let landmark = if c.kernel == Kernel::Linear { 0 } else { self.features };
+        self.dimension(c) as f64
+            * (2.0 * self.classes as f64 * self.atoms(c) as f64 + landmark as f64)
+    }
+
+    /// The smallest model that scores as well as the best, and the better of two that size.
+    pub fn winner<'a>(&self, rows: &'a [Row]) -> &'a Row {
+        let (best, size) = (best(rows), |row: &Row| self.size(&row.candidate));
+        let order = |a: &&Row, b: &&Row| {
+            size(a).total_cmp(&size(b)).then((a.brier() as f32).total_cmp(&(b.brier() as f32)))
+        };
+        rows.iter().filter(|row| row.matches(best)).min_by(order).unwrap_or(best)
+    }
+}
+
+/// Simpler first: the plainer kernel and scaling, the wider kernel, fewer landmarks, the stronger
+/// ridge, the weaker λ and τ, and fewer atoms. Neighbours in this order share the most work.
+pub fn simpler(a: &Candidate, b: &Candidate) -> Ordering {
+    let key = |c: &Candidate| {
+        let (landmarks, atoms) = (c.landmarks.wrapping_sub(1), c.atoms.wrapping_sub(1));
+        let map = (c.kernel, c.standardize, c.bias, c.width.map(|width| -width), landmarks);
+        (map, -c.gamma, c.lambda, c.tau, atoms, c.estimate)
+    };
+    key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
+}
+
+/// The settings that train a candidate.
+pub fn with(asked: &Asked, c: &Candidate) -> Asked {
+    let map = Mapping {
+        standardize: Some(c.standardize),
+        bias: Some(if c.bias > 0.0 { Bias::Value(c.bias) } else { Bias::None }),
+        kernel: Some(c.kernel),
+        width: c.width,
+        landmarks: Some(c.landmarks).filter(|&landmarks| landmarks > 0),
+        ..asked.map
+    };
+    let atoms = Some(c.atoms).filter(|&atoms| atoms > 0);
+    Asked { map, atoms, tau: Some(c.tau), lambda: Some(c.lambda), gamma: Some(c.gamma), ..*asked }
+}
