@@ -29,6 +29,10 @@ impl<'a> Estimator<'a> {
         Self { batch, folds, reference, points: None, inverse: None }
     }
 
+    pub fn samples(&self) -> usize {
+        self.folds.few.all.len()
+    }
+
     /// The bias that a feature map comes to, and the typical weighted k(y, y) that ρ scales with.
     pub fn scales(&self, map: &Mapping, job: Job) -> Result<(f64, f64)> {
         let (bias, function, _) = self.scaled(map, job)?;

@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::model::{Warning, first_least, softmax};
 use crate::{job::Job, linalg::Block};
 
+/// The largest part of a Brier score that is put down to noise.
+const MOST_EXCUSED: f64 = 0.01;
+
 pub struct HeldOut<'a> {
     pub members: &'a Members,
     /// A column for each member. Infinite for a class that was left with no training sample.
@@ -130,12 +133,14 @@ fn mean(values: &[f64], weights: &[f64]) -> f64 {
 }
 
 impl Scores {
-    /// Whether the Brier score is worse than that of `best`, on the same members, by no more than
-    /// the standard error of the difference, or a quarter of one wrong sample.
+    /// Whether the Brier score is as good as that of `best`, on the same members, within noise:
+    /// the standard error of the difference. On few samples that would excuse a real loss, so it
+    /// is capped; and it is never less than a tenth of one wrong sample.
     pub fn matches(&self, best: &Self) -> bool {
         let (difference, pairs) = (self.brier - best.brier, self.each.iter().zip(&best.each));
         let variance =
             pairs.map(|(a, b)| (f64::from(a[0]) * (f64::from(a[1] - b[1]) - difference)).powi(2));
-        difference <= variance.sum::<f64>().sqrt().max(0.5 / self.each.len() as f64)
+        let noise = variance.sum::<f64>().sqrt().min(MOST_EXCUSED * best.brier);
+        difference <= noise.max(0.2 / self.each.len() as f64)
     }
 }

@@ -29,50 +29,64 @@ pub struct Finals<'a> {
 impl Finals<'_> {
     pub fn run(&mut self, families: &[Family], job: Job) -> Result<()> {
         let (shape, finalists) = (self.shape, self.finalists(families));
-        let free_landmarks = self.asked.map.landmarks.is_none() && self.reference.is_none();
-        // Each training on large data is costly, so a pilot with few landmarks does the comparing.
-        let pilot = |c: &Candidate| {
-            free_landmarks && c.kernel != Kernel::Linear && shape.samples > shape.landmarks
-        };
-        let alone = finalists.len() == 1;
-        let mut first = Vec::new();
-        for c in &finalists {
-            let c = Candidate {
-                landmarks: if alone && pilot(c) { shape.landmarks / 4 } else { c.landmarks },
-                ..*c
-            };
-            first.push(c);
-            first.extend(if alone { self.variants(&c) } else { Vec::new() });
-        }
-        self.score(first, job.part(0.0, 0.5))?;
-        let leader = best(&self.rows).candidate;
-        if !alone {
-            self.score(self.variants(&leader), job.part(0.5, 0.6))?;
-        }
-
-        let winner = shape.winner(&self.rows).candidate;
-        if alone && pilot(&winner) {
-            return self.score(vec![Candidate { landmarks: 0, ..winner }], job.part(0.5, 1.0));
-        }
-        let most = MOST_ATOMS.min(shape.rank(&winner));
-        if self.grid.atoms.is_empty()
-            && winner.atoms > shape.atoms(&Candidate { atoms: 0, ..winner })
-            && 3 * winner.atoms < 2 * most
-        {
-            self.score(vec![Candidate { atoms: most, ..winner }], job.part(0.6, 0.8))?;
-        }
-        let mut smaller = shape.winner(&self.rows).candidate;
-        while free_landmarks
-            && smaller.kernel != Kernel::Linear
-            && shape.dimension(&smaller) >= 2 * FEWEST_LANDMARKS
-        {
-            smaller.landmarks = shape.dimension(&smaller) / 2;
-            self.score(vec![smaller], job.part(0.8, 1.0))?;
-            if shape.winner(&self.rows).candidate.landmarks != smaller.landmarks {
-                break;
+        let leader = match finalists[..] {
+            // Time grows with the cube of the landmarks, so a pilot with few of them settles the rest.
+            [only] => {
+                let pilot = (0..2).fold(only, |c, _| self.halved(&c).unwrap_or(c));
+                self.score([vec![pilot], self.variants(&pilot)].concat(), job.part(0.0, 0.2))?;
+                pilot
             }
+            _ => {
+                self.score(finalists, job.part(0.0, 0.7))?;
+                let leader = best(&self.rows).candidate;
+                self.score(self.variants(&leader), job.part(0.7, 0.8)).map(|()| leader)?
+            }
+        };
+        let (winner, usual) = (self.winner(), shape.atoms(&Candidate { atoms: 0, ..leader }));
+        let most = MOST_ATOMS.min(shape.rank(&winner));
+        if self.grid.atoms.is_empty() && winner.atoms > usual && 3 * winner.atoms < 2 * most {
+            self.score(vec![Candidate { atoms: most, ..winner }], job.part(0.2, 0.3))?;
+        }
+        if !self.follow(Self::doubled, job.part(0.3, 0.9))? {
+            self.follow(Self::halved, job.part(0.9, 1.0))?;
         }
         Ok(())
+    }
+
+    fn winner(&self) -> Candidate {
+        self.shape.winner(&self.rows).candidate
+    }
+
+    /// Takes a step from the winner for as long as that wins. Returns whether any did.
+    fn follow(
+        &mut self,
+        step: fn(&Self, &Candidate) -> Option<Candidate>,
+        job: Job,
+    ) -> Result<bool> {
+        let mut steps = 0;
+        while let Some(next) = step(self, &self.winner()) {
+            self.score(vec![next], job.nth(steps.min(1), 2))?;
+            if simpler(&self.winner(), &next).is_ne() {
+                break;
+            }
+            steps += 1;
+        }
+        Ok(steps > 0)
+    }
+
+    fn chooses_landmarks(&self, c: &Candidate) -> bool {
+        c.kernel != Kernel::Linear && self.asked.map.landmarks.is_none() && self.reference.is_none()
+    }
+
+    fn halved(&self, c: &Candidate) -> Option<Candidate> {
+        let landmarks = self.shape.dimension(c).div_ceil(2);
+        (self.chooses_landmarks(c) && landmarks >= FEWEST_LANDMARKS)
+            .then_some(Candidate { landmarks, ..*c })
+    }
+
+    fn doubled(&self, c: &Candidate) -> Option<Candidate> {
+        let landmarks = if 2 * c.landmarks < self.shape.landmarks { 2 * c.landmarks } else { 0 };
+        (self.chooses_landmarks(c) && c.landmarks > 0).then_some(Candidate { landmarks, ..*c })
     }
 
     /// The shortlist's choice in each cell of the caller's grid, crossed with the rest of that grid.
@@ -115,7 +129,7 @@ impl Finals<'_> {
         // The closed form had a landmark for each sample, so only its ridge held the noise back.
         if self.grid.gamma.is_empty()
             && c.kernel != Kernel::Linear
-            && 2 * shape.dimension(c) < shape.samples
+            && 2 * shape.landmarks < shape.samples
         {
             variants.extend([0.1, 0.01].map(|factor| Candidate { gamma: c.gamma * factor, ..*c }));
         }
@@ -123,6 +137,7 @@ impl Finals<'_> {
     }
 
     fn score(&mut self, mut candidates: Vec<Candidate>, job: Job) -> Result<()> {
+        candidates.retain(|c| self.rows.iter().all(|row| simpler(&row.candidate, c).is_ne()));
         candidates.sort_by(simpler);
         let (mut done, asked) = (0, |c: &Candidate| with(self.asked, c));
         let alike = candidates.chunk_by(|a, b| asked(a).map == asked(b).map);

@@ -11,15 +11,18 @@ const WIDTHS: [f64; 7] = [128.0, 32.0, 8.0, 2.0, 0.5, 0.12, 0.03];
 /// γ/λ, relative to a sample's weighted k(y, y).
 const RIDGES: [f64; 9] = [1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0];
 /// λ/τ
-const RATIOS: [f64; 4] = [0.01, 0.1, 1.0, 10.0];
-const START: Place = [3, 5, 2];
+const RATIOS: [f64; 2] = [0.1, 1.0];
+const START: Place = [3, 5, 1];
 
 /// Positions among the widths, the ridges and the ratios.
 type Place = [usize; 3];
-/// A wider kernel varies less, and so wants a weaker ridge.
-const STEPS: [[isize; 3]; 4] = [[0, 1, 0], [1, 0, 0], [1, 1, 0], [0, 0, -1]];
-/// The families that walk. The others are scored where they start.
-const WALKERS: usize = 2;
+/// λ/τ at a fixed γ/λ, and at a fixed γ/τ; the ridge; the width; and those two together, since a
+/// wider kernel varies less, and so wants a weaker ridge.
+const STEPS: [[isize; 3]; 5] = [[0, 0, -1], [0, 1, -1], [0, 1, 0], [1, 0, 0], [1, 1, 0]];
+/// Up to this many samples, scoring is so quick that every family walks. Beyond, the leader does,
+const FEW: usize = 300;
+/// and the runner-up if its Brier score at the start is within this factor of the leader's.
+const CLOSE: f64 = 1.15;
 /// About how many candidates a search scores, for its progress.
 const USUAL: usize = 30;
 
@@ -70,9 +73,12 @@ impl Shortlist<'_> {
         }
         if open {
             families.sort_by(|a, b| a.rows[0].brier().total_cmp(&b.rows[0].brier()));
-            let mut led = None;
-            for family in families.iter_mut().take(WALKERS) {
-                // The second tries where the first ended, which saves most of its walk.
+            let (mut led, bar) = (None, CLOSE * families[0].rows[0].brier());
+            let close =
+                families.iter().take(2).filter(|family| family.rows[0].brier() <= bar).count();
+            let walkers = if self.estimator.samples() <= FEW { families.len() } else { close };
+            for family in families.iter_mut().take(walkers) {
+                // Each tries where the last ended, which saves most of its walk.
                 if let Some((_, place)) = led.filter(|(kernel, _)| *kernel == family.base.kernel) {
                     self.score(family, place, job)?;
                 }
@@ -128,7 +134,7 @@ impl Shortlist<'_> {
         let least = best(&family.rows).brier();
         let mut at =
             family.places[family.rows.iter().position(|row| row.brier() == least).unwrap_or(0)];
-        for step in STEPS.iter().chain(&STEPS[..1]) {
+        for step in STEPS.iter().chain(&STEPS[..3]) {
             // After a gain one way, the first step back is already scored and costs nothing.
             for sign in [1, -1] {
                 loop {
