@@ -4,8 +4,10 @@ use super::{folds::Folds, members::Members, scores::HeldOut};
 use crate::data::{Batch, KernelFunction, Scaling, with_source};
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, Matrix, View, column, dot, from_fn, gram, scale};
-use crate::settings::{Asked, Kernel, Mapping, Settings};
+use crate::linalg::{
+    Block, Cholesky, Dense, Matrix, View, column, dot, from_fn, gram, owned, scale,
+};
+use crate::settings::{Asked, Kernel, Mapping, Settings, Solver};
 
 /// Scores one candidate after another, and keeps what the next may share with the last.
 pub struct Estimator<'a> {
@@ -29,8 +31,8 @@ impl<'a> Estimator<'a> {
         Self { batch, folds, reference, points: None, inverse: None }
     }
 
-    pub fn samples(&self) -> usize {
-        self.folds.few.all.len()
+    pub fn folds(&self) -> &'a Folds {
+        self.folds
     }
 
     /// The bias that a feature map comes to, and the typical weighted k(y, y) that ρ scales with.
@@ -54,8 +56,13 @@ impl<'a> Estimator<'a> {
         Ok((scaling.bias, KernelFunction::fit(map, &mut points, &mut weights).0, points))
     }
 
-    /// `None` if the candidate cannot be factored.
-    pub fn held_out(&mut self, asked: &Asked, job: Job) -> Result<Option<HeldOut<'a>>> {
+    /// Leaves out whole folds, or else one sample at a time. `None` if it cannot be factored.
+    pub fn held_out(
+        &mut self,
+        asked: &Asked,
+        by_fold: bool,
+        job: Job,
+    ) -> Result<Option<HeldOut<'a>>> {
         let (members, (rho, delta)) = (&self.folds.few, ridges(&asked.settings(0)));
         let map = Mapping { width: None, ..asked.map };
         let points = match self.points.take().filter(|points| points.map == map) {
@@ -86,13 +93,23 @@ impl<'a> Estimator<'a> {
         };
 
         let mut groups =
-            vec![Vec::new(); if self.folds.given { self.folds.count } else { members.all.len() }];
+            vec![Vec::new(); if by_fold { self.folds.count } else { members.all.len() }];
         for (j, member) in members.all.iter().enumerate() {
-            groups[if self.folds.given { member.fold } else { j }].push(j);
+            groups[if by_fold { member.fold } else { j }].push(j);
         }
         let form = ClosedForm { members, groups, delta, kernel: kernel.v(), inverse: inverse.v() };
         form.held_out(job)
     }
+}
+
+/// Whether a model with the exact kernel, and classes of this rank, is close to the closed form.
+/// A large τ would pull its reconstructions away from the samples.
+pub fn speaks_for(settings: &Settings, rank: usize) -> bool {
+    let converges = settings.solver == Solver::Optimal && settings.max_iterations >= 10;
+    converges
+        && settings.atoms >= rank
+        && settings.tau <= 0.1
+        && settings.lambda > 1e-6 * settings.tau
 }
 
 /// ρ and δ of (23). λ = 0 is taken as a limit.
@@ -116,7 +133,16 @@ impl<'a> ClosedForm<'a, '_> {
         let (classes, n) = (&self.members.classes, self.members.all.len());
         let flops =
             classes.iter().map(|own| 4.0 * (own.len() + 100) as f64 * (own.len() * n) as f64);
-        let rows = job.map(flops.sum(), 0..classes.len(), |k, job| self.residuals(k, job))?;
+        let shared = |group: &Vec<usize>, job: Job| {
+            let wanted = classes.iter().any(|own| (1..group.len()).contains(&own.len()));
+            if wanted { self.solved(group, job) } else { Ok(None) }
+        };
+        let shared = match self.groups.len() < n {
+            true => job.map((n * n * n / self.groups.len().pow(2)) as f64, &self.groups, shared)?,
+            false => Vec::new(),
+        };
+        let rows =
+            job.map(flops.sum(), 0..classes.len(), |k, job| self.residuals(k, &shared, job))?;
         let mut held = HeldOut::new(self.members, job)?;
         for (k, row) in rows.into_iter().enumerate() {
             let Some(row) = row else { return Ok(None) };
@@ -130,7 +156,7 @@ impl<'a> ClosedForm<'a, '_> {
     }
 
     /// Class k's residual of every member, with that member's group left out (24).
-    fn residuals(&self, k: usize, job: Job) -> Result<Option<Vec<f64>>> {
+    fn residuals(&self, k: usize, shared: &[Option<Matrix>], job: Job) -> Result<Option<Vec<f64>>> {
         let (own, delta) = (self.members.classes[k].clone(), self.delta);
         let (kernel, w) = (self.kernel.get(own.clone(), ..), self.inverse.get(own.clone(), ..));
         let mut c = Block::copy(w, job)?;
@@ -141,7 +167,7 @@ impl<'a> ClosedForm<'a, '_> {
             factor.solve(c.v_mut(), job)?;
         }
         let mut residuals = vec![f64::INFINITY; w.ncols()];
-        for group in &self.groups {
+        for (g, group) in self.groups.iter().enumerate() {
             let inside =
                 Vec::from_iter(group.iter().filter(|j| own.contains(j)).map(|j| j - own.start));
             if inside.len() == own.len() {
@@ -150,7 +176,13 @@ impl<'a> ClosedForm<'a, '_> {
             if let [j] = group[..] {
                 let pivot = self.inverse[(j, j)] - delta * dot(column(w, j), c.col(j));
                 scale(&mut c[j * own.len()..][..own.len()], -pivot.recip());
-            } else if !self.leave_out(group, w, &mut c, job)? {
+            } else if !self.leave_out(
+                group,
+                k,
+                shared.get(g).and_then(Option::as_ref),
+                &mut c,
+                job,
+            )? {
                 return Ok(None);
             }
             for &j in group {
@@ -167,17 +199,44 @@ impl<'a> ClosedForm<'a, '_> {
         Ok(Some(residuals))
     }
 
-    /// The same with a block for the pivot. False if that cannot be factored.
-    fn leave_out(&self, group: &[usize], w: View, s: &mut Block, job: Job) -> Result<bool> {
-        let across = |all: View| from_fn(group.len(), w.nrows(), |j, i| all[(i, group[j])]);
-        let mut pivot =
-            from_fn(group.len(), group.len(), |i, j| self.inverse[(group[i], group[j])])?;
-        let mut c = across(s.v())?;
-        pivot -= job.product(across(w)?.v(), c.t())? * self.delta;
-        let Some(factor) = Cholesky::of(pivot.v(), 0.0, job)? else { return Ok(false) };
-        factor.solve(c.v_mut(), job)?;
+    /// W_gg⁻¹ W[g, :] for a group g, which serves every class that is smaller than the group.
+    fn solved(&self, group: &[usize], job: Job) -> Result<Option<Matrix>> {
+        let mut rows =
+            from_fn(group.len(), self.inverse.ncols(), |i, j| self.inverse[(group[i], j)])?;
+        let Some(factor) = Cholesky::of(self.block(group)?.v(), 0.0, job)? else { return Ok(None) };
+        factor.solve(rows.v_mut(), job).map(|()| Some(rows))
+    }
+
+    fn block(&self, group: &[usize]) -> Result<Matrix> {
+        from_fn(group.len(), group.len(), |i, j| self.inverse[(group[i], group[j])])
+    }
+
+    /// (24) with a block for the pivot, solved on the side of the group or of the class, whichever
+    /// is smaller. False if that cannot be factored.
+    fn leave_out(
+        &self,
+        group: &[usize],
+        k: usize,
+        solved: Option<&Matrix>,
+        s: &mut Block,
+        job: Job,
+    ) -> Result<bool> {
+        let own = self.members.classes[k].clone();
+        let across = |all: View| from_fn(group.len(), own.len(), |j, i| all[(i, group[j])]);
+        let w = across(self.inverse.get(own.clone(), ..))?;
+        let solved = solved.filter(|_| own.len() < group.len());
+        let mut c =
+            solved.map_or_else(|| across(s.v()), |all| owned(all.v().get(.., own.clone())))?;
+        let (pivot, shift, side) = if solved.is_some() {
+            let within = owned(self.inverse.get(own.clone(), own.clone()))?;
+            ((within - job.product(c.t(), w.v())?) * self.delta, 1.0, c.v_mut().transpose_mut())
+        } else {
+            (self.block(group)? - job.product(w.v(), c.t())? * self.delta, 0.0, c.v_mut())
+        };
+        let Some(factor) = Cholesky::of(pivot.v(), shift, job)? else { return Ok(false) };
+        factor.solve(side, job)?;
         for (j, &at) in group.iter().enumerate() {
-            (0..w.nrows()).for_each(|i| s.v_mut()[(i, at)] = -c[(j, i)]);
+            (0..own.len()).for_each(|i| s.v_mut()[(i, at)] = -c[(j, i)]);
         }
         Ok(true)
     }

@@ -20,6 +20,9 @@ pub struct Folds {
     pub count: usize,
     /// Whether the caller made them, so that even the closed form must hold out whole folds.
     pub given: bool,
+    /// Whether the closed form has every sample, and the caller left it free to hold out one at a
+    /// time. That is nearer to the final model than a fold, which lacks a fifth of the samples.
+    pub singly: bool,
     /// The number of distinct samples in the batch, and the most in one class.
     pub distinct: (usize, usize),
 }
@@ -69,7 +72,8 @@ impl Folds {
         scored.all.iter().for_each(|member| fold_of[member.index] = Some(member.fold));
         (0..original.len()).for_each(|i| fold_of[i] = fold_of[original[i]]);
         let distinct = (n, members.classes.iter().map(|class| class.len()).max().unwrap_or(0));
-        let folds = Self { scored, few, fold_of, count, given: given.is_some(), distinct };
+        let singly = given.is_none() && plan.folds.is_none() && few.all.len() == n;
+        let folds = Self { singly, scored, few, fold_of, count, given: given.is_some(), distinct };
         folds.check(&members).map(|()| folds)
     }
 

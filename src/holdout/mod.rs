@@ -6,7 +6,7 @@ mod folds;
 mod members;
 mod scores;
 
-pub use closed::Estimator;
+pub use closed::{Estimator, speaks_for};
 pub use cross::cross_validate;
 pub use folds::Folds;
 pub use scores::{HeldOut, Scores};

@@ -34,6 +34,17 @@ impl<'a> HeldOut<'a> {
         Ok(Self { members, residuals })
     }
 
+    /// Adds what the closed form says that a fold's other samples would have changed.
+    pub fn correct(&mut self, by_fold: &Self, singly: &Self) {
+        let changes =
+            singly.residuals.iter().zip(&*by_fold.residuals).map(|(one, fold)| one - fold);
+        for (residual, change) in
+            self.residuals.iter_mut().zip(changes).filter(|(_, c)| c.is_finite())
+        {
+            *residual = (*residual + change).max(0.0);
+        }
+    }
+
     /// Each member's residuals and class.
     fn rows(&self) -> impl Iterator<Item = (&[f64], usize)> {
         self.residuals.chunks(self.residuals.rows).zip(self.members.iter().map(|(k, _)| k))

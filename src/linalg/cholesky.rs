@@ -1,6 +1,6 @@
 //! Cholesky factors, and solving with them.
 
-use super::matrix::{Block, Dense, View, ViewMut, scratch};
+use super::matrix::{Block, Dense, View, ViewMut, columns_mut, scratch};
 use super::product::{add_scatter, mirror};
 use crate::error::Result;
 use crate::job::{Job, memory};
@@ -12,6 +12,8 @@ use faer::{Par, dyn_stack::MemStack};
 
 /// Columns eliminated at a time. A matrix of under twice this is factored in one piece.
 const BLOCK: usize = 192;
+/// The columns of an inverse in one task. Wider panels would solve for more of its upper triangle.
+const NARROW: usize = 128;
 
 /// L with L Lᵀ = A. Only the lower triangle of the block means anything.
 pub struct Cholesky(pub Block);
@@ -83,9 +85,12 @@ impl Cholesky {
     /// A⁻¹. Its part below any point of the diagonal needs only L's part below that point.
     pub fn inverse(&self, job: Job) -> Result<Block> {
         let mut inverse = Block::zeros(self.0.rows, self.0.rows, job)?;
-        in_panels(inverse.v_mut(), job, |j, mut panel| {
-            (0..panel.ncols()).for_each(|i| panel[(j + i, i)] = 1.0);
-            solve_both(self.lower().get(j.., j..), panel.get_mut(j.., ..));
+        let n = inverse.rows;
+        let panels = inverse.chunks_mut((NARROW * n).max(1)).zip((0..).step_by(NARROW));
+        job.each((n as f64).powi(3), panels, |(panel, j), _| {
+            panel[j..].iter_mut().step_by(n + 1).for_each(|diagonal| *diagonal = 1.0);
+            solve_both(self.lower().get(j.., j..), columns_mut(panel, n).get_mut(j.., ..));
+            Ok(())
         })?;
         mirror(inverse.v_mut());
         Ok(inverse)

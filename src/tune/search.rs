@@ -32,31 +32,40 @@ pub fn tune(
     let (search, winner, scores) = call.stage(Stage::Searching, |job| {
         x.check("x", limit, job.part(0.0, 0.0))?;
         let folds = Folds::new(&batch, folds, asked, &options.plan, job.part(0.0, 0.0))?;
-        let estimator = Estimator::new(&batch, &folds, reference);
-        let families =
-            Shortlist { estimator, asked, grid: &grid, scored: 0 }.run(job.part(0.0, 0.4))?;
+        let mut estimator = Estimator::new(&batch, &folds, reference);
+        let families = Shortlist { estimator: &mut estimator, asked, grid: &grid, scored: 0 }
+            .run(job.part(0.0, 0.4))?;
 
         let ((samples, largest), classes) = (folds.distinct, folds.scored.classes.len());
         let landmarks = reference.map_or(asked.map.landmarks().min(samples), |given| given.ncols());
-        let shape = Shape { features: x.n_features(), classes, largest, samples, landmarks };
+        let shape = Shape {
+            features: x.n_features(),
+            classes,
+            largest,
+            samples,
+            landmarks,
+            given: reference.is_some(),
+        };
         let mut finals = Finals {
             batch: &batch,
-            folds: &folds,
+            estimator,
+            kept: None,
             reference,
             asked,
             grid: &grid,
             shape,
             rows: Vec::new(),
         };
-        finals.run(&families, job.part(0.4, 1.0))?;
+        let row = finals.run(&families, job.part(0.4, 1.0))?;
 
-        let row = shape.winner(&finals.rows);
         let (winner, singular) =
             (row.candidate, Error::Singular { setting: "gamma", value: row.candidate.gamma });
         let scores = row.scores.clone().ok_or(singular)?;
         let estimates =
             families.iter().flat_map(|family| &family.rows).filter(|row| row.scores.is_some());
         let mut candidates = Vec::from_iter(estimates.chain(&finals.rows).map(|row| row.candidate));
+        candidates.retain(|other| simpler(other, &winner).is_ne());
+        candidates.push(winner);
         candidates.sort_by(simpler);
         let chosen = candidates.partition_point(|other| simpler(other, &winner).is_lt());
         let (samples, temperature) = (folds.scored.all.len(), scores.temperature);

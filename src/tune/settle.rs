@@ -5,7 +5,7 @@ use super::shortlist::Family;
 use super::table::{Row, Shape, best, simpler, with};
 use crate::data::Batch;
 use crate::error::Result;
-use crate::holdout::{Folds, cross_validate};
+use crate::holdout::{Estimator, HeldOut, cross_validate, speaks_for};
 use crate::settings::{Asked, Kernel};
 use crate::{job::Job, linalg::Matrix, model::Candidate};
 
@@ -15,63 +15,125 @@ const FEWEST_LANDMARKS: usize = 200;
 const MOST_ATOMS: usize = 400;
 /// The candidates whose held-out residuals are kept at a time.
 const TOGETHER: usize = 32;
+/// A step to more atoms or landmarks gains less than the last did, and costs several times as much.
+/// So it is taken only if the last brought the Brier score down to this fraction.
+const WORTHWHILE: f64 = 0.97;
+/// A pilot that is this far behind the exact kernel will not catch up with half of its landmarks.
+const HOPELESS: f64 = 1.3;
+/// A real model is like the closed form if their Brier scores are within this fraction.
+const ALIKE: f64 = 0.05;
 
 pub struct Finals<'a> {
     pub batch: &'a Batch<'a>,
-    pub folds: &'a Folds,
+    pub estimator: Estimator<'a>,
     pub reference: Option<&'a Matrix>,
     pub asked: &'a Asked,
     pub grid: &'a Grid,
     pub shape: Shape,
     pub rows: Vec<Row>,
+    /// The residuals behind each row, while the closed form may yet correct them.
+    pub kept: Option<Vec<Option<HeldOut<'a>>>>,
 }
 
-impl Finals<'_> {
-    pub fn run(&mut self, families: &[Family], job: Job) -> Result<()> {
-        let (shape, finalists) = (self.shape, self.finalists(families));
-        let leader = match finalists[..] {
-            // Time grows with the cube of the landmarks, so a pilot with few of them settles the rest.
-            [only] => {
-                let pilot = (0..2).fold(only, |c, _| self.halved(&c).unwrap_or(c));
-                self.score([vec![pilot], self.variants(&pilot)].concat(), job.part(0.0, 0.2))?;
-                pilot
-            }
-            _ => {
-                self.score(finalists, job.part(0.0, 0.7))?;
-                let leader = best(&self.rows).candidate;
-                self.score(self.variants(&leader), job.part(0.7, 0.8)).map(|()| leader)?
-            }
+impl<'a> Finals<'a> {
+    /// Returns the row that stands for the winner. It may be an estimate, which `rows` lacks.
+    pub fn run(&mut self, families: &[Family], job: Job) -> Result<Row> {
+        let finalists = self.finalists(families);
+        let &[only] = &finalists[..] else {
+            self.score(finalists, job.part(0.0, 0.7))?;
+            self.score(self.variants(&best(&self.rows).candidate), job.part(0.7, 0.8))?;
+            self.resize(job.part(0.8, 1.0))?;
+            return Ok(self.shape.winner(&self.rows).clone());
         };
-        let (winner, usual) = (self.winner(), shape.atoms(&Candidate { atoms: 0, ..leader }));
-        let most = MOST_ATOMS.min(shape.rank(&winner));
-        if self.grid.atoms.is_empty() && winner.atoms > usual && 3 * winner.atoms < 2 * most {
-            self.score(vec![Candidate { atoms: most, ..winner }], job.part(0.2, 0.3))?;
+        let mut by_fold = None;
+        if self.estimator.folds().singly && self.shape.is_exact(&only) {
+            by_fold =
+                self.estimator.held_out(&with(self.asked, &only), true, job.part(0.0, 0.0))?;
+            self.kept = Some(Vec::new());
         }
-        if !self.follow(Self::doubled, job.part(0.3, 0.9))? {
-            self.follow(Self::halved, job.part(0.9, 1.0))?;
+        let exact = Row::new(only, by_fold.as_ref()).brier();
+
+        // Time grows with the cube of the landmarks, so a pilot with few of them settles the rest.
+        let pilot = (0..2).fold(only, |c, _| self.halved(&c).unwrap_or(c));
+        let speaks = speaks_for(
+            &with(self.asked, &only).settings(self.shape.rank(&only)),
+            self.shape.rank(&only),
+        );
+        if speaks && by_fold.is_some() && pilot != only {
+            self.score(vec![pilot], job.part(0.0, 0.1))?;
+            if self.rows[0].brier() > HOPELESS * exact {
+                let singly = self.singly(&only, job.part(0.1, 1.0))?;
+                return Ok(Row::new(Candidate { estimate: true, ..only }, singly.as_ref()));
+            }
+        }
+        self.score([vec![pilot], self.variants(&pilot)].concat(), job.part(0.1, 0.3))?;
+        self.resize(job.part(0.3, 1.0))?;
+
+        let row = self.shape.winner(&self.rows).clone();
+        let at = self.rows.iter().position(|other| other.candidate == row.candidate);
+        let real = self.kept.take().zip(at).and_then(|(mut kept, at)| kept.swap_remove(at));
+        let alike =
+            self.shape.is_exact(&row.candidate) && (row.brier() - exact).abs() <= ALIKE * exact;
+        if let (true, Some(mut real), Some(by_fold)) = (alike, real, by_fold)
+            && let Some(singly) = self.singly(&only, job.part(1.0, 1.0))?
+        {
+            real.correct(&by_fold, &singly);
+            return Ok(Row::new(Candidate { estimate: true, ..row.candidate }, Some(&real)));
+        }
+        Ok(row)
+    }
+
+    fn singly(&mut self, c: &Candidate, job: Job) -> Result<Option<HeldOut<'a>>> {
+        self.estimator.held_out(&with(self.asked, c), false, job)
+    }
+
+    /// Tries more atoms and landmarks for the winner, or else fewer landmarks.
+    fn resize(&mut self, job: Job) -> Result<()> {
+        let (winner, atoms) = (self.winner(), |c: &Candidate| self.shape.atoms(c));
+        let halved = Candidate { atoms: atoms(&winner) / 2, ..winner };
+        let half = self.rows.iter().find(|row| simpler(&row.candidate, &halved).is_eq());
+        let gained = half.is_some_and(|half| self.brier() < WORTHWHILE * half.brier());
+        if self.grid.atoms.is_empty() && winner.atoms == 0 && gained {
+            self.follow(Self::tripled, WORTHWHILE, job.part(0.0, 0.2))?;
+        }
+        if !self.follow(Self::doubled, WORTHWHILE, job.part(0.2, 0.9))? {
+            self.follow(Self::halved, f64::INFINITY, job.part(0.9, 1.0))?;
         }
         Ok(())
+    }
+
+    fn brier(&self) -> f64 {
+        self.shape.winner(&self.rows).brier()
     }
 
     fn winner(&self) -> Candidate {
         self.shape.winner(&self.rows).candidate
     }
 
-    /// Takes a step from the winner for as long as that wins. Returns whether any did.
+    /// Takes a step from the winner, and another while that wins and brings the Brier score down to
+    /// the fraction `enough`. Returns whether any won.
     fn follow(
         &mut self,
         step: fn(&Self, &Candidate) -> Option<Candidate>,
+        enough: f64,
         job: Job,
     ) -> Result<bool> {
-        let mut steps = 0;
+        let mut won = false;
         while let Some(next) = step(self, &self.winner()) {
-            self.score(vec![next], job.nth(steps.min(1), 2))?;
-            if simpler(&self.winner(), &next).is_ne() {
+            let before = self.brier();
+            self.score(vec![next], job.nth(won.into(), 2))?;
+            let wins = simpler(&self.winner(), &next).is_eq();
+            won |= wins;
+            if !wins || self.brier() > enough * before {
                 break;
             }
-            steps += 1;
         }
-        Ok(steps > 0)
+        Ok(won)
+    }
+
+    fn tripled(&self, c: &Candidate) -> Option<Candidate> {
+        let (now, most) = (self.shape.atoms(c), self.shape.rank(c).min(MOST_ATOMS));
+        (now < most).then_some(Candidate { atoms: most.min(3 * now), ..*c })
     }
 
     fn chooses_landmarks(&self, c: &Candidate) -> bool {
@@ -98,7 +160,7 @@ impl Finals<'_> {
             shape.landmarks < shape.samples && (landmarks > 0 || self.reference.is_some());
         let cramped =
             few_landmarks || grid.atoms.iter().any(|atoms| (1..shape.largest).contains(atoms));
-        let each_family = cramped && self.folds.scored.all.len() == shape.samples;
+        let each_family = cramped && self.estimator.folds().scored.all.len() == shape.samples;
 
         let mut finalists = Vec::new();
         for family in families {
@@ -116,15 +178,12 @@ impl Finals<'_> {
         finalists
     }
 
-    /// The other atoms, and weaker ridges, that are worth trying for a candidate.
+    /// The fewer atoms, and weaker ridges, that are worth trying for a candidate.
     fn variants(&self, c: &Candidate) -> Vec<Candidate> {
         let (shape, mut variants) = (self.shape, Vec::new());
         if self.grid.atoms.is_empty() {
-            let (atoms, rank) = (shape.atoms(c), shape.rank(c));
-            let others = [atoms / 4, atoms / 2, rank.min(3 * atoms)]
-                .into_iter()
-                .filter(|&m| m > 0 && m != atoms);
-            variants.extend(others.map(|atoms| Candidate { atoms, ..*c }));
+            let fewer = [4, 2].map(|part| shape.atoms(c) / part).into_iter().filter(|&m| m > 0);
+            variants.extend(fewer.map(|atoms| Candidate { atoms, ..*c }));
         }
         // The closed form had a landmark for each sample, so only its ridge held the noise back.
         if self.grid.gamma.is_empty()
@@ -147,8 +206,13 @@ impl Finals<'_> {
                 job.part(share(done), share(done + group.len())),
                 Vec::from_iter(group.iter().map(asked)),
             );
-            let results = cross_validate(self.batch, self.folds, &settings, self.reference, job)?;
-            self.rows.extend(group.iter().zip(results).map(|(&c, held_out)| Row::new(c, held_out)));
+            let results =
+                cross_validate(self.batch, self.estimator.folds(), &settings, self.reference, job)?;
+            self.rows
+                .extend(group.iter().zip(&results).map(|(&c, held)| Row::new(c, held.as_ref())));
+            if let Some(kept) = &mut self.kept {
+                kept.extend(results);
+            }
             done += group.len();
         }
         Ok(())

@@ -35,14 +35,14 @@ pub struct Family {
     pub rows: Vec<Row>,
 }
 
-pub struct Shortlist<'a> {
-    pub estimator: Estimator<'a>,
+pub struct Shortlist<'a, 'b> {
+    pub estimator: &'b mut Estimator<'a>,
     pub asked: &'a Asked,
     pub grid: &'a Grid,
     pub scored: usize,
 }
 
-impl Shortlist<'_> {
+impl Shortlist<'_, '_> {
     /// Every family, with at least one row each. Rows have no scores if there is nothing to choose.
     pub fn run(&mut self, job: Job) -> Result<Vec<Family>> {
         let (grid, maps) = (self.grid, self.grid.families(&self.asked.map));
@@ -76,7 +76,8 @@ impl Shortlist<'_> {
             let (mut led, bar) = (None, CLOSE * families[0].rows[0].brier());
             let close =
                 families.iter().take(2).filter(|family| family.rows[0].brier() <= bar).count();
-            let walkers = if self.estimator.samples() <= FEW { families.len() } else { close };
+            let walkers =
+                if self.estimator.folds().few.all.len() <= FEW { families.len() } else { close };
             for family in families.iter_mut().take(walkers) {
                 // Each tries where the last ended, which saves most of its walk.
                 if let Some((_, place)) = led.filter(|(kernel, _)| *kernel == family.base.kernel) {
@@ -119,10 +120,9 @@ impl Shortlist<'_> {
         }
         let Some(candidate) = self.candidate(family, place) else { return Ok(f64::INFINITY) };
         let done = (self.scored as f64 / USUAL as f64).min(1.0);
-        let row = Row::new(
-            candidate,
-            self.estimator.held_out(&with(self.asked, &candidate), job.part(done, done))?,
-        );
+        let (asked, by_fold) = (with(self.asked, &candidate), self.estimator.folds().given);
+        let held_out = self.estimator.held_out(&asked, by_fold, job.part(done, done))?;
+        let row = Row::new(candidate, held_out.as_ref());
         self.scored += 1;
         family.places.push(place);
         family.rows.push(row);

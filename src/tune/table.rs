@@ -13,8 +13,8 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(candidate: Candidate, held_out: Option<HeldOut>) -> Self {
-        let scores = held_out.map(|held_out| held_out.scores());
+    pub fn new(candidate: Candidate, held_out: Option<&HeldOut>) -> Self {
+        let scores = held_out.map(HeldOut::scores);
         let of = |score: fn(&Scores) -> f64| scores.as_ref().map(score).filter(|x| x.is_finite());
         let (accuracy, log_loss, brier) = (of(|s| s.accuracy), of(|s| s.log_loss), of(|s| s.brier));
         Self { candidate: Candidate { accuracy, log_loss, brier, ..candidate }, scores }
@@ -46,6 +46,8 @@ pub struct Shape {
     /// The distinct samples, and the landmarks that a kernel takes by default.
     pub samples: usize,
     pub landmarks: usize,
+    /// Whether the caller gave the landmarks.
+    pub given: bool,
 }
 
 impl Shape {
@@ -55,6 +57,11 @@ impl Shape {
             (_, 0) => self.landmarks,
             (_, landmarks) => landmarks.min(self.samples),
         }
+    }
+
+    /// Whether its kernel is linear, or has every sample as a landmark.
+    pub fn is_exact(&self, c: &Candidate) -> bool {
+        c.kernel == Kernel::Linear || (!self.given && self.dimension(c) == self.samples)
     }
 
     /// No class has a higher rank.
