@@ -58,6 +58,10 @@ int main(void) {
     must(dpl_predict(model, &y, NULL, predicted, test.count));
     double classified = milliseconds();
 
+    const char *warning;
+    must(dpl_model_warning(model, &warning));
+    if (*warning) fprintf(stderr, "Warning: %s\n", warning);
+
     size_t features, classes, atoms;
     must(dpl_model_shape(model, &features, &classes, &atoms));
     printf("Model       %zu classes of %zu atoms, %zu features\n", classes, atoms, features);

@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     must(dpl_stats_save(stats, argv[1]));
     dpl_stats_free(stats);
 
-    int same = matches_single_call(model, &train, &test);
+    int same = matches_single_call(model, &train, &test, NULL);
     dpl_free(model);
     return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

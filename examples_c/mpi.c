@@ -71,8 +71,14 @@ int main(int argc, char **argv) {
     size_t first = train.count * rank / ranks, count = train.count * (rank + 1) / ranks - first;
     dpl_matrix share = {train.pixels[first], count, PIXELS, PIXELS, 1, DPL_U8};
 
+    // Every rank must scale alike, so each measures the same few reference samples.
+    dpl_matrix reference = {train.pixels[0], 200, PIXELS, PIXELS, 1, DPL_U8};
+    dpl_options *options = dpl_options_new();
+    must(dpl_options_set_standardize(options, 1));
+    must(dpl_options_set_landmark_samples(options, &reference));
+
     dpl_stats *stats;
-    must(dpl_stats_new(NULL, &stats));
+    must(dpl_stats_new(options, &stats));
     must(dpl_stats_add(stats, &share, train.labels + first, count, NULL, 0, NULL));
     reduce(stats, rank, ranks);
 
@@ -81,10 +87,11 @@ int main(int argc, char **argv) {
         dpl_model *model;
         must(dpl_stats_train(stats, NULL, &model));
         printf("Trained on %zu images from %d ranks\n", train.count, ranks);
-        same = matches_single_call(model, &train, &test);
+        same = matches_single_call(model, &train, &test, options);
         dpl_free(model);
     }
     dpl_stats_free(stats);
+    dpl_options_free(options);
     MPI_Finalize();
     return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -9,12 +9,12 @@
 
 // Whether the residuals of `test` are within 1e-6 of those from one dpl_train on all of `train`.
 static inline int matches_single_call(const dpl_model *model, const digits *train,
-                                      const digits *test) {
+                                      const digits *test, const dpl_options *options) {
     static double actual[MAX_IMAGES * DIGITS], expected[MAX_IMAGES * DIGITS];
     dpl_matrix x = images(train), y = images(test);
     size_t len = test->count * DIGITS;
     dpl_model *single;
-    must(dpl_train(&x, train->labels, train->count, NULL, &single));
+    must(dpl_train(&x, train->labels, train->count, options, &single));
     must(dpl_residuals(single, &y, NULL, expected, len));
     must(dpl_residuals(model, &y, NULL, actual, len));
     dpl_free(single);

@@ -101,6 +101,12 @@
 // Score: weighted log-loss on held-out folds, at the candidate's best temperature.
 #define DPL_KEY_LOG_LOSS 65
 
+// Score: the weighted Brier score, which candidates are ranked by. Lower is better.
+#define DPL_KEY_BRIER 66
+
+// Score: 1 if the scores come from the closed form, and 0 if from real folds alone.
+#define DPL_KEY_ESTIMATE 67
+
 // Setting: atoms in each class. In a grid or a table of scores, 0 is the default rule.
 #define DPL_KEY_ATOMS 1
 
@@ -125,7 +131,8 @@
 // Setting: the polynomial kernel's degree. NaN for other models.
 #define DPL_KEY_DEGREE 8
 
-// Setting: the number of landmarks kept. 0 for a linear model.
+// Setting: the number of landmarks kept. 0 for a linear model. In a table of scores, the
+// most that were asked for, or 0 for the default.
 #define DPL_KEY_LANDMARKS 9
 
 // Setting: 1 if samples are scaled to unit length, else 0.
@@ -148,6 +155,9 @@
 
 // Setting: the tolerance on the change in the variables.
 #define DPL_KEY_CHANGE_TOLERANCE 16
+
+// Setting: 1 if each feature is centred and divided by its spread, else 0.
+#define DPL_KEY_STANDARDIZE 17
 
 // A trained classifier. It is immutable: any number of threads may share it.
 typedef struct dpl_model dpl_model;
@@ -263,6 +273,10 @@ dpl_status dpl_model_labels(const struct dpl_model *model, int64_t *out, size_t 
 // The text of `dpl_options_set_legend`, or "". It lives as long as the model.
 dpl_status dpl_model_legend(const struct dpl_model *model, const char **legend);
 
+// "" for a sound model. For one that cannot tell its own training classes apart, a message that
+// names the likely cure: show it after training. The text is never freed.
+dpl_status dpl_model_warning(const struct dpl_model *model, const char **warning);
+
 // D_k: p rows and m columns, column-major. A bias adds a last row. DPL_ERROR_UNSUPPORTED for a
 // kernel model, whose atoms are not in the space of the features.
 dpl_status dpl_model_synthesis(const struct dpl_model *model,
@@ -289,7 +303,7 @@ dpl_status dpl_model_history(const struct dpl_model *model,
                              size_t len);
 
 // One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
-// key is one that `dpl_options_set_grid` takes, DPL_KEY_ACCURACY or DPL_KEY_LOG_LOSS.
+// key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, or that of a score.
 dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *out, size_t len);
 
 // New options, all at their defaults. Free them with `dpl_options_free`.
@@ -301,7 +315,7 @@ void dpl_options_free(struct dpl_options *options);
 // The number of folds that `dpl_tune` draws, at least 2. Default 5.
 dpl_status dpl_options_set_folds(struct dpl_options *options, size_t folds);
 
-// The most samples that `dpl_tune` cross-validates. Default: as many as a fixed effort allows.
+// The most samples that `dpl_tune` cross-validates. Default 2500.
 dpl_status dpl_options_set_search_samples(struct dpl_options *options, size_t count);
 
 // The most threads a call uses, the caller's included. 0 (the default) is every core that
@@ -311,14 +325,14 @@ dpl_status dpl_options_set_threads(struct dpl_options *options, size_t threads);
 // Refuse a job whose estimated need exceeds this. 0 (the default) is what the process can get.
 dpl_status dpl_options_set_memory_limit(struct dpl_options *options, size_t bytes);
 
-// Use a copy of these samples as the kernel's landmarks. The width and DPL_BIAS_AUTO are then
-// measured on them. Statistics need this to use a kernel.
+// Use a copy of these samples as the kernel's landmarks. The width, DPL_BIAS_AUTO and
+// standardizing are then measured on them. Statistics need this to use any of those.
 dpl_status dpl_options_set_landmark_samples(struct dpl_options *options,
                                             const struct dpl_matrix *x);
 
 // The values that `dpl_tune` tries for one of DPL_KEY_ATOMS, _TAU, _LAMBDA, _GAMMA, _KERNEL,
-// _WIDTH and _BIAS. An empty list asks for the library's own, which is how atoms and tau join
-// the default search.
+// _WIDTH, _BIAS and _STANDARDIZE. An empty list asks for the library's own, which is how tau
+// joins the search.
 dpl_status dpl_options_set_grid(struct dpl_options *options,
                                 int32_t key,
                                 const double *values,
@@ -392,6 +406,10 @@ dpl_status dpl_options_set_seed(struct dpl_options *options, uint32_t seed);
 
 // 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
 dpl_status dpl_options_set_normalize(struct dpl_options *options, int32_t normalize);
+
+// 1 centres each feature and divides it by its spread, before all else; 0 (the default) does not.
+// It changes two defaults: RBF then does not normalize, and other kernels get DPL_BIAS_AUTO.
+dpl_status dpl_options_set_standardize(struct dpl_options *options, int32_t on);
 
 // Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
 // none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
@@ -508,10 +526,10 @@ dpl_status dpl_train_weighted(const struct dpl_matrix *x,
                               struct dpl_model **model);
 
 // Chooses settings by cross-validation, trains on everything with the best, and calibrates
-// `dpl_probabilities`. Lambda, gamma, the bias, the kernel and its width are searched, except
-// those that were set, which stay fixed; `dpl_options_set_grid` overrides both. Samples with
-// the same value in `folds` are held out together; NULL and 0 draws stratified folds.
-// `weights` may be NULL and 0 too.
+// `dpl_probabilities`. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms
+// and the landmarks are searched, except those that were set, which stay fixed;
+// `dpl_options_set_grid` overrides both. Samples with the same value in `folds` are held out
+// together; NULL and 0 draws stratified folds. `weights` may be NULL and 0 too.
 dpl_status dpl_tune(const struct dpl_matrix *x,
                     const int64_t *labels,
                     size_t n_labels,

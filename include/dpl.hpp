@@ -11,6 +11,7 @@
 #include <exception>
 #include <filesystem>
 #include <initializer_list>
+#include <iostream>
 #include <iterator>
 #include <memory>
 #include <stdexcept>
@@ -176,6 +177,7 @@ public:
     Options &tolerance(double value) { return set(dpl_options_set_tolerance, value); }
     Options &change_tolerance(double value) { return set(dpl_options_set_change_tolerance, value); }
     Options &seed(std::uint32_t value) { return set(dpl_options_set_seed, value); }
+    Options &standardize(bool on) { return set(dpl_options_set_standardize, on); }
     Options &normalize(bool on) { return set(dpl_options_set_normalize, on); }
     Options &bias(double value) { return set(dpl_options_set_bias, value); }
     Options &balanced(bool on) { return set(dpl_options_set_balanced, on); }
@@ -219,6 +221,14 @@ public:
         return *this;
     }
 
+    /// Whether training writes a model's warning() to std::clog. It does by default.
+    Options &warnings(bool on) noexcept {
+        warnings_ = on;
+        return *this;
+    }
+
+    bool warnings() const noexcept { return warnings_; }
+
     /// The handle, for the C API. It is NULL, which means the defaults, until something is set.
     const dpl_options *get() const noexcept { return handle_.get(); }
 
@@ -247,6 +257,7 @@ private:
 
     std::unique_ptr<dpl_options, detail::Deleter<dpl_options_free>> handle_;
     std::shared_ptr<void> progress_;
+    bool warnings_ = true;
 };
 
 /// The energy after each round of training, and each round's change in the variables.
@@ -309,6 +320,9 @@ public:
 
     std::string legend() const { return detail::fetch<const char *>(dpl_model_legend, get()); }
 
+    /// Empty, unless the model cannot tell its own training classes apart. Then it names the cure.
+    std::string warning() const { return detail::fetch<const char *>(dpl_model_warning, get()); }
+
     /// D_k, p by m, column-major. A bias adds a last row.
     std::vector<double> synthesis(std::size_t class_index) const {
         return detail::fill<double>(dictionary_size(), dpl_model_synthesis, get(), class_index);
@@ -364,11 +378,24 @@ private:
     std::unique_ptr<dpl_model, detail::Deleter<dpl_free>> handle_;
 };
 
+namespace detail {
+
+// Calls a function that trains, whose last arguments are the options and the new model.
+template <class Function, class... Args>
+Model trained(const Options &options, Function function, Args... args) {
+    Model model(fetch<dpl_model *>(function, args..., options.get()));
+    const std::string warning = model.warning();
+    if (options.warnings() && !warning.empty()) std::clog << "libdpl: " + warning + '\n';
+    return model;
+}
+
+} // namespace detail
+
 /// Trains with a weight for each sample, or {} for none.
 inline Model train(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
                    const Options &options = {}) {
-    return Model(detail::fetch<dpl_model *>(dpl_train_weighted, &x, labels.data(), labels.size(),
-                                            weights.data(), weights.size(), options.get()));
+    return detail::trained(options, dpl_train_weighted, &x, labels.data(), labels.size(),
+                           weights.data(), weights.size());
 }
 
 inline Model train(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
@@ -378,9 +405,8 @@ inline Model train(const Matrix &x, const List<std::int64_t> &labels, const Opti
 /// Cross-validates with a weight and a fold for each sample. Either may be {}.
 inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
                   const List<std::int64_t> &folds, const Options &options = {}) {
-    return Model(detail::fetch<dpl_model *>(dpl_tune, &x, labels.data(), labels.size(),
-                                            weights.data(), weights.size(), folds.data(),
-                                            folds.size(), options.get()));
+    return detail::trained(options, dpl_tune, &x, labels.data(), labels.size(), weights.data(),
+                           weights.size(), folds.data(), folds.size());
 }
 
 inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
@@ -445,7 +471,7 @@ public:
     }
 
     Model train(const Options &options = {}) const {
-        return Model(detail::fetch<dpl_model *>(dpl_stats_train, get(), options.get()));
+        return detail::trained(options, dpl_stats_train, get());
     }
 
     std::size_t n_features() const { return shape().first; }

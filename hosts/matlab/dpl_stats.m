@@ -3,9 +3,9 @@ function stats = dpl_stats(varargin)
 %   STATS = DPL_STATS() starts statistics: all that training needs to know of the observations
 %   added to them. Batches in any order give the model that one call of DPL_TRAIN would.
 %
-%   STATS = DPL_STATS(NAME, VALUE, ...) fixes Normalize, Bias, Kernel, Width, Degree and
-%   Landmarks, as in DPL_TRAIN. A kernel, or 'Bias', true, needs a matrix of Landmarks, whose
-%   layout ObservationsIn gives.
+%   STATS = DPL_STATS(NAME, VALUE, ...) fixes Standardize, Normalize, Bias, Kernel, Width, Degree
+%   and Landmarks, as in DPL_TRAIN. A kernel, Standardize, or 'Bias', true, needs a matrix of
+%   Landmarks to be measured on, whose layout ObservationsIn gives.
 %
 %   STATS is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, weights
 %   (the total of each class) and features, but do not change them.

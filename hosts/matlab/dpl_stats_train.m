@@ -11,5 +11,5 @@ function model = dpl_stats_train(stats, varargin)
 narginchk(1, Inf);
 options = parse_options(varargin, {'solver', 'resources'});
 bytes = libdpl('stats_train', bytes_of(stats, 'statistics'), options);
-model = make_model(bytes, stats.classes);
+model = trained_model(bytes, stats.classes);
 end

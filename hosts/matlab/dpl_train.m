@@ -11,6 +11,7 @@ function model = dpl_train(X, y, varargin)
 %     Tau              the weight that ties codes to the analysis dictionary
 %     Lambda           the weight that silences a class's dictionary on other classes
 %     Gamma            the ridge on the analysis dictionary
+%     Standardize      true centres each feature and divides it by its spread
 %     Normalize        true (the default) scales observations to unit length
 %     Bias             true, or a positive number, appends a constant feature. Use it on centred
 %                      data: without it a linear model cannot tell x from -x.
@@ -26,7 +27,8 @@ function model = dpl_train(X, y, varargin)
 %     MemoryLimit      refuse a job that needs more bytes than this
 %
 %   MODEL is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, features,
-%   settings and report, but do not change them. Ctrl-C stops training.
+%   settings and report, but do not change them. Ctrl-C stops training. A model that cannot tell
+%   its own training classes apart gives the warning dpl:model, which names the likely cure.
 %
 %   Example:
 %     model = dpl_train(X, y, 'Atoms', 30);
@@ -37,5 +39,5 @@ narginchk(2, Inf);
 [options, weights] = parse_options(varargin, ...
     {'solver', 'scaling', 'features', 'weights', 'layout', 'resources'});
 [labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
-model = make_model(libdpl('train', as_samples(X, 'X'), labels, weights, options), y);
+model = trained_model(libdpl('train', as_samples(X, 'X'), labels, weights, options), y);
 end

@@ -1,18 +1,20 @@
 function model = dpl_tune(X, y, varargin)
 %DPL_TUNE Choose settings by cross-validation, and train with the best.
-%   MODEL = DPL_TUNE(X, Y) searches Lambda, Gamma, Bias, Kernel and Width on stratified folds,
-%   trains on all of X with the winner, and calibrates DPL_PROBABILITIES.
+%   MODEL = DPL_TUNE(X, Y) searches Lambda, Gamma, Standardize, Bias, Kernel, Width, Atoms and
+%   Landmarks, trains on all of X with the smallest model that scores as well as the best, and
+%   calibrates it.
 %
 %   MODEL = DPL_TUNE(X, Y, NAME, VALUE, ...) takes the options of DPL_TRAIN. For Atoms, Tau,
-%   Lambda, Gamma, Bias, Kernel and Width, one value fixes the setting, a vector or cell array
-%   lists the values to try, and 'search' tries the library's own list. It also takes:
+%   Lambda, Gamma, Standardize, Bias, Kernel and Width, one value fixes the setting, a vector or
+%   cell array lists the values to try, and 'search' tries the library's own list. It also takes:
 %
 %     Folds           their number, or a label for each observation: observations with the same
 %                     label are held out together
 %     SearchSamples   the most observations to cross-validate
 %
-%   MODEL.scores has a column for each setting, and for Accuracy and LogLoss, with a row for each
-%   candidate. MODEL.search.Chosen is the row that won. Ctrl-C stops the search.
+%   MODEL.scores has a column for each setting, and for Accuracy, LogLoss and Brier, with a row for
+%   each candidate. Estimate marks the rows that the closed form scored. MODEL.search.Chosen is
+%   the row that won. Ctrl-C stops the search.
 %
 %   Example:
 %     model = dpl_tune(X, y, 'Kernel', {'linear', 'rbf'}, 'Atoms', 'search', 'Folds', subject);
@@ -32,7 +34,7 @@ if isfield(options, 'FoldOf')
     folds = options.FoldOf;
 end
 [labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
-model = make_model(libdpl('tune', as_samples(X, 'X'), labels, weights, folds, options), y);
+model = trained_model(libdpl('tune', as_samples(X, 'X'), labels, weights, folds, options), y);
 end
 
 function value = as_grid(value)

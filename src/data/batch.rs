@@ -13,11 +13,13 @@ pub struct Batch<'a> {
     pub x: &'a Samples<'a>,
     pub labels: &'a [i64],
     weights: Option<&'a [f64]>,
+    /// The batch that this is a fold of, if it is to have that one's landmarks.
+    pub whole: Option<&'a Self>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(x: &'a Samples<'a>, labels: &'a [i64], weights: Option<&'a [f64]>) -> Result<Self> {
-        let batch = Self { x, labels, weights };
+        let batch = Self { x, labels, weights, whole: None };
         batch.check_count("labels", labels.len())?;
         if x.n_features() == 0 && x.n_samples() > 0 {
             return Err(Error::Data("x has 0 features, but at least 1 is needed".into()));
@@ -53,6 +55,16 @@ impl<'a> Batch<'a> {
     /// The samples that have any weight.
     pub fn present(&self) -> impl Iterator<Item = usize> {
         (0..self.labels.len()).filter(|&i| self.weight(i) > 0.0)
+    }
+
+    /// At most `count` of those samples, drawn with the seed.
+    pub fn drawn(&self, count: usize, seed: u32) -> Result<Vec<usize>> {
+        if self.present().count() <= count {
+            return memory::collect(self.present());
+        }
+        let mut drawn = memory::collect(self.whole.unwrap_or(self).present())?;
+        fastrand::Rng::with_seed(seed.into()).shuffle(&mut drawn);
+        Ok(drawn.into_iter().filter(|&i| self.weight(i) > 0.0).take(count).collect())
     }
 
     /// Those samples in order of label, and of position within a label.

@@ -116,13 +116,11 @@ impl Embedding {
 
         let rule = "linear when training in batches, unless samples are given as landmarks";
         let source = source.ok_or_else(|| Error::setting("kernel", kind, rule))?;
-        let mut chosen = memory::collect(source.present())?;
         if given {
             source.x.check("landmarks", scaling.limit(), job)?;
-        } else if chosen.len() > asked.map.landmarks() {
-            fastrand::Rng::with_seed(asked.seed.into()).shuffle(&mut chosen);
-            chosen.truncate(asked.map.landmarks());
         }
+        let mut chosen =
+            source.drawn(if given { usize::MAX } else { asked.map.landmarks() }, asked.seed)?;
         let mut weights = memory::collect(chosen.iter().map(|&i| source.weight(i)))?;
         let mut points = scaling.points(source.x, &chosen, job)?;
         let (function, origin) = KernelFunction::fit(&asked.map, &mut points, &mut weights);

@@ -63,5 +63,5 @@ pub const DPL_KEY_ACCURACY: i32 = 64;
 pub const DPL_KEY_LOG_LOSS: i32 = 65;
 /// Score: the weighted Brier score, which candidates are ranked by. Lower is better.
 pub const DPL_KEY_BRIER: i32 = 66;
-/// Score: 1 if the scores are the closed form's, which only shortlists; 0 if a real model's.
+/// Score: 1 if the scores come from the closed form, and 0 if from real folds alone.
 pub const DPL_KEY_ESTIMATE: i32 = 67;

@@ -36,7 +36,9 @@ pub fn cross_validate<'a>(
         if held.is_empty() {
             return Ok(());
         }
-        let rest = Batch::new(batch.x, batch.labels, Some(&weights))?;
+        let mut rest = Batch::new(batch.x, batch.labels, Some(&weights))?;
+        // With few landmarks, much depends on which. The caller's folds get what `train` would draw.
+        rest.whole = Some(batch).filter(|_| !folds.given);
         let (embedding, summary) = read(&rest, &candidates[0], reference, job.part(0.0, 0.3))?;
         let classes = Classes::new(embedding, summary, candidates[0].balanced, job.part(0.3, 0.3))?;
 

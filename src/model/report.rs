@@ -61,7 +61,7 @@ pub struct Candidate {
     pub log_loss: Option<f64>,
     /// Likewise: the squared error of the probabilities, which candidates are ranked by.
     pub brier: Option<f64>,
-    /// Whether the scores are the closed form's, which only shortlists, and not a real model's.
+    /// Whether the scores come from the closed form (24), and not from real folds alone.
     #[serde(default)]
     pub estimate: bool,
 }
@@ -72,7 +72,7 @@ pub struct Candidate {
 pub struct Search {
     /// The table of scores, simplest candidate first.
     pub candidates: Vec<Candidate>,
-    /// The index of the winner: the smallest real model that scores as well as the best, within noise.
+    /// The index of the winner: the smallest model that scores as well as the best, within noise.
     pub chosen: usize,
     /// The number of folds.
     pub folds: usize,

@@ -87,6 +87,16 @@ impl Grid {
         families
     }
 
+    /// Whether the search has anything to choose beyond the caller's own values. If not, the table
+    /// of scores is exactly those, and the model keeps its usual size.
+    pub fn is_open(&self, asked: &Mapping) -> bool {
+        let maps = self.families(asked);
+        self.lambda.is_empty()
+            || self.gamma.is_empty()
+            || (self.width.is_empty() && maps.iter().any(|map| map.kernel() != Kernel::Linear))
+            || maps.iter().any(|a| maps.iter().any(|b| a != b && self.same_cell(a, b)))
+    }
+
     /// Whether two families differ only in what is left to the search.
     pub fn same_cell(&self, a: &Mapping, b: &Mapping) -> bool {
         (self.standardize.is_empty() || a.standardize == b.standardize)

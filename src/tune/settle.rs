@@ -39,6 +39,10 @@ impl<'a> Finals<'a> {
     /// Returns the row that stands for the winner. It may be an estimate, which `rows` lacks.
     pub fn run(&mut self, families: &[Family], job: Job) -> Result<Row> {
         let finalists = self.finalists(families);
+        if !self.grid.is_open(&self.asked.map) {
+            self.score(finalists, job)?;
+            return Ok(self.shape.winner(&self.rows).clone());
+        }
         let &[only] = &finalists[..] else {
             self.score(finalists, job.part(0.0, 0.7))?;
             self.score(self.variants(&best(&self.rows).candidate), job.part(0.7, 0.8))?;

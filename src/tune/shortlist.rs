@@ -46,10 +46,7 @@ impl Shortlist<'_, '_> {
     /// Every family, with at least one row each. Rows have no scores if there is nothing to choose.
     pub fn run(&mut self, job: Job) -> Result<Vec<Family>> {
         let (grid, maps) = (self.grid, self.grid.families(&self.asked.map));
-        let open = grid.lambda.is_empty()
-            || grid.gamma.is_empty()
-            || (grid.width.is_empty() && maps.iter().any(|map| map.kernel() != Kernel::Linear))
-            || maps.iter().any(|a| maps.iter().any(|b| a != b && grid.same_cell(a, b)));
+        let open = grid.is_open(&self.asked.map);
         let mut families = Vec::new();
         for map in maps {
             let (bias, unit) = self.estimator.scales(&map, job.part(0.0, 0.0))?;
@@ -106,10 +103,11 @@ impl Shortlist<'_, '_> {
             Kernel::Linear => (width == 0).then_some(None)?,
             _ => Some(*or(&grid.width, &WIDTHS).get(width)?),
         };
-        let lambda = *or(&grid.lambda, &RATIOS.map(|ratio| ratio * base.tau)).get(ratio)?;
+        let lambda = *or(&grid.lambda, &RATIOS.map(|ratio| tidy(ratio * base.tau))).get(ratio)?;
         let unit = family.unit * ridge_unit(base.tau, lambda);
-        let gamma = *or(&grid.gamma, &RIDGES.map(|ridge| (ridge * unit).max(f64::MIN_POSITIVE)))
-            .get(ridge)?;
+        let gamma =
+            *or(&grid.gamma, &RIDGES.map(|ridge| tidy(ridge * unit).max(f64::MIN_POSITIVE)))
+                .get(ridge)?;
         Some(Candidate { width, lambda, gamma, ..base })
     }
 
@@ -154,4 +152,9 @@ impl Shortlist<'_, '_> {
         }
         Ok(at)
     }
+}
+
+/// Without the rounding error that would show in the table as 0.005000000000000001.
+fn tidy(value: f64) -> f64 {
+    format!("{value:.11e}").parse().unwrap_or(value)
 }

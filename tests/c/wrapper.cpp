@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
 #include <thread>
 
 static_assert(!std::is_copy_constructible_v<dpl::Model>);
@@ -181,7 +182,21 @@ static void a_progress_function_can_cancel_or_throw() {
     other.join();
 }
 
+static void a_useless_model_warns_unless_told_not_to() {
+    std::ostringstream log;
+    std::streambuf *const usual = std::clog.rdbuf(log.rdbuf());
+    dpl::Options narrow;
+    narrow.kernel(DPL_KERNEL_RBF).width(1e-9).standardize(true).warnings(false);
+    const dpl::Model model = dpl::train(x, y, narrow);
+    CHECK(mentions(model.warning().c_str(), "width") && model.value(DPL_KEY_STANDARDIZE) == 1);
+    CHECK(dpl::train(x, y).warning().empty() && log.str().empty());
+    dpl::train(x, y, narrow.warnings(true));
+    CHECK(log.str() == "libdpl: " + model.warning() + '\n');
+    std::clog.rdbuf(usual);
+}
+
 int main() {
+    a_useless_model_warns_unless_told_not_to();
     settings_reach_the_model();
     labels_come_from_any_container();
     dictionaries_go_out_and_come_back();

@@ -68,7 +68,7 @@ fn each_fault_is_named() {
     for len in 0..LINEAR.len() {
         assert_eq!(fault(&LINEAR[..len]), Fault::Truncated, "{len} bytes");
     }
-    assert_eq!(fault(&replaced(LINEAR, r#"version\":1"#, r#"version\":2"#)), Fault::Newer);
+    assert_eq!(fault(&replaced(LINEAR, r#"version\":1"#, r#"version\":9"#)), Fault::Newer);
     assert_eq!(fault(&replaced(LINEAR, r#"lambda\":0.01"#, r#"lambda\":0.02"#)), Fault::Damaged);
     assert_eq!(fault(&[LINEAR, b"x"].concat()), Fault::Damaged);
     for foreign in

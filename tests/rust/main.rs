@@ -9,6 +9,7 @@ mod layers;
 mod legends;
 mod oracle;
 mod refusals;
+mod scales;
 mod shapes;
 mod statistics;
 mod support;

@@ -1,17 +1,45 @@
 //! Cross-validation, against training each fold the slow way.
 
-use crate::support::{Data, assert_close, assert_refused, first_least, options};
-use dpl::{Axis, Bias, Kernel, Options, Solver};
+use crate::support::{Data, assert_close, assert_refused, first_least, options, random};
+use dpl::{Axis, Bias, Candidate, Kernel, Model, Options, Solver};
+
+/// Classes that overlap, so that every score has something to say.
+fn noisy(p: usize, sizes: &[usize]) -> Data {
+    let mut data = Data::new(p, sizes, 1);
+    data.x += random(p, data.labels.len(), 9) * if p > 4 { 2.0 } else { 0.3 };
+    data
+}
+
+fn settings_of(base: &Options, c: &Candidate) -> Options {
+    let mut options = base.clone();
+    options.set_tau(c.tau).unwrap().set_lambda(c.lambda).unwrap().set_gamma(c.gamma).unwrap();
+    if c.atoms > 0 {
+        options.set_atoms(c.atoms).unwrap();
+    }
+    options
+}
+
+fn chosen(model: &Model) -> Candidate {
+    model.search().map(|search| search.candidates[search.chosen]).unwrap()
+}
 
 #[test]
 fn scores_are_those_of_training_on_each_fold() {
-    for (p, kernel) in [(4, Kernel::Linear), (60, Kernel::Linear), (4, Kernel::Polynomial)] {
-        let mut data = Data::new(p, &[14, 11, 17], 1);
-        data.x += crate::support::random(p, 42, 9) * if p > 4 { 2.0 } else { 0.3 };
+    let cases = [
+        (4, Kernel::Linear, 99, false, false),
+        (60, Kernel::Linear, 99, true, true),
+        (4, Kernel::Polynomial, 99, false, false),
+        (4, Kernel::Rbf, 99, true, false),
+        (4, Kernel::Rbf, 6, false, true),
+        (60, Kernel::Rbf, 9, true, false),
+    ];
+    for (p, kernel, landmarks, balanced, standardize) in cases {
+        let data = noisy(p, &[14, 8, 20]);
         let folds: Vec<i64> = (0..42).map(|i| [70, -3, 5][i % 3]).collect();
         let weights: Vec<f64> = (0..42).map(|i| 0.5 + (i % 4) as f64).collect();
         let base = options(|o| {
-            o.set_kernel(kernel).set_width(1.0)?.set_bias(Bias::None)?.set_tolerance(1e-12)
+            o.set_kernel(kernel).set_balanced(balanced).set_standardize(standardize);
+            o.set_width(1.0)?.set_bias(Bias::None)?.set_landmarks(landmarks)
         });
         let mut grid = base.clone();
         for axis in [
@@ -22,58 +50,145 @@ fn scores_are_those_of_training_on_each_fold() {
         ] {
             grid.set_grid(axis).unwrap();
         }
+        let train = |weights: &[f64], c| {
+            dpl::train_weighted(
+                &data.samples(),
+                &data.labels,
+                Some(weights),
+                &settings_of(&base, c),
+            )
+            .unwrap()
+        };
         let model =
             dpl::tune(&data.samples(), &data.labels, Some(&weights), Some(&folds), &grid).unwrap();
         let search = model.search().unwrap();
         assert_eq!((search.candidates.len(), search.folds, search.samples), (16, 3, 42));
+        assert_eq!(
+            data.residuals(&model),
+            data.residuals(&train(&weights, &search.candidates[search.chosen]))
+        );
 
+        let class_weight =
+            |k| (0..42).filter(|&i| data.labels[i] == k).map(|i| weights[i]).sum::<f64>();
+        let share = |i: usize| {
+            weights[i]
+                / if balanced { 3.0 * class_weight(data.labels[i]) } else { weights.iter().sum() }
+        };
         for (row, c) in search.candidates.iter().enumerate() {
-            let mut options = base.clone();
-            options
-                .set_tau(c.tau)
-                .unwrap()
-                .set_lambda(c.lambda)
-                .unwrap()
-                .set_gamma(c.gamma)
-                .unwrap();
-            if c.atoms > 0 {
-                options.set_atoms(c.atoms).unwrap();
-            }
-            let (mut right, mut loss) = (0.0, 0.0);
+            let (mut right, mut loss, mut brier) = (0.0, 0.0, 0.0);
             for fold in [70, -3, 5] {
                 let kept: Vec<f64> =
                     (0..42).map(|i| if folds[i] == fold { 0.0 } else { weights[i] }).collect();
-                let residuals = data.residuals(
-                    &dpl::train_weighted(&data.samples(), &data.labels, Some(&kept), &options)
-                        .unwrap(),
-                );
+                let residuals = data.residuals(&train(&kept, c));
                 for (i, r) in residuals.chunks(3).enumerate().filter(|(i, _)| folds[*i] == fold) {
                     let truth = data.labels[i] as usize;
-                    right += weights[i] * f64::from(first_least(r) == truth);
-                    loss += weights[i]
-                        * r.iter()
-                            .map(|other| ((r[truth] - other) / search.temperature).exp())
+                    let p = |k: usize| {
+                        r.iter()
+                            .map(|other| ((r[k] - other) / search.temperature).exp())
                             .sum::<f64>()
-                            .ln();
+                            .recip()
+                    };
+                    right += share(i) * f64::from(first_least(r) == truth);
+                    loss -= share(i) * p(truth).ln();
+                    brier += share(i)
+                        * (0..3).map(|k| (p(k) - f64::from(k == truth)).powi(2)).sum::<f64>();
                 }
             }
-            let total: f64 = weights.iter().sum();
-            assert_close(&[c.accuracy.unwrap()], &[right / total], 1e-12);
+            assert_close(&[c.accuracy.unwrap()], &[right], 1e-12);
             if row == search.chosen {
-                assert_close(&[c.log_loss.unwrap()], &[loss / total], 1e-5);
+                assert_close(&[c.log_loss.unwrap(), c.brier.unwrap()], &[loss, brier], 1e-6);
                 assert!(
                     search
                         .candidates
                         .iter()
-                        .all(|other| other.accuracy.unwrap() <= right / total + 1e-12)
+                        .all(|other| brier <= 1.01 * other.brier.unwrap() + 0.005)
                 );
-                let refit =
-                    dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), &options)
-                        .unwrap();
-                assert_eq!(data.residuals(&model), data.residuals(&refit));
             }
         }
     }
+}
+
+/// At a small τ the closed form is the model, however the samples are grouped and weighted.
+#[test]
+fn the_closed_form_scores_as_real_folds_do() {
+    for (sizes, count) in [(&[14, 8, 20][..], 42), (&[14, 8, 20], 9), (&[6; 7], 2)] {
+        for (kernel, lambda) in [(Kernel::Linear, 1e-4), (Kernel::Rbf, 1e-5)] {
+            let data = noisy(30, sizes);
+            let folds: Vec<i64> = (0..42).map(|i| i % count).collect();
+            let weights: Vec<f64> = (0..42).map(|i| 0.5 + (i % 5) as f64).collect();
+            let base = options(|o| {
+                o.set_landmark_samples(&data.samples())?.set_kernel(kernel).set_width(1.0)?;
+                o.set_bias(Bias::None)?.set_tau(1e-4)?.set_lambda(lambda)?.set_atoms(20)
+            });
+            let model =
+                dpl::tune(&data.samples(), &data.labels, Some(&weights), Some(&folds), &base)
+                    .unwrap();
+            let (real, rows) = (chosen(&model), &model.search().unwrap().candidates);
+            let estimate = rows.iter().find(|c| c.estimate && c.gamma == real.gamma).unwrap();
+            assert!(!real.estimate);
+            assert_close(&[estimate.brier.unwrap()], &[real.brier.unwrap()], 2e-3);
+        }
+    }
+}
+
+#[test]
+fn the_reported_score_is_that_of_the_returned_model() {
+    let digits = Data::digits().shuffled(1);
+    let test = digits.filter(|i| i >= 900);
+    let few_landmarks = options(|o| o.set_kernel(Kernel::Rbf).set_landmarks(10));
+    let unscaled = options(|o| {
+        o.set_kernel(Kernel::Linear).set_normalize(false).set_bias(Bias::None)?.set_gamma(1e-4)
+    });
+    let cases = [
+        (240, 1.0, few_landmarks),
+        (600, 1e6, unscaled),
+        (240, 1.0, options(|o| o.set_atoms(1))),
+        (600, 1.0, Options::default()),
+    ];
+    for (count, scale, options) in cases {
+        let (mut train, mut test) = (digits.select(0..count), test.clone());
+        (train.x, test.x) = (train.x * scale, test.x * scale);
+        let model = train.tune(&options);
+        let (reported, actual) = (chosen(&model).accuracy.unwrap(), test.accuracy(&model));
+        let error = (actual * (1.0 - actual) * (1.0 / count as f64 + 1.0 / 897.0)).sqrt();
+        assert!((reported - actual).abs() < 2.5 * error, "{count}: {reported} and {actual}");
+    }
+}
+
+#[test]
+fn duplicates_do_not_flatter_the_score() {
+    let data = noisy(30, &[20, 20]);
+    let score = |data: &Data| chosen(&data.tune(&Options::default())).accuracy.unwrap();
+    assert!(score(&data.select((0..120).map(|i| i % 40))) < score(&data) + 0.06);
+    assert!(score(&data) < 0.94);
+}
+
+#[test]
+fn a_search_that_can_score_nothing_is_refused() {
+    let (data, plain) = (Data::new(20, &[9, 9, 9], 1), Options::default());
+    let grouped = dpl::tune(&data.samples(), &data.labels, None, Some(&data.labels), &plain);
+    assert_refused(grouped, &["groups are the labels"]);
+    for data in [data.select([0, 9, 18]), data.select([0, 0, 9, 9])] {
+        let single = dpl::tune(&data.samples(), &data.labels, None, None, &plain);
+        assert_refused(single, &["one distinct sample each"]);
+    }
+}
+
+#[test]
+fn features_in_unlike_units_are_standardised() {
+    let mut data = Data::new(20, &[60, 60, 60], 1).shuffled(1);
+    data.x.set_row(0, &(random(1, 180, 5).row(0) * 1e4));
+    let model = data.select(0..120).tune(&Options::default());
+    assert!(model.standardize() && data.select(120..180).accuracy(&model) > 0.85);
+}
+
+#[test]
+fn the_smallest_model_that_scores_as_well_wins() {
+    // Each class has three directions that matter, and thirty of faint noise.
+    let model = Data::new(40, &[32, 32, 32], 1).tune(&Options::default());
+    assert_eq!((model.kernel(), model.n_atoms()), (Kernel::Linear, 8));
+    let easy = Data::new(10, &[450, 450], 1).tune(Options::default().set_kernel(Kernel::Rbf));
+    assert!(easy.n_landmarks() <= 450);
 }
 
 #[test]
@@ -107,7 +222,7 @@ fn ties_go_to_the_simpler_model_and_probabilities_agree_with_labels() {
 
 #[test]
 fn classes_smaller_than_the_fold_count_work() {
-    for (sizes, solver) in [&[1, 1][..], &[1, 2, 12], &[2, 2]].into_iter().zip([
+    for (sizes, solver) in [&[1, 2][..], &[1, 2, 12], &[2, 2]].into_iter().zip([
         Solver::Optimal,
         Solver::Paper,
         Solver::Optimal,
@@ -132,15 +247,8 @@ fn the_search_thins_large_data_and_is_seeded() {
 }
 
 #[test]
-fn a_thinned_search_eases_only_its_own_gamma_for_landmarks() {
-    let data = Data::new(6, &[100, 100], 1);
+fn a_thinned_search_trains_the_very_candidate_that_won() {
     let thinned = options(|o| o.set_kernel(Kernel::Rbf).set_landmarks(50)?.set_search_samples(40));
-    let factor = |options: &Options| {
-        let model = data.tune(options);
-        let search = model.search().unwrap();
-        model.settings().gamma / search.candidates[search.chosen].gamma
-    };
-    assert_eq!(factor(&thinned), 0.25);
-    assert_eq!(factor(thinned.clone().set_gamma(1e-3).unwrap()), 1.0);
-    assert_eq!(factor(thinned.clone().set_kernel(Kernel::Linear)), 1.0);
+    let model = Data::new(6, &[100, 100], 1).tune(&thinned);
+    assert_eq!(model.settings().gamma, chosen(&model).gamma);
 }

@@ -12,13 +12,17 @@ static const field REPORT[] = {{"Rounds", .key = DPL_KEY_ROUNDS},
                                {"Stop", DPL_KEY_STOP, .words = STOPS},
                                {"Energy", .key = DPL_KEY_ENERGY},
                                {"Gap", .key = DPL_KEY_GAP}};
-static const field SEARCH[] = {
-    {"Accuracy", .key = DPL_KEY_ACCURACY},       {"LogLoss", .key = DPL_KEY_LOG_LOSS},
-    {"Folds", .key = DPL_KEY_FOLDS},             {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
-    {"Temperature", .key = DPL_KEY_TEMPERATURE},
-};
-static const field SCORES[] = {{"Accuracy", .key = DPL_KEY_ACCURACY},
-                               {"LogLoss", .key = DPL_KEY_LOG_LOSS}};
+static const field SEARCH[] = {{"Accuracy", .key = DPL_KEY_ACCURACY},
+                               {"LogLoss", .key = DPL_KEY_LOG_LOSS},
+                               {"Brier", .key = DPL_KEY_BRIER},
+                               {"Folds", .key = DPL_KEY_FOLDS},
+                               {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
+                               {"Temperature", .key = DPL_KEY_TEMPERATURE}};
+static const field SCORES[] = {{"Landmarks", .key = DPL_KEY_LANDMARKS},
+                               {"Accuracy", .key = DPL_KEY_ACCURACY},
+                               {"LogLoss", .key = DPL_KEY_LOG_LOSS},
+                               {"Brier", .key = DPL_KEY_BRIER},
+                               {"Estimate", DPL_KEY_ESTIMATE, .is_flag = true}};
 
 static field field_of(const setting *s) { return (field){s->name, s->key, s->words, !!s->flag}; }
 
@@ -61,6 +65,9 @@ static mxArray *report(const dpl_model *model) {
     check(dpl_model_history(model, mxGetData(energy), mxGetData(change), rounds));
     put(out, "EnergyHistory", energy);
     put(out, "ChangeHistory", change);
+    const char *warning;
+    check(dpl_model_warning(model, &warning));
+    put(out, "Warning", mxCreateString(warning));
     return out;
 }
 
@@ -76,10 +83,16 @@ static mxArray *as_words(const mxArray *codes, const word *words) {
     return out;
 }
 
+static mxArray *as_flags(const mxArray *numbers) {
+    mxArray *out = mxCreateLogicalMatrix(length(numbers), 1);
+    for (size_t i = 0; i < length(numbers); i++) mxGetLogicals(out)[i] = doubles(numbers)[i] != 0;
+    return out;
+}
+
 static void put_column(mxArray *out, const dpl_model *model, size_t rows, field f) {
     mxArray *column = new_matrix(rows, 1, mxDOUBLE_CLASS);
     check(dpl_model_scores(model, f.key, mxGetData(column), rows));
-    put(out, f.name, f.words ? as_words(column, f.words) : column);
+    put(out, f.name, f.words ? as_words(column, f.words) : f.is_flag ? as_flags(column) : column);
 }
 
 static mxArray *scores(const dpl_model *model, size_t rows) {

@@ -20,6 +20,8 @@ const setting SETTINGS[] = {
      .real = dpl_options_set_change_tolerance},
     {"Seed", "solver", DPL_KEY_SEED, .count = set_seed},
     {"Balanced", "solver", DPL_KEY_BALANCED, .flag = dpl_options_set_balanced},
+    {"Standardize", "features", DPL_KEY_STANDARDIZE, .flag = dpl_options_set_standardize,
+     .searched = true},
     {"Normalize", "scaling", DPL_KEY_NORMALIZE, .flag = dpl_options_set_normalize},
     {"Bias", "features", DPL_KEY_BIAS, .real = dpl_options_set_bias, .searched = true},
     {"Kernel", "features", DPL_KEY_KERNEL, .choice = dpl_options_set_kernel, .words = KERNELS,

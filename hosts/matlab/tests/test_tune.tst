@@ -56,3 +56,18 @@
 %! raises('dpl:setting', 'Atoms', @dpl_tune, X, y, 'Atoms', [2 2.5]);
 %! raises('dpl:setting', 'Degree', @dpl_tune, X, y, 'Degree', [2 3]);
 %! raises('dpl:data', 'fold', @dpl_tune, X, y, 'Folds', [1 2]);
+%! raises('dpl:data', 'groups are the labels', @dpl_tune, X, y, 'Folds', y);
+
+%!test # standardising: searched, fixed, and in statistics
+%! units = 10 .^ mod(1:64, 7);
+%! model = dpl_tune(X .* units, y);
+%! assert(model.settings.Standardize && model.scores.Standardize(model.search.Chosen));
+%! assert(model.search.Brier, model.scores.Brier(model.search.Chosen));
+%! assert(islogical(model.scores.Estimate) && ~all(model.scores.Estimate));
+%! stats = dpl_stats('Standardize', true, 'Landmarks', X .* units);
+%! streamed = dpl_stats_train(dpl_stats_add(stats, X .* units, y));
+%! assert(residuals(streamed, X .* units), residuals(dpl_train(X, y, 'Standardize', true), X), 1e-6);
+
+%!warning id=dpl:model dpl_train(X + 1e4, y);
+%!warning <raise width> dpl_tune(X, y, 'Kernel', 'rbf', 'Width', 1e-9);
+%!warning <standardize> dpl_stats_train(dpl_stats_add(dpl_stats(), X + 1e4, y));

@@ -99,7 +99,7 @@ class DPLClassifierCV(BaseDPL):
 
         The columns are "params", one such as "param_lam" for each setting, "mean_test_score"
         (held-out accuracy), "mean_test_log_loss" and "mean_test_brier". Scores are NaN where
-        training failed. "estimate" marks the closed form's rows, which only shortlist.
+        training failed. "estimate" marks the rows that the closed form scored.
         """
         scores = self._model.scores
         names = SEARCHABLE + ("landmarks",) * (self.landmarks is None)

@@ -31,7 +31,7 @@ def test_every_setting_reaches_the_library_and_a_loaded_model(digits, tmp_path, 
         **{"atoms": 6, "tau": 0.1, "lam": 0.01, "gamma": 0.002, "solver": "paper", "seed": 7},
         **{"max_iterations": 3, "tolerance": 1e-9, "change_tolerance": 1e-8, "balanced": True},
         **{"kernel": "polynomial", "width": 0.5, "degree": 3, "landmarks": 40, "bias": 2.0},
-        "normalize": False,
+        **{"normalize": False, "standardize": True},
     }
     model = DPLClassifier(**settings).fit(digits.X, digits.y)
     assert model.settings_ == settings

@@ -30,13 +30,13 @@ def client(tmp_path_factory):
         yield client
 
 
-@pytest.mark.parametrize("kernel", [None, "rbf"])
+@pytest.mark.parametrize("mapping", [{}, {"kernel": "rbf"}, {"standardize": True}])
 @pytest.mark.parametrize("labels", ["y", "words"])
-def test_fit_equals_a_single_fit(client, digits, labels, kernel, assert_same):
+def test_fit_equals_a_single_fit(client, digits, labels, mapping, assert_same):
     order = np.argsort(digits.y)  # so that each block lacks most classes
     X, y = digits.X[order], getattr(digits, labels)[order]
     weights = np.random.default_rng(0).random(len(y))
-    params = {"kernel": kernel, "landmarks": X[::10]} if kernel else {}
+    params = mapping and {**mapping, "landmarks": X[::10]}
     blocks = da.from_array(X, chunks=((1, 0, 300, 200, 398), 40))
     model = dpl.dask.fit(DPLClassifier(**params), blocks, da.from_array(y, chunks=77), weights)
     assert_same(model, DPLClassifier(**params).fit(X, y, weights))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_wine
 from sklearn.metrics import log_loss
 from sklearn.model_selection import (
     GroupKFold,
@@ -13,7 +14,7 @@ from sklearn.model_selection import (
     cross_val_predict,
 )
 
-from dpl import DPLClassifier, DPLClassifierCV
+from dpl import DPLClassifier, DPLClassifierCV, DPLWarning
 
 FIXED = {"atoms": 12, "kernel": "linear", "bias": False, "gamma": 1e-3}
 GRID = {"lam": [1e-3, 3.0]}
@@ -103,3 +104,29 @@ def test_grouped_scores_are_those_of_scikit_learn(digits, params, splitter):
 def test_a_bad_search_is_explained(digits, params, error, message):
     with pytest.raises(error, match=message):
         DPLClassifierCV(**params).fit(digits.X, digits.y)
+
+
+def test_a_table_in_unlike_units_is_standardised():
+    X, y = load_wine(return_X_y=True)
+    X = np.column_stack([X, 1e6 * np.random.default_rng(0).random(len(y))])
+    search = DPLClassifierCV().fit(X[::2], y[::2])
+    assert search.best_params_["standardize"] is True
+    assert search.score(X[1::2], y[1::2]) > 0.95
+
+
+def test_groups_that_are_the_labels_are_refused(digits):
+    with pytest.raises(ValueError, match="groups are the labels"):
+        DPLClassifierCV().fit(digits.X, digits.y, groups=digits.words)
+
+
+def test_every_way_of_training_warns_of_a_useless_model(digits, fitted):
+    X, y = digits.X + 1e4, digits.y
+    fixed = {"standardize": False, "kernel": "linear", "bias": False, "lam": 3e-3, "gamma": 1e-4}
+    for train in [
+        DPLClassifier().fit,
+        DPLClassifier().partial_fit,
+        DPLClassifierCV(**fixed).fit,
+    ]:
+        with pytest.warns(DPLWarning, match="standardize"):
+            assert "cannot tell" in train(X, y).report_.warning
+    assert fitted.report_.warning is None

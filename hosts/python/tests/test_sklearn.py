@@ -18,6 +18,9 @@ from sklearn.utils.estimator_checks import (
 
 from dpl import DPLClassifier, DPLClassifierCV
 
+# Many of scikit-learn's checks train on noise.
+pytestmark = pytest.mark.filterwarnings("ignore::dpl.DPLWarning")
+
 
 @pytest.mark.filterwarnings("ignore:partial_fit is starting afresh")
 @parametrize_with_checks([DPLClassifier(), DPLClassifierCV()])

@@ -1,0 +1,7 @@
+function model = trained_model(bytes, given)
+%TRAINED_MODEL MAKE_MODEL for a model that was just trained, which also gives its warning.
+model = make_model(bytes, given);
+if ~isempty(model.report.Warning)
+    warning('dpl:model', '%s', model.report.Warning);
+end
+end
