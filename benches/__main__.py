@@ -17,7 +17,10 @@ BENCHMARKS = [
     "shapes",
     "scaling",
     "streaming",
+    "tuning",
     "accuracy",
+    "imbalance",
+    "unknowns",
     "landmarks",
 ]
 SECTIONS = [*BENCHMARKS, "paper", "pictures"]

@@ -47,7 +47,11 @@ class Split:
 
 
 def mat_arrays(run: Run, stem: str) -> dict[str, Array]:
-    with (run.data / f"{stem}.mat").open("rb") as file:
+    return _arrays(run.data / f"{stem}.mat")
+
+
+def _arrays(path: Path) -> dict[str, Array]:
+    with path.open("rb") as file:
         return dict(loadmat(file))
 
 
@@ -55,13 +59,19 @@ def mat_labels(labels: Array) -> Array:
     return labels.ravel().astype(np.int64) - 1
 
 
-def mat(run: Run, stem: str, whole: bool = False) -> Split:
-    """A file in the authors' layout, at unit length. A quick run keeps a few of its classes."""
-    file = mat_arrays(run, stem)
+def table(path: Path) -> Split:
+    """A file in the authors' layout, in its own units."""
+    file = _arrays(path)
+    x, test_x = (np.ascontiguousarray(file[name].T, float) for name in ("TrData", "TtData"))
     y, test_y = mat_labels(file["TrLabel"]), mat_labels(file["TtLabel"])
-    data = Split(TITLES.get(stem, stem), file["TrData"].T, y, file["TtData"].T, test_y).unit()
+    return Split(TITLES.get(path.stem, path.stem), x, y, test_x, test_y)
+
+
+def mat(run: Run, stem: str, whole: bool = False) -> Split:
+    """The same at unit length. A quick run keeps a few of its classes."""
+    data = table(run.data / f"{stem}.mat").unit()
     if run.quick and not whole:
-        return data.subset(y < QUICK_CLASSES, test_y < QUICK_CLASSES)
+        return data.subset(data.y < QUICK_CLASSES, data.test_y < QUICK_CLASSES)
     return data
 
 

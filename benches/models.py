@@ -47,6 +47,7 @@ def settings_for(stem: str, data: Split) -> Settings:
 
 def chosen(search: dpl.DPLClassifierCV) -> str:
     """The settings that won a search, and how much was searched."""
-    best = search.best_params_
-    numbers = (f"{key} {best[key]:.3g}" for key in ["width", "lam", "gamma", "bias"] if best[key])
-    return f"{best['kernel']}, {', '.join(numbers)} (of {len(search.cv_results_['params'])})"
+    best = search.settings_
+    keys = ["width", "lam", "gamma", "bias", "atoms", "landmarks"]
+    numbers = (f"{key} {best[key]:.4g}" for key in keys if best[key])
+    return ", ".join([*["standardised"] * best["standardize"], best["kernel"], *numbers])

@@ -80,10 +80,13 @@
 // Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
 #define DPL_KEY_GAP 35
 
+// Report: 1 for a model from `dpl_compact`, else 0.
+#define DPL_KEY_COMPACT 36
+
 // Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
 #define DPL_KEY_CANDIDATES 48
 
-// Search: the row that won, from 0. NaN without a search, as are the next three.
+// Search: the row that won, from 0. NaN without a search, as are the next two.
 #define DPL_KEY_CHOSEN 49
 
 // Search: the number of folds.
@@ -92,8 +95,11 @@
 // Search: the number of samples that were cross-validated.
 #define DPL_KEY_SEARCH_SAMPLES 51
 
-// Search: the temperature that turns residuals into probabilities.
+// Calibration: the temperature that turns residuals into probabilities, or NaN.
 #define DPL_KEY_TEMPERATURE 52
+
+// Calibration: its number of samples n, or 0. No familiarity is below 1 / (n + 1).
+#define DPL_KEY_CALIBRATION_SAMPLES 53
 
 // Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
 #define DPL_KEY_ACCURACY 64
@@ -188,9 +194,10 @@ typedef struct dpl_matrix {
   int32_t dtype;
 } dpl_matrix;
 
-// Told the name of the current stage ("reading", "factoring", "solving", "searching" or
-// "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to go on, or
-// anything else to cancel. It must return normally: no exception or `longjmp` may leave it.
+// Told the name of the current stage ("reading", "factoring", "solving", "searching",
+// "calibrating" or "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to
+// go on, or anything else to cancel. It must return normally: no exception or `longjmp` may leave
+// it.
 typedef int32_t (*dpl_progress)(void *user_data, const char *stage, double fraction);
 
 // Success.
@@ -312,10 +319,15 @@ struct dpl_options *dpl_options_new(void);
 // Frees options. NULL is fine.
 void dpl_options_free(struct dpl_options *options);
 
-// The number of folds that `dpl_tune` draws, at least 2. Default 5.
+// 1 makes `dpl_train` calibrate its model from held-out residuals, for `dpl_probabilities` and
+// `dpl_familiarity`; 0 (the default) does not. Models from statistics or from `dpl_import` have
+// no samples to hold out, and need `dpl_calibrate`.
+dpl_status dpl_options_set_calibrate(struct dpl_options *options, int32_t on);
+
+// The number of folds that a search or a calibration draws, at least 2. Default 5.
 dpl_status dpl_options_set_folds(struct dpl_options *options, size_t folds);
 
-// The most samples that `dpl_tune` cross-validates. Default 2500.
+// The most samples that a search or a calibration holds out. Default 2500 for a search.
 dpl_status dpl_options_set_search_samples(struct dpl_options *options, size_t count);
 
 // The most threads a call uses, the caller's included. 0 (the default) is every core that
@@ -370,12 +382,32 @@ dpl_status dpl_codes(const struct dpl_model *model,
                      size_t len);
 
 // Calibrated probabilities: K values for each sample, whose first largest is the predicted
-// class. DPL_ERROR_UNSUPPORTED unless `dpl_tune` made the model.
+// class. DPL_ERROR_UNSUPPORTED unless the model was calibrated or tuned.
 dpl_status dpl_probabilities(const struct dpl_model *model,
                              const struct dpl_matrix *x,
                              const struct dpl_options *options,
                              double *out,
                              size_t len);
+
+// For each sample, a number in (0, 1] that is low if it fits no class. Rejecting at or below
+// alpha turns away about alpha of the samples of known classes, if those are like the calibration
+// samples. A sample of zeros gets the least. DPL_ERROR_UNSUPPORTED unless the model was
+// calibrated or tuned.
+dpl_status dpl_familiarity(const struct dpl_model *model,
+                           const struct dpl_matrix *x,
+                           const struct dpl_options *options,
+                           double *out,
+                           size_t len);
+
+// The `k` best labels of each sample, best first, and their residuals, in two buffers of length
+// `len`. `k` is from 1 to K, and `residuals` may be NULL.
+dpl_status dpl_predict_top(const struct dpl_model *model,
+                           const struct dpl_matrix *x,
+                           const struct dpl_options *options,
+                           size_t k,
+                           int64_t *labels,
+                           double *residuals,
+                           size_t len);
 
 // Atoms in each class, at least 1. Default: the largest rank of a class, but at most 50.
 dpl_status dpl_options_set_atoms(struct dpl_options *options, size_t atoms);
@@ -526,7 +558,7 @@ dpl_status dpl_train_weighted(const struct dpl_matrix *x,
                               struct dpl_model **model);
 
 // Chooses settings by cross-validation, trains on everything with the best, and calibrates
-// `dpl_probabilities`. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms
+// the model. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms
 // and the landmarks are searched, except those that were set, which stay fixed;
 // `dpl_options_set_grid` overrides both. Samples with the same value in `folds` are held out
 // together; NULL and 0 draws stratified folds. `weights` may be NULL and 0 too.
@@ -550,6 +582,21 @@ dpl_status dpl_import(const struct dpl_matrix *synthesis,
                       size_t n_labels,
                       const struct dpl_options *options,
                       struct dpl_model **model);
+
+// A copy of any model that gives `dpl_probabilities` and `dpl_familiarity`. The samples must be
+// of its classes, like those that it will meet, and not those that it was trained on. The two
+// models share their dictionaries, and either may be freed first.
+dpl_status dpl_calibrate(const struct dpl_model *model,
+                         const struct dpl_matrix *x,
+                         const int64_t *labels,
+                         size_t n_labels,
+                         const struct dpl_options *options,
+                         struct dpl_model **calibrated);
+
+// A copy of a model in single precision, at half the size in memory and on disk. It classifies
+// and keeps its calibration, but has no dictionaries, codes or table of scores.
+// DPL_ERROR_UNSUPPORTED if rounding would change the labels of a kernel model.
+dpl_status dpl_compact(const struct dpl_model *model, struct dpl_model **compact);
 
 // Frees a model. NULL is fine.
 void dpl_free(struct dpl_model *model);

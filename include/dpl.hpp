@@ -186,6 +186,7 @@ public:
     Options &degree(std::size_t value) { return set(dpl_options_set_degree, value); }
     Options &landmarks(std::size_t count) { return set(dpl_options_set_landmarks, count); }
     Options &landmarks(const Matrix &x) { return set(dpl_options_set_landmark_samples, &x); }
+    Options &calibrate(bool on) { return set(dpl_options_set_calibrate, on); }
     Options &folds(std::size_t count) { return set(dpl_options_set_folds, count); }
     Options &search_samples(std::size_t count) {
         return set(dpl_options_set_search_samples, count);
@@ -265,6 +266,12 @@ struct History {
     std::vector<double> energy, change;
 };
 
+/// The best k labels of each sample, best first, and their residuals, sample after sample.
+struct Top {
+    std::vector<std::int64_t> labels;
+    std::vector<double> residuals;
+};
+
 /// A trained classifier. It is immutable, so any number of threads may share it.
 class Model {
 public:
@@ -295,6 +302,14 @@ public:
         return detail::fill<std::int64_t>(x.n_samples, dpl_predict, get(), &x, options.get());
     }
 
+    Top predict_top(const Matrix &x, std::size_t k, const Options &options = {}) const {
+        const std::size_t len = k <= n_classes() ? x.n_samples * k : 0;
+        Top top{std::vector<std::int64_t>(len), std::vector<double>(len)};
+        detail::call(dpl_predict_top, get(), &x, options.get(), k, top.labels.data(),
+                     top.residuals.data(), len);
+        return top;
+    }
+
     /// K values for each sample, sample after sample.
     std::vector<double> residuals(const Matrix &x, const Options &options = {}) const {
         return apply(dpl_residuals, n_classes(), x, options);
@@ -305,9 +320,26 @@ public:
         return apply(dpl_codes, n_classes() * n_atoms(), x, options);
     }
 
-    /// K values for each sample. Only for a model from tune().
+    /// K values for each sample. Only for a calibrated or tuned model.
     std::vector<double> probabilities(const Matrix &x, const Options &options = {}) const {
         return apply(dpl_probabilities, n_classes(), x, options);
+    }
+
+    /// One value for each sample, low if it fits no class. Only for a calibrated or tuned model.
+    std::vector<double> familiarity(const Matrix &x, const Options &options = {}) const {
+        return apply(dpl_familiarity, 1, x, options);
+    }
+
+    /// A calibrated copy, from samples that this model was not trained on.
+    [[nodiscard]] Model calibrate(const Matrix &x, const List<std::int64_t> &labels,
+                                  const Options &options = {}) const {
+        return Model(detail::fetch<dpl_model *>(dpl_calibrate, get(), &x, labels.data(),
+                                                labels.size(), options.get()));
+    }
+
+    /// A copy of half the size that only classifies.
+    [[nodiscard]] Model compact() const {
+        return Model(detail::fetch<dpl_model *>(dpl_compact, get()));
     }
 
     std::size_t n_features() const { return shape().features; }

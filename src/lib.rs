@@ -27,10 +27,10 @@ mod tune;
 
 pub use data::{Element, Samples, Statistics};
 pub use error::{Error, Fault, Result};
+pub use holdout::{calibrate, train, train_weighted};
 pub use job::Stage;
 pub use model::{Candidate, Model, Report, Search, Stop, Warning};
 pub use nalgebra;
 pub use options::Options;
 pub use settings::{Axis, Bias, Kernel, Settings, Solver};
-pub use train::{train, train_weighted};
 pub use tune::tune;

@@ -119,6 +119,8 @@ impl Options {
         set_normalize(model.map; normalize: bool);
         /// The kernel.
         set_kernel(model.map; kernel: Kernel);
+        /// Whether training also calibrates the model, from held-out residuals.
+        set_calibrate(plan; calibrate: bool);
         /// The most threads a call uses. 0 is every core that the process may use.
         set_threads(controls; threads: usize);
         /// The most bytes a call may need. 0 is what the process can get.

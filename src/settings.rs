@@ -1,5 +1,6 @@
 //! The settings of a model and of a search, as plain values, and the defaults for those not set.
 
+use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 pub const MAX_DEGREE: usize = 32;
@@ -149,11 +150,24 @@ pub enum Axis {
     Standardize(Vec<bool>),
 }
 
-/// How a search goes about it.
+/// How samples are held out, for a search or to calibrate.
 #[derive(Clone, Default)]
 pub struct Plan {
     /// At most one axis for each setting.
     pub grid: Vec<Axis>,
     pub folds: Option<usize>,
     pub search_samples: Option<usize>,
+    pub calibrate: bool,
+}
+
+impl Plan {
+    /// Refuses to calibrate a model that is made from something other than samples.
+    pub fn without_samples(&self, what: &str) -> Result<()> {
+        let rule = || {
+            format!(
+                "off for {what}, which has no samples to hold out: call dpl_calibrate afterwards"
+            )
+        };
+        if self.calibrate { Err(Error::setting("calibrate", true, rule())) } else { Ok(()) }
+    }
 }

@@ -4,7 +4,11 @@
 %   dpl_train         - Train a classifier.
 %   dpl_tune          - Choose settings by cross-validation, and train with the best.
 %   dpl_predict       - Labels and residuals.
+%   dpl_predict_top   - The best few labels.
 %   dpl_probabilities - Calibrated class probabilities.
+%   dpl_familiarity   - Whether observations belong to any known class.
+%   dpl_calibrate     - Calibrate a model from new observations.
+%   dpl_compact       - A model of half the size that only classifies.
 %   dpl_codes         - Analysis codes.
 %   dpl_dictionaries  - The dictionaries of a linear model.
 %   dpl_import        - Make a model from dictionaries.

@@ -6,6 +6,7 @@ function stats = dpl_stats_drop(stats, classes)
 %   See also DPL_STATS, DPL_STATS_ADD.
 narginchk(2, 2);
 bytes = bytes_of(stats, 'statistics');
-labels = find_labels(libdpl('stats_describe', bytes), as_labels(classes, true, 'classes'));
+labels = find_labels(libdpl('stats_describe', bytes), as_labels(classes, true, 'classes'), ...
+    'the statistics have no class');
 stats = make_stats(libdpl('stats_drop', bytes, unique(labels)), stats.classes);
 end

@@ -20,6 +20,7 @@ function model = dpl_train(X, y, varargin)
 %     Landmarks        the most landmarks a kernel draws, or a matrix of them laid out like X
 %     Weights          one for each observation; 2 equals a repeated observation
 %     Balanced         true gives every class the same total weight
+%     Calibrate        true also calibrates, for DPL_PROBABILITIES and DPL_FAMILIARITY
 %     Solver           'optimal' (the default) or 'paper'
 %     MaxIterations, Tolerance, ChangeTolerance    when the solver stops
 %     Seed             of the paper's random start, the landmarks and the folds
@@ -37,7 +38,7 @@ function model = dpl_train(X, y, varargin)
 %   See also DPL_PREDICT, DPL_TUNE, DPL_SAVE, DPL_STATS, DPL_DICTIONARIES.
 narginchk(2, Inf);
 [options, weights] = parse_options(varargin, ...
-    {'solver', 'scaling', 'features', 'weights', 'layout', 'resources'});
+    {'solver', 'scaling', 'features', 'calibration', 'weights', 'layout', 'resources'});
 [labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
 model = trained_model(libdpl('train', as_samples(X, 'X'), labels, weights, options), y);
 end

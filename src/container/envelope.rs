@@ -39,3 +39,10 @@ impl Number for i64 {
         true
     }
 }
+
+impl Number for f32 {
+    const DTYPE: Dtype = Dtype::F32;
+    fn is_sound(self) -> bool {
+        self.is_finite()
+    }
+}

@@ -3,6 +3,7 @@
 use super::envelope::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
 use crate::error::{Error, Fault, Result};
 use crate::job::memory::{self, Budget, Slab};
+use crate::{job::Job, linalg::Block};
 use safetensors::tensor::Metadata;
 use serde::de::DeserializeOwned;
 use std::{fs, io::Read, marker::PhantomData, path::Path};
@@ -137,8 +138,20 @@ impl<'a> Parsed<'a> {
         })
     }
 
+    pub fn has<T: Number>(&self, name: &str) -> bool {
+        self.metadata.info(name).is_some_and(|info| info.dtype == T::DTYPE)
+    }
+
+    /// A tensor as a matrix, with a row for each value of its last index.
+    pub fn block<T: Number>(&self, name: &str, shape: &[usize], job: Job) -> Result<Block<T>> {
+        let (tensor, (&rows, rest)) =
+            (self.tensor(name, shape)?, shape.split_last().unwrap_or((&1, &[])));
+        let mut block = Block::zeros(rows, rest.iter().product(), job)?;
+        tensor.copy_to(&mut block).map(|()| block)
+    }
+
     /// A vector that not every file has.
-    pub fn optional(&self, name: &str, len: usize) -> Result<Option<Vec<f64>>> {
+    pub fn optional<T: Number>(&self, name: &str, len: usize) -> Result<Option<Vec<T>>> {
         self.metadata.info(name).map(|_| self.tensor(name, &[len])?.into_vec()).transpose()
     }
 
@@ -161,7 +174,7 @@ impl<'a, T: Number> Tensor<'a, T> {
         ensure(sound, "it holds a number that is not finite").map(|()| values)
     }
 
-    pub fn copy_to(self, out: &mut [T]) -> Result<()> {
+    fn copy_to(self, out: &mut [T]) -> Result<()> {
         out.iter_mut().zip(self.values()?).for_each(|(out, value)| *out = value);
         Ok(())
     }

@@ -2,41 +2,19 @@
 
 use super::batch::Batch;
 use super::kernel::KernelFunction;
+use super::landmarks::{Landmarks, Points, squares};
 use super::samples::Samples;
 use super::scaling::Scaling;
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, Matrix, PANEL, Pivoted, columns_mut, dot, gram};
-use crate::linalg::{multiply, panel_width, scale, zeros};
+use crate::linalg::{Cholesky, Dense, Matrix, PANEL, Pivoted, columns_mut, gram};
+use crate::linalg::{panel_width, scale, zeros};
 use crate::options::{Options, at_least};
 use crate::settings::{Asked, Kernel};
 use std::sync::Arc;
 
 /// A landmark is dropped when the others explain all but this fraction of it.
 const REDUNDANT: f64 = 1e-10;
-
-pub struct Landmarks {
-    pub function: KernelFunction,
-    /// Scaled samples, as columns.
-    pub points: Block,
-    squared_lengths: Vec<f64>,
-}
-
-impl Landmarks {
-    pub fn new(function: KernelFunction, points: Block) -> Self {
-        Self { function, squared_lengths: squares(&points, points.rows), points }
-    }
-}
-
-impl PartialEq for Landmarks {
-    fn eq(&self, other: &Self) -> bool {
-        self.function == other.function && *self.points == *other.points
-    }
-}
-
-fn squares(values: &[f64], rows: usize) -> Vec<f64> {
-    values.chunks(rows).map(|y| dot(y, y)).collect()
-}
 
 /// Scales a sample y and, under a kernel, turns it into k(landmarks, y).
 #[derive(Clone)]
@@ -139,7 +117,8 @@ impl Embedding {
             return Err(Error::setting("width", function.width, rule));
         }
         let kept = memory::collect(factor.pivots.iter().map(|&j| chosen[j]))?;
-        let landmarks = Landmarks::new(function, scaling.points(source.x, &kept, job)?);
+        let landmarks =
+            Landmarks::new(function, Points::Double(scaling.points(source.x, &kept, job)?));
         let (n_features, landmarks) = (source.x.n_features(), Some(Arc::new(landmarks)));
         let whitening = Some(Arc::new(factor.leading(job)?));
         Ok(Self { map: FeatureMap { n_features, scaling, landmarks }, whitening })
@@ -166,7 +145,7 @@ impl FeatureMap {
     pub fn dimension(&self) -> usize {
         self.landmarks
             .as_ref()
-            .map_or(self.scaling.rows(self.n_features), |landmarks| landmarks.points.columns)
+            .map_or(self.scaling.rows(self.n_features), |landmarks| landmarks.count())
     }
 
     pub fn function(&self) -> Option<KernelFunction> {
@@ -200,25 +179,15 @@ impl FeatureMap {
         out: &'a mut [f64],
         job: Job,
     ) -> Result<Inputs<'a>> {
-        let rows = self.scaling.rows(self.n_features);
-        let Some(Landmarks { function, points, squared_lengths: xx }) = self.landmarks.as_deref()
-        else {
+        let Some(landmarks) = &self.landmarks else {
             self.scaling.apply(x, chosen, out);
-            return Ok(Inputs { squared_lengths: squares(out, rows), values: out });
+            return Ok(Inputs { squared_lengths: squares(out, self.dimension()), values: out });
         };
-
-        let scaled = self.scaling.points(x, chosen, job)?;
-        multiply(columns_mut(out, xx.len()), points.t(), scaled.v());
-        let mut squared_lengths = squares(&scaled, rows);
-        for ((column, own), i) in out.chunks_mut(xx.len()).zip(&mut squared_lengths).zip(chosen) {
-            let yy = *own;
-            function.apply(column, xx, yy);
-            function.apply(std::slice::from_mut(own), &[yy], yy);
-            if *own > 1e200 {
-                return Err(Error::Data(format!(
-                    "the kernel overflows on sample {i} of x: normalize the samples or lower the degree"
-                )));
-            }
+        let squared_lengths = landmarks.compare(&self.scaling.points(x, chosen, job)?, out)?;
+        if let Some((i, _)) = chosen.iter().zip(&squared_lengths).find(|(_, own)| **own > 1e200) {
+            return Err(Error::Data(format!(
+                "the kernel overflows on sample {i} of x: normalize the samples or lower the degree"
+            )));
         }
         Ok(Inputs { values: out, squared_lengths })
     }

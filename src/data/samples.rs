@@ -135,6 +135,15 @@ impl<'a> Samples<'a> {
         Ok(parts.concat())
     }
 
+    /// Whether a sample is all zeros.
+    pub(crate) fn is_blank(&self, sample: usize) -> bool {
+        (0..self.n_features()).map(|j| self.index(sample, j)).all(|at| match self.values {
+            Values::F64(values) => values[at] == 0.0,
+            Values::F32(values) => values[at] == 0.0,
+            Values::U8(values) => values[at] == 0,
+        })
+    }
+
     fn index(&self, sample: usize, feature: usize) -> usize {
         self.offset.wrapping_add_signed(
             sample as isize * self.strides[0] + feature as isize * self.strides[1],

@@ -1,6 +1,7 @@
 //! Feature maps and statistics in files. `docs/formats.md` describes the layout.
 
-use super::features::{Embedding, FeatureMap, Landmarks};
+use super::features::{Embedding, FeatureMap};
+use super::landmarks::{Landmarks, Points};
 use super::standardizer::Standardizer;
 use super::{class::Class, kernel::KernelFunction, scaling::Scaling, statistics::Statistics};
 use crate::container::{Document, Parsed, ensure, read_file};
@@ -54,9 +55,10 @@ impl MapHeader {
                 && (1..=MAX_DEGREE).contains(&k.degree);
             let (count, rows) = (file.len_of("landmarks", 0)?, scaling.rows(self.features));
             ensure(valid && count > 0 && self.features > 0, "the kernel is out of range")?;
-            let tensor = file.tensor::<f64>("landmarks", &[count, rows])?;
-            let mut points = Block::zeros(rows, count, job)?;
-            tensor.copy_to(&mut points)?;
+            let points = match file.has::<f32>("landmarks") {
+                true => Points::Single(file.block("landmarks", &[count, rows], job)?),
+                false => Points::Double(file.block("landmarks", &[count, rows], job)?),
+            };
             Ok::<_, Error>(Arc::new(Landmarks::new(k, points)))
         });
         let map = FeatureMap { n_features: p, landmarks: landmarks.transpose()?, scaling };
@@ -73,9 +75,11 @@ impl FeatureMap {
         if let Some(origin) = self.scaling.origin.as_deref() {
             document.push("origin", &[origin.len()], origin);
         }
-        if let Some(landmarks) = &self.landmarks {
-            let points = &landmarks.points;
-            document.push("landmarks", &[points.columns, points.rows], &points[..]);
+        let shape = [self.dimension(), self.scaling.rows(self.n_features)];
+        match self.landmarks.as_ref().map(|landmarks| &landmarks.points) {
+            Some(Points::Double(points)) => document.push("landmarks", &shape, &points[..]),
+            Some(Points::Single(points)) => document.push("landmarks", &shape, &points[..]),
+            None => {}
         }
     }
 }

@@ -47,16 +47,20 @@ pub const DPL_KEY_STOP: i32 = 33;
 pub const DPL_KEY_ENERGY: i32 = 34;
 /// Report: no dictionaries have an energy below energy * (1 - gap). NaN without a certificate.
 pub const DPL_KEY_GAP: i32 = 35;
+/// Report: 1 for a model from `dpl_compact`, else 0.
+pub const DPL_KEY_COMPACT: i32 = 36;
 /// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
 pub const DPL_KEY_CANDIDATES: i32 = 48;
-/// Search: the row that won, from 0. NaN without a search, as are the next three.
+/// Search: the row that won, from 0. NaN without a search, as are the next two.
 pub const DPL_KEY_CHOSEN: i32 = 49;
 /// Search: the number of folds.
 pub const DPL_KEY_FOLDS: i32 = 50;
 /// Search: the number of samples that were cross-validated.
 pub const DPL_KEY_SEARCH_SAMPLES: i32 = 51;
-/// Search: the temperature that turns residuals into probabilities.
+/// Calibration: the temperature that turns residuals into probabilities, or NaN.
 pub const DPL_KEY_TEMPERATURE: i32 = 52;
+/// Calibration: its number of samples n, or 0. No familiarity is below 1 / (n + 1).
+pub const DPL_KEY_CALIBRATION_SAMPLES: i32 = 53;
 /// Score: weighted accuracy on held-out folds. NaN for a candidate that could not be factored.
 pub const DPL_KEY_ACCURACY: i32 = 64;
 /// Score: weighted log-loss on held-out folds, at the candidate's best temperature.

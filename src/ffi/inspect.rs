@@ -135,7 +135,9 @@ fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_CHOSEN => search.map(|search| search.chosen as f64),
         DPL_KEY_FOLDS => search.map(|search| search.folds as f64),
         DPL_KEY_SEARCH_SAMPLES => search.map(|search| search.samples as f64),
-        DPL_KEY_TEMPERATURE => search.map(|search| search.temperature),
+        DPL_KEY_TEMPERATURE => model.temperature(),
+        DPL_KEY_CALIBRATION_SAMPLES => Some(model.calibration_samples() as f64),
+        DPL_KEY_COMPACT => Some(model.is_compact().into()),
         DPL_KEY_ACCURACY..=DPL_KEY_ESTIMATE => chosen.and_then(column(key)?),
         _ => setting_of(model, key)?,
     })

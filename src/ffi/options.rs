@@ -9,9 +9,10 @@ use crate::{options::Options, settings::Axis};
 use libc::{c_char, c_void};
 use std::ops::ControlFlow;
 
-/// Told the name of the current stage ("reading", "factoring", "solving", "searching" or
-/// "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to go on, or
-/// anything else to cancel. It must return normally: no exception or `longjmp` may leave it.
+/// Told the name of the current stage ("reading", "factoring", "solving", "searching",
+/// "calibrating" or "classifying") and the fraction of that stage done, from 0 to 1. Returns 0 to
+/// go on, or anything else to cancel. It must return normally: no exception or `longjmp` may leave
+/// it.
 pub type dpl_progress = Option<
     unsafe extern "C" fn(user_data: *mut c_void, stage: *const c_char, fraction: f64) -> i32,
 >;
@@ -28,7 +29,18 @@ pub unsafe extern "C" fn dpl_options_free(options: *mut dpl_options) {
     unsafe { args::free(options) }
 }
 
-/// The number of folds that `dpl_tune` draws, at least 2. Default 5.
+/// 1 makes `dpl_train` calibrate its model from held-out residuals, for `dpl_probabilities` and
+/// `dpl_familiarity`; 0 (the default) does not. Models from statistics or from `dpl_import` have
+/// no samples to hold out, and need `dpl_calibrate`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_calibrate(
+    options: *mut dpl_options,
+    on: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_calibrate(decode("calibrate", on, &FLAGS)?))) }
+}
+
+/// The number of folds that a search or a calibration draws, at least 2. Default 5.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_folds(
     options: *mut dpl_options,
@@ -37,7 +49,7 @@ pub unsafe extern "C" fn dpl_options_set_folds(
     unsafe { set(options, |o| o.set_folds(folds)) }
 }
 
-/// The most samples that `dpl_tune` cross-validates. Default 2500.
+/// The most samples that a search or a calibration holds out. Default 2500 for a search.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_search_samples(
     options: *mut dpl_options,

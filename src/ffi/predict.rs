@@ -3,7 +3,8 @@
 use super::args;
 use super::handles::*;
 use super::status::{dpl_status, guard};
-use crate::{data::Samples, error::Result, model::Model, options::Options};
+use crate::error::{Result, first};
+use crate::{data::Samples, model::Model, options::Options};
 
 unsafe fn apply<T>(
     method: fn(&Model, &Samples, &Options, &mut [T]) -> Result<()>,
@@ -56,7 +57,7 @@ pub unsafe extern "C" fn dpl_codes(
 }
 
 /// Calibrated probabilities: K values for each sample, whose first largest is the predicted
-/// class. DPL_ERROR_UNSUPPORTED unless `dpl_tune` made the model.
+/// class. DPL_ERROR_UNSUPPORTED unless the model was calibrated or tuned.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_probabilities(
     model: *const dpl_model,
@@ -66,4 +67,44 @@ pub unsafe extern "C" fn dpl_probabilities(
     len: usize,
 ) -> dpl_status {
     unsafe { apply(Model::probabilities_into, model, x, options, ("out", out, len)) }
+}
+
+/// For each sample, a number in (0, 1] that is low if it fits no class. Rejecting at or below
+/// alpha turns away about alpha of the samples of known classes, if those are like the calibration
+/// samples. A sample of zeros gets the least. DPL_ERROR_UNSUPPORTED unless the model was
+/// calibrated or tuned.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_familiarity(
+    model: *const dpl_model,
+    x: *const dpl_matrix,
+    options: *const dpl_options,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    unsafe { apply(Model::familiarity_into, model, x, options, ("out", out, len)) }
+}
+
+/// The `k` best labels of each sample, best first, and their residuals, in two buffers of length
+/// `len`. `k` is from 1 to K, and `residuals` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_predict_top(
+    model: *const dpl_model,
+    x: *const dpl_matrix,
+    options: *const dpl_options,
+    k: usize,
+    labels: *mut i64,
+    residuals: *mut f64,
+    len: usize,
+) -> dpl_status {
+    guard(|| unsafe {
+        let (model, x) = (&args::shared("model", model)?.0, args::samples("x", x)?);
+        model.check_top(k)?;
+        let labels = first("labels", args::output("labels", labels, len)?, x.n_samples(), k)?;
+        let residuals =
+            args::output("residuals", residuals, if residuals.is_null() { 0 } else { len })?;
+        let top = model.predict_top(&x, &args::options(options), k)?;
+        labels.iter_mut().zip(&top).for_each(|(out, found)| *out = found.0);
+        residuals.iter_mut().zip(&top).for_each(|(out, found)| *out = found.1);
+        Ok(())
+    })
 }

@@ -1,7 +1,8 @@
 //! Making and freeing models.
 
 use super::{args, handles::*, status::dpl_status};
-use crate::{model::Model, train::train_weighted, tune::tune};
+use crate::holdout::{calibrate, train_weighted};
+use crate::{model::Model, tune::tune};
 use std::ptr;
 
 /// Trains on `x`, with one label for each sample. Free the model with `dpl_free`.
@@ -39,7 +40,7 @@ pub unsafe extern "C" fn dpl_train_weighted(
 }
 
 /// Chooses settings by cross-validation, trains on everything with the best, and calibrates
-/// `dpl_probabilities`. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms
+/// the model. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms
 /// and the landmarks are searched, except those that were set, which stay fixed;
 /// `dpl_options_set_grid` overrides both. Samples with the same value in `folds` are held out
 /// together; NULL and 0 draws stratified folds. `weights` may be NULL and 0 too.
@@ -85,6 +86,42 @@ pub unsafe extern "C" fn dpl_import(
             let analysis = args::samples("analysis", analysis)?;
             let labels = args::input("labels", labels, n_labels)?;
             Model::import(&synthesis, &analysis, labels, &args::options(options)).map(dpl_model)
+        })
+    }
+}
+
+/// A copy of any model that gives `dpl_probabilities` and `dpl_familiarity`. The samples must be
+/// of its classes, like those that it will meet, and not those that it was trained on. The two
+/// models share their dictionaries, and either may be freed first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_calibrate(
+    model: *const dpl_model,
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    options: *const dpl_options,
+    calibrated: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("calibrated", calibrated, || {
+            let (model, x) = (&args::shared("model", model)?.0, args::samples("x", x)?);
+            let labels = args::input("labels", labels, n_labels)?;
+            calibrate(model, &x, labels, &args::options(options)).map(dpl_model)
+        })
+    }
+}
+
+/// A copy of a model in single precision, at half the size in memory and on disk. It classifies
+/// and keeps its calibration, but has no dictionaries, codes or table of scores.
+/// DPL_ERROR_UNSUPPORTED if rounding would change the labels of a kernel model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_compact(
+    model: *const dpl_model,
+    compact: *mut *mut dpl_model,
+) -> dpl_status {
+    unsafe {
+        args::create("compact", compact, || {
+            args::shared("model", model)?.0.compact().map(dpl_model)
         })
     }
 }

@@ -72,7 +72,8 @@ pub(super) struct Found<'a> {
     held: &'a [usize],
     /// Where each of the model's classes is among the members'.
     rows: Vec<usize>,
-    residuals: Vec<f64>,
+    /// For each member, its residuals and then k(y, y).
+    values: Vec<f64>,
 }
 
 impl<'a> Found<'a> {
@@ -86,28 +87,34 @@ impl<'a> Found<'a> {
         let rows = Vec::from_iter(
             model.labels().iter().map(|label| members.labels.partition_point(|l| l < label)),
         );
-        let mut residuals = memory::zeroed(held.len() * rows.len())?;
-        let all =
-            |inputs: &Inputs, out: &mut [f64], job: Job| model.all_residuals(inputs, out, job);
-        model.in_blocks(
-            batch.x,
-            |i| members.all[held[i]].index,
-            (&mut residuals, rows.len()),
-            all,
-            job,
-        )?;
-        Ok(Self { held, rows, residuals })
+        let (count, each) = (rows.len(), rows.len() + 1);
+        let all = |inputs: &Inputs, out: &mut [f64], job: Job| {
+            let mut residuals = memory::zeroed(out.len() / each * count)?;
+            model.all_residuals(inputs, &mut residuals, job)?;
+            for ((out, residuals), yy) in
+                out.chunks_mut(each).zip(residuals.chunks(count)).zip(&inputs.squared_lengths)
+            {
+                out[..count].copy_from_slice(residuals);
+                out[count] = *yy;
+            }
+            Ok(())
+        };
+        let mut values = memory::zeroed(held.len() * each)?;
+        model.in_blocks(batch.x, |i| members.all[held[i]].index, (&mut values, each), all, job)?;
+        Ok(Self { held, rows, values })
     }
 }
 
 impl HeldOut<'_> {
     pub(super) fn record(&mut self, found: &Found) {
-        for (&j, residuals) in found.held.iter().zip(found.residuals.chunks(found.rows.len())) {
+        let count = found.rows.len();
+        for (&j, values) in found.held.iter().zip(found.values.chunks(count + 1)) {
             found
                 .rows
                 .iter()
-                .zip(residuals)
+                .zip(values)
                 .for_each(|(&k, &residual)| self.residuals.v_mut()[(k, j)] = residual);
+            self.squared_lengths[j] = values[count];
         }
     }
 }

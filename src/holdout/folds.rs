@@ -17,6 +17,8 @@ pub struct Folds {
     pub few: Members,
     /// For each sample of the batch, the fold that holds it out, if any does.
     pub fold_of: Vec<Option<usize>>,
+    /// And the position of its first copy.
+    pub original: Vec<usize>,
     pub count: usize,
     /// Whether the caller made them, so that even the closed form must hold out whole folds.
     pub given: bool,
@@ -73,7 +75,16 @@ impl Folds {
         (0..original.len()).for_each(|i| fold_of[i] = fold_of[original[i]]);
         let distinct = (n, members.classes.iter().map(|class| class.len()).max().unwrap_or(0));
         let singly = given.is_none() && plan.folds.is_none() && few.all.len() == n;
-        let folds = Self { singly, scored, few, fold_of, count, given: given.is_some(), distinct };
+        let folds = Self {
+            singly,
+            scored,
+            few,
+            fold_of,
+            original,
+            count,
+            given: given.is_some(),
+            distinct,
+        };
         folds.check(&members).map(|()| folds)
     }
 

@@ -15,6 +15,7 @@ pub struct Member {
     pub index: usize,
     pub weight: f64,
     pub fold: usize,
+    pub blank: bool,
 }
 
 #[derive(Clone)]
@@ -45,7 +46,12 @@ impl Members {
             for (&index, print) in class.iter().zip(&mut prints) {
                 let at = *seen.entry((print, group(index))).or_insert(all.len());
                 if at == all.len() {
-                    all.push(Member { index, weight: 0.0, fold: group(index) });
+                    all.push(Member {
+                        index,
+                        weight: 0.0,
+                        fold: group(index),
+                        blank: batch.x.is_blank(index),
+                    });
                 }
                 all[at].weight += batch.weight(index);
                 original[index] = all[at].index;
@@ -56,6 +62,13 @@ impl Members {
             labels.push(batch.labels[class[0]]);
         }
         Ok((Self { all, classes, labels }, original))
+    }
+
+    /// The same members, with an empty class for each other of these ascending labels.
+    pub fn among(self, labels: &[i64]) -> Self {
+        let range =
+            |label| self.labels.binary_search(label).map_or(0..0, |k| self.classes[k].clone());
+        Self { classes: labels.iter().map(range).collect(), labels: labels.to_vec(), all: self.all }
     }
 
     pub fn of_class(&self, k: usize) -> &[Member] {

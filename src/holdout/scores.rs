@@ -1,9 +1,9 @@
-//! Scores and the temperature, from one candidate's held-out residuals.
+//! Scores and the calibration, from one candidate's held-out residuals.
 
 use super::members::Members;
 use crate::data::typical_size;
 use crate::error::Result;
-use crate::model::{Warning, first_least, softmax};
+use crate::model::{BLANK, Calibration, Warning, first_least, softmax, typicality};
 use crate::{job::Job, linalg::Block};
 
 /// The largest part of a Brier score that is put down to noise.
@@ -13,6 +13,8 @@ pub struct HeldOut<'a> {
     pub members: &'a Members,
     /// A column for each member. Infinite for a class that was left with no training sample.
     pub residuals: Block,
+    /// Each member's k(y, y).
+    pub squared_lengths: Vec<f64>,
 }
 
 /// Weighted means over the members.
@@ -21,7 +23,7 @@ pub struct Scores {
     pub accuracy: f64,
     pub log_loss: f64,
     pub brier: f64,
-    pub temperature: f64,
+    pub calibration: Calibration,
     pub warning: Option<Warning>,
     /// Each member's share of the weight, and its Brier score.
     each: Vec<[f32; 2]>,
@@ -31,7 +33,7 @@ impl<'a> HeldOut<'a> {
     pub fn new(members: &'a Members, job: Job) -> Result<Self> {
         let mut residuals = Block::zeros(members.classes.len(), members.all.len(), job)?;
         residuals.fill(f64::INFINITY);
-        Ok(Self { members, residuals })
+        Ok(Self { members, residuals, squared_lengths: vec![0.0; members.all.len()] })
     }
 
     /// Adds what the closed form says that a fold's other samples would have changed.
@@ -73,7 +75,7 @@ impl<'a> HeldOut<'a> {
     ///
     /// Samples without an error would drive T to 0. So, as in Platt scaling, one sample's worth of
     /// each target is spread evenly over the classes.
-    pub fn temperature(&self) -> f64 {
+    fn temperature(&self) -> f64 {
         let expected = |r: &[f64], k: usize, p: &[f64]| {
             r.iter()
                 .zip(p)
@@ -101,9 +103,17 @@ impl<'a> HeldOut<'a> {
         cold.sqrt() * hot.sqrt()
     }
 
+    pub fn calibration(&self) -> Calibration {
+        let samples = self.rows().zip(&self.squared_lengths).zip(&self.members.all);
+        let typicalities = samples
+            .map(|(((r, _), &yy), member)| if member.blank { BLANK } else { typicality(r, yy) });
+        Calibration::new(self.temperature(), typicalities.zip(self.telling()).collect())
+    }
+
     /// A member whose class was unknown counts as wrong, and is left out of the other scores.
     pub fn scores(&self) -> Scores {
-        let (members, temperature, telling) = (self.members, self.temperature(), self.telling());
+        let (members, calibration, telling) = (self.members, self.calibration(), self.telling());
+        let temperature = calibration.temperature;
         let weights = Vec::from_iter(members.all.iter().map(|member| member.weight));
         let right = Vec::from_iter(
             self.rows().map(|(r, k)| f64::from(r[k].is_finite() && first_least(r) == k)),
@@ -127,7 +137,7 @@ impl<'a> HeldOut<'a> {
             accuracy: mean(&right, &weights),
             log_loss: mean(&self.each(temperature, |_, k, p| -p[k].ln()), &telling),
             brier: mean(&brier, &telling),
-            temperature,
+            calibration,
             warning: Warning::from_recalls(&recalls).filter(|_| recalls.len() > 1),
             each: telling
                 .iter()

@@ -34,6 +34,8 @@ pub enum Stage {
     Searching,
     /// Applying a model to samples.
     Classifying,
+    /// Finding the residuals of held-out samples.
+    Calibrating,
 }
 
 impl Stage {
@@ -44,6 +46,7 @@ impl Stage {
             Self::Solving => c"solving",
             Self::Searching => c"searching",
             Self::Classifying => c"classifying",
+            Self::Calibrating => c"calibrating",
         }
     }
 }

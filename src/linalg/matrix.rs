@@ -34,6 +34,13 @@ impl Block {
         Ok(copy)
     }
 
+    /// A copy of some columns.
+    pub fn picked(view: View, at: &[usize], job: Job) -> Result<Self> {
+        let mut copy = Self::zeros(view.nrows(), at.len(), job)?;
+        at.iter().enumerate().for_each(|(j, &i)| copy.v_mut().col_mut(j).copy_from(view.col(i)));
+        Ok(copy)
+    }
+
     pub fn diagonal(&self) -> impl Iterator<Item = f64> {
         self.iter().step_by(self.rows + 1).copied()
     }

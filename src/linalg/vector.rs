@@ -8,6 +8,11 @@ pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 
 /// x·y, summed in an order that depends on nothing but the length.
 pub fn dot(x: &[f64], y: &[f64]) -> f64 {
+    wide_dot(x, y)
+}
+
+/// `dot`, in double precision whatever x is kept in.
+pub fn wide_dot<T: Copy + Into<f64>>(x: &[T], y: &[f64]) -> f64 {
     vectorized(
         #[inline(always)]
         || {
@@ -15,10 +20,10 @@ pub fn dot(x: &[f64], y: &[f64]) -> f64 {
             let mut sums = [0.0; 16];
             for (x, y) in x.iter().zip(y) {
                 for lane in 0..16 {
-                    sums[lane] += x[lane] * y[lane];
+                    sums[lane] += x[lane].into() * y[lane];
                 }
             }
-            let rest: f64 = x_rest.iter().zip(y_rest).map(|(x, y)| x * y).sum();
+            let rest: f64 = x_rest.iter().zip(y_rest).map(|(&x, y)| x.into() * y).sum();
             sums.iter().sum::<f64>() + rest
         },
     )

@@ -44,6 +44,8 @@ impl Model {
             ));
         }
 
+        options.plan.without_samples("an imported model")?;
+
         let (atoms, call) = (total / classes, Call::new(&options.controls));
         claim_workspace()?;
         let job = call.job().uncancellable();

@@ -1,8 +1,11 @@
-//! From samples to residuals, and the labels and probabilities that follow from them.
+//! From samples to residuals, and the labels, probabilities and familiarity that follow from them.
 
+mod calibration;
 mod classify;
+mod compact;
 mod dictionaries;
 mod import;
+mod pairs;
 mod probability;
 mod report;
 mod residuals;
@@ -11,6 +14,7 @@ mod stored;
 mod trained;
 mod warning;
 
+pub(crate) use calibration::{BLANK, Calibration, typicality};
 pub use dictionaries::{Dictionaries, Pair};
 pub use probability::{first_least, softmax};
 pub use report::{Candidate, Report, Search, Stop};

@@ -1,7 +1,7 @@
 //! The residuals of a block of samples: all of them, or only those that can be least.
 
-use super::probability::first_least;
-use super::screen::{Narrowed, Screen};
+use super::probability::{first_least, least_first};
+use super::screen::Narrowed;
 use super::trained::Model;
 use crate::data::Inputs;
 use crate::error::Result;
@@ -16,36 +16,38 @@ impl Model {
         let (classes, y) = (self.labels.len(), columns(inputs.values, self.map.dimension()));
         for k in 0..classes {
             job.poll()?;
-            for (i, excess) in self.dictionaries.excess(k, y, job)?.into_iter().enumerate() {
+            for (i, excess) in self.pairs.excess(k, y, job)?.into_iter().enumerate() {
                 out[i * classes + k] = (inputs.squared_lengths[i] + excess).max(0.0);
             }
         }
-        self.settle(inputs, out);
+        self.settle(inputs, 1, out);
         Ok(())
     }
 
     /// Numbers that are least where the residuals are, and infinite for the classes that were
-    /// ruled out by their bound alone.
-    pub(super) fn contending_residuals(&self, inputs: &Inputs, job: Job) -> Result<Vec<f64>> {
-        let screen = match self.screen.get() {
-            Some(screen) => screen,
-            None => Screen::of(&self.dictionaries, inputs.squared_lengths.len() > 1, job)
-                .map(|new| self.screen.get_or_init(|| new))?,
-        };
+    /// ruled out by their bound alone. Given `top`, that many of the least are the residuals.
+    pub(super) fn contending_residuals(
+        &self,
+        inputs: &Inputs,
+        top: Option<usize>,
+        job: Job,
+    ) -> Result<Vec<f64>> {
         let (classes, yy, y) =
             (self.labels.len(), &inputs.squared_lengths, Narrowed::new(inputs, job)?);
+        let (screen, count) = (self.pairs.screen(yy.len() > 1, job)?, top.unwrap_or(1));
+        // A kernel's values cancel too much for f32 to settle anything.
+        let exact = top.is_some() || self.map.landmarks.is_some();
         // Each residual lies between these two. Every pass narrows some of the intervals.
         let mut low = screen.floors(inputs, &y, job)?;
         let mut high = memory::collect(low.iter().map(|_| f64::INFINITY))?;
-        for pass in [Pass::Favourite, Pass::Rivals, Pass::CloseCalls] {
+        for pass in [Pass::Favourites, Pass::Rivals, Pass::CloseCalls] {
             let mut wanted = vec![Vec::new(); classes];
             for (i, (low, high)) in low.chunks(classes).zip(high.chunks(classes)).enumerate() {
-                pass.choose(low, high, 100.0 * CLOSE * yy[i], |k| wanted[k].push(i));
+                pass.choose([low, high], count, 100.0 * CLOSE * yy[i], |k| wanted[k].push(i));
             }
             for (k, chosen) in wanted.iter().enumerate().filter(|(_, chosen)| !chosen.is_empty()) {
                 job.poll()?;
-                // A kernel's values cancel too much for f32 to settle anything.
-                let found = match pass == Pass::CloseCalls || self.map.landmarks.is_some() {
+                let found = match exact || pass == Pass::CloseCalls {
                     true => self.exact_excess(k, inputs, chosen, job)?,
                     false => screen.excess(k, &y, chosen)?,
                 };
@@ -56,7 +58,7 @@ impl Model {
                 }
             }
         }
-        self.settle(inputs, &mut high);
+        self.settle(inputs, count, &mut high);
         Ok(high)
     }
 
@@ -70,42 +72,59 @@ impl Model {
         let (p, mut y) = (self.map.dimension(), Vec::new());
         memory::reserve(&mut y, p * chosen.len())?;
         chosen.iter().for_each(|&i| y.extend_from_slice(&inputs.values[i * p..][..p]));
-        Ok(self.dictionaries.excess(k, columns(&y, p), job)?.iter().map(|&x| (x, 0.0)).collect())
+        Ok(self.pairs.excess(k, columns(&y, p), job)?.iter().map(|&x| (x, 0.0)).collect())
     }
 
-    /// Recomputes close calls in one fixed way, so that labels and residuals always agree.
-    fn settle(&self, inputs: &Inputs, residuals: &mut [f64]) {
+    /// Recomputes close calls among the `count` least in one fixed way, so that labels and
+    /// residuals always agree.
+    fn settle(&self, inputs: &Inputs, count: usize, residuals: &mut [f64]) {
         let samples = inputs.values.chunks(self.map.dimension()).zip(&inputs.squared_lengths);
         for (residuals, (y, &yy)) in residuals.chunks_mut(self.labels.len()).zip(samples) {
-            let bar = least(residuals) + CLOSE * yy;
-            if residuals.iter().filter(|&&r| r < bar).count() > 1 {
+            let bar = nth_least(residuals, count) + CLOSE * yy;
+            let mut near = Vec::from_iter(residuals.iter().copied().filter(|&r| r < bar));
+            near.sort_by(f64::total_cmp);
+            if near.windows(2).any(|pair| pair[1] < pair[0] + CLOSE * yy) {
                 for (k, r) in residuals.iter_mut().enumerate().filter(|(_, r)| **r < bar) {
-                    *r = (yy + self.dictionaries.excess_alone(k, y)).max(0.0);
+                    *r = (yy + self.pairs.excess_alone(k, y)).max(0.0);
                 }
             }
         }
     }
 }
 
-fn least(values: &[f64]) -> f64 {
-    values.iter().fold(f64::INFINITY, |least, &value| if value < least { value } else { least })
+/// The n-th least value, counting from 1.
+fn nth_least(values: &[f64], n: usize) -> f64 {
+    match n {
+        1 => values
+            .iter()
+            .fold(f64::INFINITY, |least, &value| if value < least { value } else { least }),
+        _ => *values.to_vec().select_nth_unstable_by(n - 1, f64::total_cmp).1,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
-    Favourite,
+    Favourites,
     Rivals,
     CloseCalls,
 }
 
 impl Pass {
-    /// Names the classes that this pass evaluates for one sample.
-    fn choose(self, low: &[f64], high: &[f64], margin: f64, mut want: impl FnMut(usize)) {
-        if self == Self::Favourite {
-            return want(first_least(low));
+    /// Names the classes that this pass evaluates, to find one sample's `count` best.
+    fn choose(
+        self,
+        [low, high]: [&[f64]; 2],
+        count: usize,
+        margin: f64,
+        mut want: impl FnMut(usize),
+    ) {
+        match self {
+            Self::Favourites if count == 1 => return want(first_least(low)),
+            Self::Favourites => return least_first(low, count).into_iter().for_each(want),
+            _ => {}
         }
-        let bar = least(high) + margin;
-        if low.iter().filter(|&&low| low <= bar).count() > 1 {
+        let bar = nth_least(high, count) + margin;
+        if low.iter().filter(|&&low| low <= bar).count() > count {
             let open = |k: usize| {
                 if self == Self::Rivals { high[k].is_infinite() } else { low[k] < high[k] }
             };

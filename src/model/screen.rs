@@ -5,7 +5,9 @@ use crate::data::Inputs;
 use crate::error::{Error, Result};
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Cholesky, Dense, View, claim_workspace, columns, columns_mut, dot};
-use crate::linalg::{multiply, owned, row_dots, vectorized};
+use crate::linalg::{
+    Matrix, column, multiply, multiply_widened, owned, row_dots, vectorized, wide_dot, zeros,
+};
 
 /// The samples in one product. What they give stays in cache until it has been summed.
 const BATCH: usize = 192;
@@ -15,11 +17,11 @@ const DEFECT: f64 = 1e-6;
 /// Each class's D P as Q G, with G = R P and Q = D R⁺. Each is kept divided by its norm, so that
 /// f32 cannot overflow.
 pub struct Screen {
-    depth: usize,
+    pub depth: usize,
     /// Gᵀ, and Q, for all classes.
-    factors: [Block<f32>; 2],
-    /// ‖G‖, ‖Q‖ and ‖D‖‖P‖.
-    norms: Vec<[f64; 3]>,
+    pub factors: [Block<f32>; 2],
+    /// ‖G‖, ‖Q‖ and ‖D‖‖P‖. The last is 0 where there is no D and P to differ from.
+    pub norms: Vec<[f64; 3]>,
 }
 
 /// Samples at unit length in f32.
@@ -41,6 +43,22 @@ fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
     length.max(1e-140)
 }
 
+/// `narrow` for a matrix that will be all there is. Each entry takes up the rounding error of the
+/// last, so that errors cancel against what a sample's entries have in common.
+fn narrow_evenly(values: &Matrix, out: &mut [f32]) -> f64 {
+    let length = values.norm().max(1e-140);
+    for (column, out) in
+        values.as_slice().chunks(values.nrows()).zip(out.chunks_mut(values.nrows()))
+    {
+        column.iter().zip(out).fold(0.0, |carried, (value, out)| {
+            let wanted = value / length + carried;
+            *out = if wanted.abs() < 1e-15 { 0.0 } else { wanted as f32 };
+            wanted - f64::from(*out)
+        });
+    }
+    length
+}
+
 impl Narrowed {
     pub fn new(inputs: &Inputs, job: Job) -> Result<Self> {
         let count = inputs.squared_lengths.len();
@@ -54,6 +72,22 @@ impl Narrowed {
 impl Screen {
     /// `shared` lets it start threads.
     pub fn of(dictionaries: &Dictionaries, shared: bool, job: Job) -> Result<Self> {
+        Self::rounded(dictionaries, |values, out| narrow(values.as_slice(), out), shared, job)
+    }
+
+    /// The screen that is a compact model.
+    pub fn to_keep(dictionaries: &Dictionaries, job: Job) -> Result<Self> {
+        let mut screen = Self::rounded(dictionaries, narrow_evenly, true, job)?;
+        screen.norms.iter_mut().for_each(|norms| norms[2] = 0.0);
+        Ok(screen)
+    }
+
+    fn rounded(
+        dictionaries: &Dictionaries,
+        narrow: fn(&Matrix, &mut [f32]) -> f64,
+        shared: bool,
+        job: Job,
+    ) -> Result<Self> {
         let &Dictionaries { dimension, classes, atoms, depth, .. } = dictionaries;
         claim_workspace()?;
         let [g, q] = [(); 2].map(|()| Block::zeros(dimension, classes * depth, job));
@@ -69,12 +103,38 @@ impl Screen {
                 let factor =
                     Cholesky::of(job.product(inverse.v(), inverse.t())?.v(), DEFECT * DEFECT, job)?;
                 factor.ok_or_else(Error::overflow)?.solve(inverse.v_mut(), job)?;
-                let g = narrow(job.product(analysis, root.transpose())?.as_slice(), g);
-                let q = narrow(job.product(synthesis, (inverse / size).t())?.as_slice(), q);
+                let g = narrow(&job.product(analysis, root.transpose())?, g);
+                let q = narrow(&job.product(synthesis, (inverse / size).t())?, q);
                 Ok([g, q, synthesis.norm_l2() * analysis.norm_l2()])
             },
         )?;
         Ok(Self { depth, factors: [g, q], norms })
+    }
+
+    fn of_class(&self, k: usize) -> [View<'_, f32>; 2] {
+        self.factors
+            .each_ref()
+            .map(|all| columns(all, all.rows).subcols(k * self.depth, self.depth))
+    }
+
+    /// r_k − ‖y‖² for each column y, in double precision: ‖z‖² − 2 z·Qᵀy with z = G y (20).
+    pub fn wide_excess(&self, k: usize, y: View) -> Result<Vec<f64>> {
+        let [z, w] = self.of_class(k).map(|own| {
+            let mut out = zeros(y.ncols(), self.depth)?;
+            multiply_widened(out.v_mut().transpose_mut(), own, y).map(|()| out)
+        });
+        let (z, w, [g, q, _]) = (z?, w?, self.norms[k]);
+        let dots = row_dots(z.v(), z.v()).into_iter().zip(row_dots(z.v(), w.v()));
+        Ok(dots.map(|(zz, zw)| g * (g * zz - 2.0 * q * zw)).collect())
+    }
+
+    pub fn wide_excess_alone(&self, k: usize, y: &[f64]) -> f64 {
+        let term = |j| {
+            let [z, w] =
+                [0, 1].map(|i| self.norms[k][i] * wide_dot(column(self.of_class(k)[i], j), y));
+            z * (z - 2.0 * w)
+        };
+        (0..self.depth).map(term).sum()
     }
 
     /// The worst that f32 can do to a product, relative to its operands' norms.
@@ -111,8 +171,7 @@ impl Screen {
         let mut samples = Vec::new();
         memory::reserve(&mut samples, p * n)?;
         chosen.iter().for_each(|&i| samples.extend_from_slice(&y.values[i * p..][..p]));
-        let [z, w] = self.factors.each_ref().map(|all| {
-            let own: View<f32> = columns(all, p).subcols(k * self.depth, self.depth);
+        let [z, w] = self.of_class(k).map(|own| {
             let mut out = vec![0.0; n * self.depth];
             multiply(columns_mut(&mut out, n), columns(&samples, p).transpose(), own);
             out

@@ -1,11 +1,15 @@
 //! Models in files. `docs/formats.md` describes the layout.
 
+use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search, Stop};
-use super::{dictionaries::Dictionaries, trained::Model, warning::Warning};
+use super::{
+    calibration::Calibration, pairs::Pairs, screen::Screen, trained::Model, warning::Warning,
+};
 use crate::container::{Document, Parsed, ensure, read_file};
-use crate::{data::MapHeader, error::Result, job::Call, settings::Settings};
+use crate::{data::MapHeader, error::Result, job::Call, job::Job, settings::Settings};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 const KIND: &str = "model";
 
@@ -18,6 +22,7 @@ struct Header {
     gap: Option<f64>,
     warning: Option<Warning>,
     search: Option<Search>,
+    temperature: Option<f64>,
 }
 
 impl Model {
@@ -37,57 +42,87 @@ impl Model {
     }
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
-        let (Report { energy, change, stop, gap, warning }, settings) =
-            (&self.report, self.settings);
-        let map = MapHeader::new(&self.map, self.legend());
+        let &Report { ref energy, ref change, stop, gap, warning } = &self.report;
+        let (map, settings) = (MapHeader::new(&self.map, self.legend()), self.settings);
+        let (search, temperature) = (self.search.clone(), self.temperature());
         let mut document = Document::new(
             KIND,
-            &Header {
-                map,
-                settings,
-                stop: *stop,
-                gap: *gap,
-                warning: *warning,
-                search: self.search.clone(),
-            },
+            &Header { map, settings, stop, gap, warning, search, temperature },
         )?;
-        let &Dictionaries { dimension, classes, atoms, depth, ref all } = &self.dictionaries;
-        self.map.write(&mut document);
+        let (classes, dimension) = (self.labels.len(), self.map.dimension());
         document.push("labels", &[classes], &self.labels[..]);
-        document.push("synthesis", &[classes, atoms, dimension], &all.synthesis[..]);
-        document.push("analysis", &[classes, atoms, dimension], &all.analysis[..]);
-        document.push("root", &[classes, atoms, depth], &all.root[..]);
         document.push("energy", &[energy.len()], &energy[..]);
         document.push("change", &[change.len()], &change[..]);
+        // Single precision comes last, so that every tensor is aligned.
+        match &*self.pairs {
+            &Pairs::Full(Dictionaries { atoms, depth, ref all, .. }, _) => {
+                self.map.write(&mut document);
+                document.push("synthesis", &[classes, atoms, dimension], &all.synthesis[..]);
+                document.push("analysis", &[classes, atoms, dimension], &all.analysis[..]);
+                document.push("root", &[classes, atoms, depth], &all.root[..]);
+            }
+            Pairs::Compact(Screen { depth, factors: [g, q], norms }) => {
+                document.push(
+                    "norms",
+                    &[classes, 2],
+                    Vec::from_iter(norms.iter().flat_map(|&[g, q, _]| [g, q])),
+                );
+                self.map.write(&mut document);
+                document.push("filters", &[classes, *depth, dimension], &g[..]);
+                document.push("bases", &[classes, *depth, dimension], &q[..]);
+            }
+        }
+        if let Some(Calibration { typicalities, .. }) = &self.calibration {
+            document.push("typicalities", &[typicalities.len()], &typicalities[..]);
+        }
         document.finish()
     }
 
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
-        let Header { map, settings, stop, gap, warning, search } = file.header()?;
+        let Header { map, settings, stop, gap, warning, search, temperature } = file.header()?;
         let ((map, legend), labels) = (map.read(&file, call.job())?, file.labels()?);
-        let (dimension, classes, atoms, depth) =
-            (map.dimension(), labels.len(), settings.atoms, file.len_of("root", 2)?);
-        ensure(
-            classes >= 2 && map.n_features > 0 && (1..=atoms.min(dimension)).contains(&depth),
-            "its sizes are out of range",
-        )?;
-        let sound =
-            |search: &Search| search.chosen < search.candidates.len() && search.temperature > 0.0;
+        ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
+        let sound = |search: &Search| search.chosen < search.candidates.len();
         ensure(search.as_ref().is_none_or(sound), "its search is inconsistent")?;
 
-        let synthesis = file.tensor("synthesis", &[classes, atoms, dimension])?;
-        let analysis = file.tensor("analysis", &[classes, atoms, dimension])?;
-        let root = file.tensor("root", &[classes, atoms, depth])?;
+        // In format 1 only a search had a temperature.
+        let temperature = temperature.or(search.as_ref().map(|search| search.temperature));
+        let kept = file.optional("typicalities", file.len_of("typicalities", 0).unwrap_or(0))?;
+        let calibration = temperature
+            .map(|temperature| Calibration { temperature, typicalities: kept.unwrap_or_default() });
+        let sound = |c: &Calibration| c.temperature > 0.0 && c.typicalities.is_sorted();
+        ensure(calibration.as_ref().is_none_or(sound), "its calibration is inconsistent")?;
+
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
         let report =
             Report { energy: history("energy")?, change: history("change")?, stop, gap, warning };
-
-        let mut dictionaries = Dictionaries::zeros([dimension, classes, atoms, depth], call.job())?;
-        synthesis.copy_to(&mut dictionaries.all.synthesis)?;
-        analysis.copy_to(&mut dictionaries.all.analysis)?;
-        root.copy_to(&mut dictionaries.all.root)?;
-        Ok(Self { search, legend, ..Self::new(map, labels, dictionaries, settings, report) })
+        let pairs = Arc::new(read_pairs(
+            &file,
+            [map.dimension(), labels.len(), settings.atoms],
+            call.job(),
+        )?);
+        Ok(Self { map, labels, pairs, settings, report, search, calibration, legend })
     }
+}
+
+fn read_pairs(file: &Parsed, [dimension, classes, atoms]: [usize; 3], job: Job) -> Result<Pairs> {
+    let compact = file.has::<f32>("filters");
+    let depth = if compact { file.len_of("filters", 1)? } else { file.len_of("root", 2)? };
+    ensure((1..=atoms.min(dimension)).contains(&depth), "its sizes are out of range")?;
+    if compact {
+        let factor = |name| file.block(name, &[classes, depth, dimension], job);
+        let norms = file.tensor::<f64>("norms", &[classes, 2])?.into_vec()?;
+        let norms = norms.chunks(2).map(|norms| [norms[0], norms[1], 0.0]).collect();
+        return Ok(Pairs::Compact(Screen {
+            depth,
+            factors: [factor("filters")?, factor("bases")?],
+            norms,
+        }));
+    }
+    let part = |name, rows| file.block(name, &[classes, atoms, rows], job);
+    let (synthesis, analysis) = (part("synthesis", dimension)?, part("analysis", dimension)?);
+    let all = Pair { synthesis, analysis, root: part("root", depth)? };
+    Ok(Pairs::Full(Dictionaries { dimension, classes, atoms, depth, all }, OnceLock::new()))
 }

@@ -2,23 +2,24 @@
 
 use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search};
-use super::screen::Screen;
+use super::{calibration::Calibration, pairs::Pairs};
 use crate::data::FeatureMap;
 use crate::error::{Error, Result};
 use crate::linalg::{Matrix, View, owned};
 use crate::settings::{Kernel, Settings};
-use std::{ffi::CString, sync::OnceLock};
+use std::ffi::CString;
+use std::sync::{Arc, OnceLock};
 
 /// A pair of dictionaries for each class, and the record of how they were found.
+#[derive(Clone)]
 pub struct Model {
     pub(crate) map: FeatureMap,
     pub(crate) labels: Vec<i64>,
-    pub(crate) dictionaries: Dictionaries,
-    /// Built when labels are first asked for.
-    pub(super) screen: OnceLock<Screen>,
+    pub(super) pairs: Arc<Pairs>,
     pub(crate) settings: Settings,
     pub(crate) report: Report,
     pub(crate) search: Option<Search>,
+    pub(crate) calibration: Option<Calibration>,
     pub(crate) legend: CString,
 }
 
@@ -30,8 +31,9 @@ impl Model {
         settings: Settings,
         report: Report,
     ) -> Self {
-        let (screen, legend) = Default::default();
-        Self { map, labels, dictionaries, screen, settings, report, search: None, legend }
+        let pairs = Arc::new(Pairs::Full(dictionaries, OnceLock::new()));
+        let (search, calibration, legend) = Default::default();
+        Self { map, labels, pairs, settings, report, search, calibration, legend }
     }
 
     /// The number of features that a sample has.
@@ -41,7 +43,7 @@ impl Model {
 
     /// The number of atoms in each class.
     pub fn n_atoms(&self) -> usize {
-        self.dictionaries.atoms
+        self.settings.atoms
     }
 
     /// The labels of the classes, ascending.
@@ -67,6 +69,16 @@ impl Model {
     /// The cross-validation that chose the settings, if there was one.
     pub fn search(&self) -> Option<&Search> {
         self.search.as_ref()
+    }
+
+    /// T of equation (25), if the model is calibrated.
+    pub fn temperature(&self) -> Option<f64> {
+        self.calibration.as_ref().map(|calibration| calibration.temperature)
+    }
+
+    /// The number n of held-out samples behind `familiarity`, which is never below 1 / (n + 1).
+    pub fn calibration_samples(&self) -> usize {
+        self.calibration.as_ref().map_or(0, |calibration| calibration.typicalities.len())
     }
 
     /// Whether each feature is centred and divided by its spread.
@@ -126,7 +138,7 @@ impl Model {
                 "class_index is {k}, but the model has {classes} classes"
             )));
         }
-        Ok(self.dictionaries.pair(k))
+        Ok(self.pairs.dictionaries()?.pair(k))
     }
 }
 

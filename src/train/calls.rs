@@ -1,31 +1,18 @@
 //! The calls that train: on a batch, and on statistics.
 
-use super::assemble::Classes;
-use crate::data::{Batch, Embedding, Samples, Scaling, Statistics, Summary, too_few_classes};
+use super::{assemble::Classes, system::System};
+use crate::data::{Batch, Embedding, Scaling, Statistics, Summary, too_few_classes};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage};
 use crate::linalg::{Matrix, claim_workspace};
 use crate::settings::{Asked, Bias, Kernel, Mapping};
 use crate::{model::Model, options::Options};
 
-/// Trains on `x`, with one label for each sample.
-pub fn train(x: &Samples, labels: &[i64], options: &Options) -> Result<Model> {
-    train_weighted(x, labels, None, options)
-}
-
-/// [`train`] with a weight for each sample: 2 equals a repeated sample, and 0 an absent one.
-pub fn train_weighted(
-    x: &Samples,
-    labels: &[i64],
-    weights: Option<&[f64]>,
-    options: &Options,
-) -> Result<Model> {
-    let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
-    let (asked, reference) = (&options.model, options.reference.as_deref());
-    admit(&batch, asked, reference, &call)?;
-    let mut model = from_batch(&batch, asked, reference, &call)?;
-    model.legend = options.legend.clone();
-    Ok(model)
+/// A model, and the steps that led to it.
+pub struct Trained {
+    pub classes: Classes,
+    pub system: System,
+    pub model: Model,
 }
 
 pub fn from_batch(
@@ -33,7 +20,7 @@ pub fn from_batch(
     asked: &Asked,
     reference: Option<&Matrix>,
     call: &Call,
-) -> Result<Model> {
+) -> Result<Trained> {
     let (embedding, summary) = call.stage(Stage::Reading, |job| {
         batch.x.check("x", Scaling::limit_for(&asked.map), job.part(0.0, 0.05))?;
         read(batch, asked, reference, job.part(0.05, 1.0))
@@ -59,13 +46,14 @@ fn from_summary(
     summary: impl FnOnce(Job) -> Result<Summary>,
     asked: &Asked,
     call: &Call,
-) -> Result<Model> {
+) -> Result<Trained> {
     let (classes, system) = call.stage(Stage::Factoring, |job| {
         let summary = summary(job.part(0.0, 0.0))?;
         let classes = Classes::new(embedding, summary, asked.balanced, job.part(0.0, 0.1))?;
         classes.factor(asked, job.part(0.1, 1.0)).map(|system| (classes, system))
     })?;
-    call.stage(Stage::Solving, |job| classes.assemble(&system, asked, job))
+    let model = call.stage(Stage::Solving, |job| classes.assemble(&system, asked, job))?;
+    Ok(Trained { classes, system, model })
 }
 
 /// Refuses a batch that cannot be trained on, before any of its values is read.
@@ -92,15 +80,16 @@ fn admit_classes(counts: &[usize], dimension: usize, asked: &Asked, call: &Call)
 }
 
 impl Statistics {
-    /// Trains the model that [`train_weighted`] would give on all the samples added.
+    /// Trains the model that [`crate::train_weighted`] would give on all the samples added.
     pub fn train(&self, options: &Options) -> Result<Model> {
         too_few_classes(self.labels())?;
+        options.plan.without_samples("a model from statistics")?;
         self.check_agreement(&options.model.map)?;
         let (p, call) = (self.embedding.map.dimension(), Call::new(&options.controls));
         let counts: Vec<usize> = self.classes.values().map(|class| class.count(p)).collect();
         admit_classes(&counts, p, &options.model, &call)?;
         let summary = |job: Job| self.summary(job);
-        let mut model = from_summary(self.embedding.clone(), summary, &options.model, &call)?;
+        let mut model = from_summary(self.embedding.clone(), summary, &options.model, &call)?.model;
         model.legend = self.legend.clone();
         Ok(model)
     }

@@ -14,4 +14,4 @@ mod span;
 mod system;
 
 pub use assemble::Classes;
-pub use calls::{admit, from_batch, read, train, train_weighted};
+pub use calls::{Trained, admit, from_batch, read};

@@ -10,7 +10,7 @@ use crate::model::{Model, Search};
 use crate::{options::Options, settings::Asked, train};
 
 /// Chooses settings by cross-validation, trains on everything with the best, and calibrates
-/// probabilities. Settings that `options` set stay fixed, and its grids replace the default
+/// it. Settings that `options` set stay fixed, and its grids replace the default
 /// ones. Samples with equal `folds` are held out together; without, stratified folds are drawn.
 pub fn tune(
     x: &Samples,
@@ -68,14 +68,15 @@ pub fn tune(
         candidates.push(winner);
         candidates.sort_by(simpler);
         let chosen = candidates.partition_point(|other| simpler(other, &winner).is_lt());
-        let (samples, temperature) = (folds.scored.all.len(), scores.temperature);
+        let (samples, temperature) = (folds.scored.all.len(), scores.calibration.temperature);
         Ok((
             Search { candidates, chosen, folds: folds.count, samples, temperature },
             winner,
             scores,
         ))
     })?;
-    let mut model = train::from_batch(&batch, &with(asked, &winner), reference, &call)?;
+    let mut model = train::from_batch(&batch, &with(asked, &winner), reference, &call)?.model;
+    model.calibration = Some(scores.calibration);
     model.report.warning = model.report.warning.or(scores.warning);
     (model.search, model.legend) = (Some(search), options.legend.clone());
     Ok(model)

@@ -41,10 +41,11 @@ else
 	@$(call skip,the memory checks,they need valgrind)
 endif
 
-test-examples: $(addprefix $(BUILD)/examples/,demo tune enrol $(if $(EIGEN_FLAGS),eigen))
+test-examples: $(addprefix $(BUILD)/examples/,demo tune enrol door $(if $(EIGEN_FLAGS),eigen))
 	$(BUILD)/examples/demo
 	$(BUILD)/examples/tune
 	$(BUILD)/examples/enrol $(BUILD)/examples/enrol.stats
+	$(BUILD)/examples/door $(BUILD)/examples/door.dpl
 	$(if $(EIGEN_FLAGS),$(BUILD)/examples/eigen,@$(call skip,the Eigen example,it needs Eigen 3))
 
 test-crate: $(STATIC_LIB)

@@ -1,9 +1,12 @@
-function out = apply_model(command, model, X, pairs)
-%APPLY_MODEL Runs a MEX command that takes a model, samples and name-value PAIRS.
+function [out, residual] = apply_model(command, model, X, pairs, varargin)
+%APPLY_MODEL Runs a MEX command that takes a model, samples, name-value PAIRS and any more.
 %   Its result, indices of classes or rows for each class, is put in the order of MODEL.classes.
 options = parse_options(pairs, {'layout', 'resources'});
-out = libdpl(command, bytes_of(model, 'model'), as_samples(X, 'X'), options);
-if ~isfield(model.file.model, 'order')
+out = libdpl(command, bytes_of(model, 'model'), as_samples(X, 'X'), options, varargin{:});
+if iscell(out)
+    [out, residual] = out{:};
+end
+if ~isfield(model.file.model, 'order') || strcmp(command, 'familiarity')
     return
 end
 order = model.file.model.order;

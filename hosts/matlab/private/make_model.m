@@ -5,6 +5,8 @@ about = libdpl('describe', bytes);
 model.features = about.features;
 model.settings = about.settings;
 model.report = about.report;
+model.calibration = about.calibration;
+model.compact = about.compact;
 model.search = about.search;
 model.scores = about.scores;
 % Deep enough that Octave does not print them when it displays the model.

@@ -18,6 +18,8 @@ static const field SEARCH[] = {{"Accuracy", .key = DPL_KEY_ACCURACY},
                                {"Folds", .key = DPL_KEY_FOLDS},
                                {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
                                {"Temperature", .key = DPL_KEY_TEMPERATURE}};
+static const field CALIBRATION[] = {{"Temperature", .key = DPL_KEY_TEMPERATURE},
+                                    {"Samples", .key = DPL_KEY_CALIBRATION_SAMPLES}};
 static const field SCORES[] = {{"Landmarks", .key = DPL_KEY_LANDMARKS},
                                {"Accuracy", .key = DPL_KEY_ACCURACY},
                                {"LogLoss", .key = DPL_KEY_LOG_LOSS},
@@ -116,6 +118,9 @@ mxArray *model_describe(const mxArray *in[]) {
     put(out, "features", mxCreateDoubleScalar((double)n_features));
     put(out, "settings", settings(model));
     put(out, "report", report(model));
+    bool calibrated = !mxIsNaN(value_of(model, DPL_KEY_TEMPERATURE));
+    put(out, "calibration", calibrated ? values(model, CALIBRATION, COUNT(CALIBRATION)) : nothing());
+    put_value(out, model, (field){"compact", DPL_KEY_COMPACT, .is_flag = true});
     put(out, "search", candidates ? search(model) : nothing());
     put(out, "scores", candidates ? scores(model, candidates) : nothing());
     return out;

@@ -14,6 +14,10 @@ static const struct {
     {"residuals", model_residuals, 3},              // model, X, options
     {"codes", model_codes, 3},                      // model, X, options
     {"probabilities", model_probabilities, 3},      // model, X, options
+    {"familiarity", model_familiarity, 3},          // model, X, options
+    {"top", model_top, 4},                          // model, X, options, k
+    {"calibrate", model_calibrate, 4},              // model, X, options, labels
+    {"compact", model_compact, 1},                  // model
     {"train", model_train, 4},                      // X, labels, weights, options
     {"tune", model_tune, 5},                        // X, labels, weights, folds, options
     {"import", model_import, 4},                    // D, P, labels, options

@@ -22,6 +22,18 @@ mxArray *model_import(const mxArray *in[]) {
     return publish_result();
 }
 
+mxArray *model_calibrate(const mxArray *in[]) {
+    dpl_matrix x = read_samples(in[1], in[2]);
+    check(dpl_calibrate(model_of(in[0]), &x, int64s(in[3]), length(in[3]), read_options(in[2]),
+                        &held.result.model));
+    return publish_result();
+}
+
+mxArray *model_compact(const mxArray *in[]) {
+    check(dpl_compact(model_of(in[0]), &held.result.model));
+    return publish_result();
+}
+
 mxArray *model_load(const mxArray *in[]) {
     check(dpl_load(utf8(in[0]), &held.result.model));
     return publish_result();
@@ -42,20 +54,36 @@ static size_t position(int64_t label, const int64_t *ascending, size_t n) {
     return low;
 }
 
-// Each sample's class, as an index from 1 into the model's classes.
+// Turns labels into indices from 1 into the model's classes.
+static mxArray *as_indices(const dpl_model *model, mxArray *out) {
+    size_t n_classes;
+    check(dpl_model_shape(model, NULL, &n_classes, NULL));
+    int64_t *classes = mxMalloc(n_classes * sizeof *classes), *labels = mxGetData(out);
+    check(dpl_model_labels(model, classes, n_classes));
+    for (size_t i = 0, n = length(out); i < n; i++)
+        labels[i] = (int64_t)position(labels[i], classes, n_classes) + 1;
+    return out;
+}
+
 mxArray *model_predict(const mxArray *in[]) {
     const dpl_model *model = model_of(in[0]);
     dpl_matrix x = read_samples(in[1], in[2]);
-    size_t n_classes;
-    check(dpl_model_shape(model, NULL, &n_classes, NULL));
-    int64_t *classes = mxMalloc(n_classes * sizeof *classes);
-    check(dpl_model_labels(model, classes, n_classes));
-
     mxArray *out = new_matrix(x.n_samples, 1, mxINT64_CLASS);
-    int64_t *labels = mxGetData(out);
-    check(dpl_predict(model, &x, read_options(in[2]), labels, x.n_samples));
-    for (size_t i = 0; i < x.n_samples; i++)
-        labels[i] = (int64_t)position(labels[i], classes, n_classes) + 1;
+    check(dpl_predict(model, &x, read_options(in[2]), mxGetData(out), x.n_samples));
+    return as_indices(model, out);
+}
+
+// A cell of the best classes and their residuals, with one column for each sample.
+mxArray *model_top(const mxArray *in[]) {
+    const dpl_model *model = model_of(in[0]);
+    dpl_matrix x = read_samples(in[1], in[2]);
+    size_t k = (size_t)mxGetScalar(in[3]);
+    mxArray *labels = new_matrix(k, x.n_samples, mxINT64_CLASS), *out = mxCreateCellMatrix(1, 2);
+    mxArray *residuals = new_matrix(k, x.n_samples, mxDOUBLE_CLASS);
+    check(dpl_predict_top(model, &x, read_options(in[2]), k, mxGetData(labels),
+                          mxGetData(residuals), length(labels)));
+    mxSetCell(out, 0, as_indices(model, labels));
+    mxSetCell(out, 1, residuals);
     return out;
 }
 
@@ -68,7 +96,7 @@ static mxArray *apply(method *run, const mxArray *in[]) {
     dpl_matrix x = read_samples(in[1], in[2]);
     size_t n_classes, n_atoms;
     check(dpl_model_shape(model, NULL, &n_classes, &n_atoms));
-    size_t rows = run == dpl_codes ? n_classes * n_atoms : n_classes;
+    size_t rows = run == dpl_codes ? n_classes * n_atoms : run == dpl_familiarity ? 1 : n_classes;
     mxArray *out = new_matrix(rows, x.n_samples, mxDOUBLE_CLASS);
     check(run(model, &x, read_options(in[2]), mxGetData(out), length(out)));
     return out;
@@ -79,3 +107,5 @@ mxArray *model_residuals(const mxArray *in[]) { return apply(dpl_residuals, in);
 mxArray *model_codes(const mxArray *in[]) { return apply(dpl_codes, in); }
 
 mxArray *model_probabilities(const mxArray *in[]) { return apply(dpl_probabilities, in); }
+
+mxArray *model_familiarity(const mxArray *in[]) { return apply(dpl_familiarity, in); }

@@ -29,6 +29,7 @@ const setting SETTINGS[] = {
     {"Width", "features", DPL_KEY_WIDTH, .real = dpl_options_set_width, .searched = true},
     {"Degree", "features", DPL_KEY_DEGREE, .count = dpl_options_set_degree},
     {"Landmarks", "features", DPL_KEY_LANDMARKS, .count = dpl_options_set_landmarks},
+    {"Calibrate", "calibration", .flag = dpl_options_set_calibrate},
     {"Folds", "search", .count = dpl_options_set_folds},
     {"SearchSamples", "search", .count = dpl_options_set_search_samples},
     {"Threads", "resources", .count = dpl_options_set_threads},

@@ -1,6 +1,8 @@
 """What the two estimators share: the parameters, and all that a trained model can do."""
 
+import operator
 from collections.abc import Callable
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, fields
 from inspect import cleandoc
 from typing import Any, Self, TypeVar
@@ -19,6 +21,10 @@ from ._options import Settings, options
 from ._stream import Stream
 
 _Class = TypeVar("_Class", bound=type)
+UNCALIBRATED = (
+    "needs a calibrated model: fit with probability=True, or use the copy that calibrate(X, y) "
+    "returns"
+)
 
 
 def documented(estimator: _Class) -> _Class:
@@ -111,6 +117,32 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Array:
         """The class of each sample: that of its least residual, and the first in a tie."""
         return self._apply(Model.predict, X)
+
+    def predict_top(self, X: ArrayLike, k: int) -> tuple[Array, Floats]:
+        """The k best classes of each sample, best first, and their residuals: (n_samples, k)."""
+        return self._model.top(self._samples_like_training(X), self._resources, operator.index(k))
+
+    def familiarity(self, X: ArrayLike) -> Floats:
+        """For each sample, a number in (0, 1] that is low if it fits no class.
+
+        Rejecting at or below alpha turns away about alpha of the samples of known classes, as long
+        as those resemble the samples that calibrated the model.
+        """
+        if not self._model.value("calibration_samples"):
+            raise NotImplementedError(f"familiarity {UNCALIBRATED}")
+        return self._apply(Model.familiarity, X)
+
+    def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """A copy with `predict_proba` and `familiarity`, from samples not used in training."""
+        x, calibrated = self._samples_like_training(X), copy(self)
+        calibrated._state = self._model.calibrated(x, y, self._resources)
+        return calibrated
+
+    def compact(self) -> Self:
+        """A copy of half the size, in single precision. It has no dictionaries or codes."""
+        compact = copy(self)
+        compact._state = self._model.compact()
+        return compact
 
     def residuals(self, X: ArrayLike) -> Floats:
         """The squared residuals |y - D_k P_k y|^2, of shape (n_samples, n_classes)."""

@@ -1,6 +1,8 @@
 """DPLClassifier: training with given settings, at once or in batches."""
 
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,8 +10,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from . import _labels
-from ._arrays import borrowed, samples
-from ._base import BaseDPL, documented
+from ._arrays import Floats, borrowed, samples
+from ._base import UNCALIBRATED, BaseDPL, documented
 from ._library import FilePath, create, lib, span
 from ._model import Model
 from ._options import options
@@ -18,13 +20,19 @@ from ._stream import Stream
 
 
 @documented
+@dataclass(repr=False, eq=False, kw_only=True)
 class DPLClassifier(BaseDPL):
     """Projective dictionary pair learning (Gu, Zhang, Zuo and Feng, NIPS 2014).
 
     Each class learns a synthesis dictionary D and an analysis dictionary P, and a sample y goes
     to the class with the least |y - D P y|^2. A parameter left at None takes the library's
     default, which `settings_` shows after fitting.
+
+    With ``probability=True``, `fit` also calibrates the model from held-out residuals, which gives
+    it `predict_proba` and `familiarity`.
     """
+
+    probability: bool = False
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train on the rows of X. A weight of 2 equals a repeated sample, and 0 an absent one."""
@@ -43,6 +51,7 @@ class DPLClassifier(BaseDPL):
         New classes may come at any time, so `classes` is never needed. If it is given, a label
         outside it is an error. A rejected batch changes nothing.
         """
+        self._refuse_probability("partial_fit")
         if classes is not None:
             strays = set(_labels.split(y)[0].tolist()) - set(_labels.split(classes)[0].tolist())
             if strays:
@@ -69,7 +78,28 @@ class DPLClassifier(BaseDPL):
         """
         if not isinstance(statistics, Statistics):
             raise TypeError(f"expected Statistics, not {type(statistics).__name__}")
+        self._refuse_probability("fit_statistics")
         return self._adopt(statistics._train(self.get_params(deep=False)))
+
+    def _refuse_probability(self, caller: str) -> None:
+        if self.probability:
+            raise ValueError(
+                f"probability must be False for {caller}, which has no samples to hold out: call "
+                "calibrate(X, y) afterwards"
+            )
+
+    # A property, so that `hasattr` tells scikit-learn whether there are probabilities.
+    @property
+    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
+        """``predict_proba(X)``: calibrated probabilities. The largest is the predicted class's."""
+        state = getattr(self, "_state", None)
+        if not (state.value("temperature") if isinstance(state, Model) else self.probability):
+            raise AttributeError(f"predict_proba {UNCALIBRATED}")
+
+        def predict_proba(X: ArrayLike) -> Floats:
+            return self._apply(Model.probabilities, X)
+
+        return predict_proba
 
     @property
     def statistics_(self) -> Statistics:
@@ -104,6 +134,7 @@ class DPLClassifier(BaseDPL):
             )
         labels, legend = _labels.encode(ascending)
         made = cls(**params)
+        made._refuse_probability("from_dictionaries")
         with (
             options(made.get_params(deep=False), legend) as chosen,
             borrowed(samples(np.concatenate(D.swapaxes(1, 2)), "synthesis")) as atoms,

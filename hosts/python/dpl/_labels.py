@@ -78,6 +78,14 @@ class Classes:
         values = self._values.tolist()
         return int(self.labels[values.index(value)]) if value in values else None
 
+    def labels_for(self, y: ArrayLike) -> Integers:
+        """The library's label for each of y, which must all be among the classes."""
+        classes, index = split(y)
+        known = dict(zip(self._values.tolist(), self.labels.tolist(), strict=True))
+        if strays := [value for value in classes.tolist() if value not in known]:
+            raise ValueError(f"y has labels that are not classes of the model: {strays[:10]}")
+        return np.array([known[value] for value in classes.tolist()], np.int64)[index]
+
     def arrange(self, results: Array, axis: int = 0) -> Array:
         """Results that the library gave by label, in the order of `ascending`."""
         in_order = np.all(np.diff(self._order) > 0)

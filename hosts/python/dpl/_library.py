@@ -53,8 +53,8 @@ VERSION = text(lib.dpl_version())
 
 
 def c_name(name: str) -> str:
-    """A setting's name in C, where `lambda` is not a keyword."""
-    return "lambda" if name == "lam" else name
+    """A setting's name in C. Two follow the habits of Python and scikit-learn instead."""
+    return {"lam": "lambda", "probability": "calibrate"}.get(name, name)
 
 
 def has_key(name: str) -> bool:

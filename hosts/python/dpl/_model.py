@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _labels
 from ._arrays import Array, Floats, borrowed
@@ -102,6 +103,27 @@ class Model:
 
     def probabilities(self, x: Array, settings: Settings) -> Floats:
         return self._apply(lib.dpl_probabilities, x, settings, np.empty((len(x), self.n_classes)))
+
+    def familiarity(self, x: Array, settings: Settings) -> Floats:
+        return self._apply(lib.dpl_familiarity, x, settings, np.empty(len(x)))
+
+    def top(self, x: Array, settings: Settings, k: int) -> tuple[Array, Floats]:
+        if not 1 <= k <= self.n_classes:
+            raise ValueError(f"k is {k}, but must be from 1 to the {self.n_classes} classes")
+        labels, residuals = np.empty((len(x), k), np.int64), np.empty((len(x), k))
+        with options(settings) as chosen, borrowed(x) as matrix:
+            outputs = span(labels)[0], *span(residuals)
+            check(lib.dpl_predict_top(self._handle, matrix, chosen, k, *outputs))
+        return self._classes.of(labels), residuals
+
+    def calibrated(self, x: Array, y: ArrayLike, settings: Settings) -> Self:
+        labels = span(self._classes.labels_for(y))
+        with options(settings) as chosen, borrowed(x) as matrix:
+            made = create("model", lib.dpl_calibrate, self._handle, matrix, *labels, chosen)
+        return type(self)(made)
+
+    def compact(self) -> Self:
+        return type(self)(create("model", lib.dpl_compact, self._handle))
 
     def codes(self, x: Array, settings: Settings) -> Floats:
         out = np.empty((len(x), self.n_classes, self.n_atoms))

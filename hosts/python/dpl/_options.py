@@ -75,14 +75,15 @@ def _number(name: str, value: object) -> float:
         return NAMES[name][value]
     if name == "bias" and isinstance(value, Real) and value == lib.DPL_BIAS_AUTO:
         raise ValueError(f"bias is {value}, but must be True, False or a positive number")
+    is_flag = c_name(name) in FLAGS
     if isinstance(value, bool | np.bool_):
         if name == "bias":
             return lib.DPL_BIAS_AUTO if value else 0
-        if name in FLAGS:
+        if is_flag:
             return int(value)
     elif isinstance(value, Integral):
         return int(value)
-    elif isinstance(value, Real) and name not in COUNTS + FLAGS:
+    elif isinstance(value, Real) and name not in COUNTS and not is_flag:
         return float(value)
-    wanted = "True or False" if name in FLAGS else "an integer" if name in COUNTS else "a number"
+    wanted = "True or False" if is_flag else "an integer" if name in COUNTS else "a number"
     raise TypeError(f"{name} must be {wanted}, not {value!r}")

@@ -12,6 +12,7 @@ from sklearn.utils import column_or_1d
 
 from ._arrays import Array, Floats, Integers, samples
 from ._base import BaseDPL
+from ._classifier import DPLClassifier
 from ._library import FilePath, lib, span
 from ._model import Model, parameter
 from ._options import SEARCHABLE
@@ -76,6 +77,14 @@ class DPLClassifierCV(BaseDPL):
         """Probabilities calibrated on the held-out folds. The largest is the predicted class's."""
         return self._apply(Model.probabilities, X)
 
+    def compact(self) -> DPLClassifier:  # type: ignore[override]
+        """A calibrated `DPLClassifier` of half the size. It leaves the table of scores behind."""
+        compact = DPLClassifier(**self.settings_, **self._resources)
+        if hasattr(self, "feature_names_in_"):
+            vars(compact)["feature_names_in_"] = self.feature_names_in_
+        compact._state, compact.n_features_in_ = self._model.compact(), self.n_features_in_
+        return compact
+
     @property
     def best_params_(self) -> dict[str, Any]:
         """The settings that won, as `DPLClassifier` takes them."""
@@ -119,7 +128,7 @@ class DPLClassifierCV(BaseDPL):
         """Read a tuned model that any host of libdpl saved, with its table of scores."""
         model = Model.load(path)
         if not model.value("candidates"):
-            raise ValueError(f"{path} holds a model that was not tuned: use DPLClassifier.load")
+            raise ValueError(f"{path} holds a model that was not tuned, or is compact: use DPLClassifier.load")
         return cls()._adopt(model)
 
 

@@ -39,6 +39,7 @@ def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = No
     """The lazy `Statistics` of all the samples, under `estimator`'s normalising and kernel."""
     if not isinstance(estimator, DPLClassifier):
         raise TypeError(f"only a DPLClassifier trains from statistics, not {estimator!r}")
+    estimator._refuse_probability("Dask")
     settings = estimator.get_params(deep=False)
     with options(settings):  # a bad parameter is better found before the cluster has worked
         empty = delayed(Statistics(**_statistics.mapping(settings)))
