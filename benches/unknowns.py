@@ -7,8 +7,9 @@ import pickle
 from functools import partial
 
 import numpy as np
-from sklearn.linear_model import LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV
 
 import dpl
 
@@ -21,6 +22,7 @@ from .tables import Scoreboard, Target, header, percent, row, seconds, size
 from .timing import best_of, timer
 
 ALPHA = 0.05
+LOGISTIC_C = [10, 100, 1000, 10000]
 # name: the share of the classes that are known, and the least AUROC
 SETS = {"yaleb": (30 / 38, 0.975), "ar": (0.8, 0.965), "isolet": (20 / 26, 0.89)}
 
@@ -38,13 +40,14 @@ def strangers(run: Run, board: Scoreboard, data: Split, share: float, least: flo
     found = roc_auc_score(known, familiarity)
     board.figure(f"{name}: AUROC", found, auroc, Target("≥", least))
 
-    logistic = LogisticRegressionCV(Cs=[10, 100, 1e3, 1e4], cv=3, max_iter=2000).fit(part.x, part.y)
+    logistic = GridSearchCV(LogisticRegression(max_iter=2000), {"C": LOGISTIC_C}, cv=3)
+    logistic.set_params(scoring="neg_log_loss").fit(part.x, part.y)
     peers = {
         "logistic regression": logistic.predict_proba(data.test_x).max(axis=1),
         "nearest neighbour": (data.test_x @ part.x.T).max(axis=1),
     }
     for peer, scores in peers.items():
-        board.margin(f"{name}: AUROC", found, (peer, roc_auc_score(known, scores)))
+        board.ratio(f"{name}: AUROC", found, (peer, roc_auc_score(known, scores)), auroc)
     rejected = familiarity <= ALPHA
     for target in Target("≥", 0.02), Target("≤", 0.08):
         board.figure(f"{name}: known rejected at {ALPHA}", rejected[known].mean(), percent, target)
@@ -58,7 +61,9 @@ def strangers(run: Run, board: Scoreboard, data: Split, share: float, least: flo
     board.ratio(f"{name}: train and calibrate", both, ("training alone", alone), seconds, most)
 
 
-def compact(run: Run, name: str, data: Split, full: dpl.DPLClassifier | dpl.DPLClassifierCV) -> None:
+def compact(
+    run: Run, name: str, data: Split, full: dpl.DPLClassifier | dpl.DPLClassifierCV
+) -> None:
     small, x = full.compact(), data.test_x
     works = [full.predict, small.predict, partial(full.predict_top, k=3), full.residuals]
     times = best_of(3 * run.repeats, *(timer(partial(work, x), calls=3) for work in works))

@@ -13,6 +13,16 @@ const CLOSE: f64 = 1e-9;
 
 impl Model {
     pub(crate) fn all_residuals(&self, inputs: &Inputs, out: &mut [f64], job: Job) -> Result<()> {
+        self.every_residual(inputs, 1, out, job)
+    }
+
+    fn every_residual(
+        &self,
+        inputs: &Inputs,
+        count: usize,
+        out: &mut [f64],
+        job: Job,
+    ) -> Result<()> {
         let (classes, y) = (self.labels.len(), columns(inputs.values, self.map.dimension()));
         for k in 0..classes {
             job.poll()?;
@@ -20,7 +30,7 @@ impl Model {
                 out[i * classes + k] = (inputs.squared_lengths[i] + excess).max(0.0);
             }
         }
-        self.settle(inputs, 1, out);
+        self.settle(inputs, count, out);
         Ok(())
     }
 
@@ -35,15 +45,19 @@ impl Model {
         let (classes, yy, y) =
             (self.labels.len(), &inputs.squared_lengths, Narrowed::new(inputs, job)?);
         let (screen, count) = (self.pairs.screen(yy.len() > 1, job)?, top.unwrap_or(1));
+        if screen.is_blunt(inputs, &y) {
+            let mut all = memory::zeroed(yy.len() * classes)?;
+            return self.every_residual(inputs, count, &mut all, job).map(|()| all);
+        }
         // A kernel's values cancel too much for f32 to settle anything.
-        let exact = top.is_some() || self.map.landmarks.is_some();
+        let exact = self.map.landmarks.is_some();
         // Each residual lies between these two. Every pass narrows some of the intervals.
         let mut low = screen.floors(inputs, &y, job)?;
         let mut high = memory::collect(low.iter().map(|_| f64::INFINITY))?;
         for pass in [Pass::Favourites, Pass::Rivals, Pass::CloseCalls] {
             let mut wanted = vec![Vec::new(); classes];
             for (i, (low, high)) in low.chunks(classes).zip(high.chunks(classes)).enumerate() {
-                pass.choose([low, high], count, 100.0 * CLOSE * yy[i], |k| wanted[k].push(i));
+                pass.choose([low, high], top, 100.0 * CLOSE * yy[i], |k| wanted[k].push(i));
             }
             for (k, chosen) in wanted.iter().enumerate().filter(|(_, chosen)| !chosen.is_empty()) {
                 job.poll()?;
@@ -81,6 +95,9 @@ impl Model {
         let samples = inputs.values.chunks(self.map.dimension()).zip(&inputs.squared_lengths);
         for (residuals, (y, &yy)) in residuals.chunks_mut(self.labels.len()).zip(samples) {
             let bar = nth_least(residuals, count) + CLOSE * yy;
+            if count == 1 && residuals.iter().filter(|&&r| r < bar).count() < 2 {
+                continue;
+            }
             let mut near = Vec::from_iter(residuals.iter().copied().filter(|&r| r < bar));
             near.sort_by(f64::total_cmp);
             if near.windows(2).any(|pair| pair[1] < pair[0] + CLOSE * yy) {
@@ -110,21 +127,22 @@ enum Pass {
 }
 
 impl Pass {
-    /// Names the classes that this pass evaluates, to find one sample's `count` best.
+    /// Names the classes that this pass evaluates for one sample.
     fn choose(
         self,
         [low, high]: [&[f64]; 2],
-        count: usize,
+        top: Option<usize>,
         margin: f64,
         mut want: impl FnMut(usize),
     ) {
+        let count = top.unwrap_or(1);
         match self {
             Self::Favourites if count == 1 => return want(first_least(low)),
             Self::Favourites => return least_first(low, count).into_iter().for_each(want),
             _ => {}
         }
         let bar = nth_least(high, count) + margin;
-        if low.iter().filter(|&&low| low <= bar).count() > count {
+        if top.is_some() || low.iter().filter(|&&low| low <= bar).count() > 1 {
             let open = |k: usize| {
                 if self == Self::Rivals { high[k].is_infinite() } else { low[k] < high[k] }
             };

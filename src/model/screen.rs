@@ -142,6 +142,13 @@ impl Screen {
         (self.factors[0].rows + self.depth + 4) as f64 * f64::from(f32::EPSILON)
     }
 
+    /// Whether the allowance for rounding would swamp the bounds, as under a wide kernel.
+    pub fn is_blunt(&self, inputs: &Inputs, y: &Narrowed) -> bool {
+        let norm = self.norms.iter().map(|norms| norms[0]).sum::<f64>() / self.norms.len() as f64;
+        let mut samples = y.units.iter().zip(&inputs.squared_lengths);
+        samples.all(|(unit, yy)| norm * unit * self.rounding() > 0.1 * yy.sqrt())
+    }
+
     /// For each sample and class, a number that r_k is not below: (‖y‖ − ‖G y‖)² of (21).
     pub fn floors(&self, inputs: &Inputs, y: &Narrowed, job: Job) -> Result<Vec<f64>> {
         let (g, classes, rounding) = (&self.factors[0], self.norms.len(), self.rounding());

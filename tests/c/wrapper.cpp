@@ -182,6 +182,28 @@ static void a_progress_function_can_cancel_or_throw() {
     other.join();
 }
 
+static void decisions_reach_the_library() {
+    const dpl::Model plain = dpl::train(x, y);
+    THROWS(plain.familiarity(x), UNSUPPORTED, "dpl_calibrate");
+    CHECK(dpl::train(x, y, dpl::Options().calibrate(true)).familiarity(x).size() == data.n);
+    // The copy outlives the model whose dictionaries it shares.
+    const dpl::Model small = plain.compact().calibrate(x, y);
+    CHECK(small.value(DPL_KEY_COMPACT) == 1 && small.value(DPL_KEY_CALIBRATION_SAMPLES) == 30);
+    const Values familiarity = small.familiarity(x);
+    CHECK(*std::max_element(familiarity.begin(), familiarity.end()) == 1);
+    THROWS(small.codes(x), UNSUPPORTED, "compact");
+
+    const dpl::Top top = small.predict_top(x, 2);
+    CHECK(top.labels[0] == y[0] && top.labels[2] == y[1] && top.residuals[0] < top.residuals[1]);
+    THROWS(small.predict_top(x, SIZE_MAX), ARGUMENT, "3 classes");
+    Labels alone(2 * data.n, -1);
+    const auto without_residuals = [&](std::size_t len) {
+        return dpl_predict_top(small.get(), &x, nullptr, 2, alone.data(), nullptr, len);
+    };
+    CHECK(without_residuals(alone.size() - 1) == DPL_ERROR_ARGUMENT && alone[0] == -1);
+    CHECK(without_residuals(alone.size()) == DPL_OK && alone == top.labels);
+}
+
 static void a_useless_model_warns_unless_told_not_to() {
     std::ostringstream log;
     std::streambuf *const usual = std::clog.rdbuf(log.rdbuf());
@@ -196,6 +218,7 @@ static void a_useless_model_warns_unless_told_not_to() {
 }
 
 int main() {
+    decisions_reach_the_library();
     a_useless_model_warns_unless_told_not_to();
     settings_reach_the_model();
     labels_come_from_any_container();

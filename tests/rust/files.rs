@@ -8,6 +8,11 @@ const LINEAR: &[u8] = include_bytes!("../fixtures/v1-linear.dpl");
 const TUNED_KERNEL: &[u8] = include_bytes!("../fixtures/v1-tuned-kernel.dpl");
 const STATISTICS: &[u8] = include_bytes!("../fixtures/v1-statistics.dpl");
 const RESIDUALS: &str = include_str!("../fixtures/v1-residuals.json");
+// Format 2, likewise.
+const STANDARDIZED: &[u8] = include_bytes!("../fixtures/v2-tuned-kernel.dpl");
+const COMPACT: &[u8] = include_bytes!("../fixtures/v2-compact.dpl");
+const STANDARDIZED_STATISTICS: &[u8] = include_bytes!("../fixtures/v2-statistics.dpl");
+const ANSWERS: &str = include_str!("../fixtures/v2-answers.json");
 
 fn fault(bytes: &[u8]) -> Fault {
     match Model::from_bytes(bytes) {
@@ -35,6 +40,38 @@ fn version_1_files_open_whole() {
     assert!(models[0].report().gap.unwrap() < 1e-3);
     assert_eq!((models[1].width(), models[1].search().unwrap().candidates.len()), (Some(2.0), 2));
     assert_eq!(stats.weights().collect::<Vec<_>>(), [9.0, 3.0, 5.0]);
+}
+
+#[test]
+fn a_version_1_search_keeps_its_probabilities_and_can_gain_familiarity() {
+    let (old, plain) = (Model::from_bytes(TUNED_KERNEL).unwrap(), Options::default());
+    let probe = Samples::rows(&[1.0, -2.0, 0.5, 3.0, 0.0, 1.0, 1.0, -1.0], 4).unwrap();
+    let resaved = Model::from_bytes(&old.to_bytes().unwrap()).unwrap();
+    assert_eq!(resaved.search(), old.search());
+    assert_eq!(resaved.temperature(), Some(old.search().unwrap().temperature));
+    assert_refused(resaved.familiarity(&probe, &plain), &["tune again", "dpl_calibrate"]);
+    assert_eq!(dpl::calibrate(&old, &probe, &[0, 2], &plain).unwrap().calibration_samples(), 2);
+}
+
+#[test]
+fn version_2_files_open_whole() {
+    let (plain, expected) =
+        (Options::default(), serde_json::from_str::<[Vec<f64>; 5]>(ANSWERS).unwrap());
+    let stats = Statistics::from_bytes(STANDARDIZED_STATISTICS).unwrap();
+    let [tuned, compact] = [STANDARDIZED, COMPACT].map(|bytes| Model::from_bytes(bytes).unwrap());
+    let probe = Samples::rows(&[1.0, -20.0, 50.0, 0.3, 0.0, 10.0, 100.0, -0.1], 4).unwrap();
+    for (model, expected) in [&tuned, &compact, &stats.train(&plain).unwrap()].iter().zip(&expected)
+    {
+        assert_close(&model.residuals(&probe, &plain).unwrap(), expected, 1e-6);
+        assert!(model.standardize() && model.legend().contains("zoë"));
+    }
+    for model in [&tuned, &compact] {
+        let mut probabilities = [0.0; 6];
+        model.probabilities_into(&probe, &plain, &mut probabilities).unwrap();
+        assert_close(&model.familiarity(&probe, &plain).unwrap(), &expected[3], 1e-12);
+        assert_close(&probabilities, &expected[4], 1e-5);
+    }
+    assert!(compact.is_compact() && tuned.search().unwrap().candidates[1].brier.is_some());
 }
 
 #[test]
@@ -92,7 +129,9 @@ fn any_changed_byte_is_noticed() {
 fn mutated_files_never_panic() {
     let (mut rng, plain, mut opened) = (fastrand::Rng::with_seed(1), Options::default(), 0);
     for _ in 0..20_000 {
-        let mut bytes = [LINEAR, TUNED_KERNEL, STATISTICS][rng.usize(..3)].to_vec();
+        let files =
+            [LINEAR, TUNED_KERNEL, STATISTICS, STANDARDIZED, COMPACT, STANDARDIZED_STATISTICS];
+        let mut bytes = files[rng.usize(..6)].to_vec();
         let end = bytes.len() - 4;
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(..end);
@@ -104,6 +143,11 @@ fn mutated_files_never_panic() {
             Model::from_bytes(&bytes).or_else(|_| Statistics::from_bytes(&bytes)?.train(&plain))
         {
             let x = Samples::strided(&[1.0], 0, [2, model.n_features()], [0, 0]).unwrap();
+            drop((
+                model.familiarity(&x, &plain),
+                model.predict_top(&x, &plain, 2),
+                model.compact(),
+            ));
             opened += usize::from(
                 model.predict(&x, &plain).is_ok_and(|labels| model.labels().contains(&labels[0])),
             );

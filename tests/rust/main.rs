@@ -2,6 +2,7 @@
 
 mod classifying;
 mod convergence;
+mod decisions;
 mod files;
 mod header;
 mod kernels;

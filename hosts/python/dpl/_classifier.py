@@ -18,6 +18,8 @@ from ._options import options
 from ._statistics import Statistics
 from ._stream import Stream
 
+_NO_SAMPLES = "has no samples to hold out for probability=True: call calibrate(X, y) afterwards"
+
 
 @documented
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -51,12 +53,13 @@ class DPLClassifier(BaseDPL):
         New classes may come at any time, so `classes` is never needed. If it is given, a label
         outside it is an error. A rejected batch changes nothing.
         """
-        self._refuse_probability("partial_fit")
         if classes is not None:
             strays = set(_labels.split(y)[0].tolist()) - set(_labels.split(classes)[0].tolist())
             if strays:
                 raise ValueError(f"y has labels that are not in classes: {sorted(strays)}")
         settings, state = self.get_params(deep=False), getattr(self, "_state", None)
+        if settings.pop("probability") and not isinstance(state, Stream):
+            warnings.warn(f"partial_fit {_NO_SAMPLES}", stacklevel=2)
         if isinstance(state, Stream):
             state.add(self._samples_like_training(X), y, sample_weight, settings)
             return self
@@ -83,17 +86,15 @@ class DPLClassifier(BaseDPL):
 
     def _refuse_probability(self, caller: str) -> None:
         if self.probability:
-            raise ValueError(
-                f"probability must be False for {caller}, which has no samples to hold out: call "
-                "calibrate(X, y) afterwards"
-            )
+            raise ValueError(f"{caller} {_NO_SAMPLES}")
 
     # A property, so that `hasattr` tells scikit-learn whether there are probabilities.
     @property
     def predict_proba(self) -> Callable[[ArrayLike], Floats]:
         """``predict_proba(X)``: calibrated probabilities. The largest is the predicted class's."""
         state = getattr(self, "_state", None)
-        if not (state.value("temperature") if isinstance(state, Model) else self.probability):
+        calibrated = isinstance(state, Model) and state.value("temperature")
+        if not (self.probability if state is None else calibrated):
             raise AttributeError(f"predict_proba {UNCALIBRATED}")
 
         def predict_proba(X: ArrayLike) -> Floats:

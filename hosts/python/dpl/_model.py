@@ -162,7 +162,9 @@ class Model:
         check(lib.dpl_model_history(self._handle, span(energy)[0], *span(change)))
         warning = ffi.new("const char **")
         check(lib.dpl_model_warning(self._handle, warning))
-        return Report(energy, change, self.value("stop"), self.value("gap"), text(warning[0]) or None)
+        return Report(
+            energy, change, self.value("stop"), self.value("gap"), text(warning[0]) or None
+        )
 
     def value(self, name: str) -> Any:
         out = ffi.new("double *")

@@ -128,7 +128,9 @@ class DPLClassifierCV(BaseDPL):
         """Read a tuned model that any host of libdpl saved, with its table of scores."""
         model = Model.load(path)
         if not model.value("candidates"):
-            raise ValueError(f"{path} holds a model that was not tuned, or is compact: use DPLClassifier.load")
+            raise ValueError(
+                f"{path} holds a model that was not tuned, or is compact: use DPLClassifier.load"
+            )
         return cls()._adopt(model)
 
 

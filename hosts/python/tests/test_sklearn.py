@@ -22,8 +22,8 @@ from dpl import DPLClassifier, DPLClassifierCV
 pytestmark = pytest.mark.filterwarnings("ignore::dpl.DPLWarning")
 
 
-@pytest.mark.filterwarnings("ignore:partial_fit is starting afresh")
-@parametrize_with_checks([DPLClassifier(), DPLClassifierCV()])
+@pytest.mark.filterwarnings("ignore:partial_fit (is starting afresh|has no samples)")
+@parametrize_with_checks([DPLClassifier(), DPLClassifier(probability=True), DPLClassifierCV()])
 def test_check_estimator(estimator, check):
     check(estimator)
 
