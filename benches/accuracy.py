@@ -1,5 +1,5 @@
-"""The default search (`DPLClassifierCV()`) against untuned DPL, and SVMs on a wider grid. Every choice
-is made on training data, and every figure is from test data.
+"""The default search (`DPLClassifierCV()`) against untuned DPL, and SVMs on a wider grid. Every
+choice is made on training data, and every figure is from test data.
 """
 
 import dpl

@@ -1,6 +1,6 @@
 """Telling strangers from known classes. Each model trains on the lowest labels and calibrates from
-its training samples alone. The other classes' test samples are the strangers. Then what calibrating,
-the top three and a compact model cost.
+its training samples alone. The other classes' test samples are the strangers. Then what
+calibrating, the top three and a compact model cost.
 """
 
 import pickle
@@ -65,8 +65,9 @@ def compact(
     run: Run, name: str, data: Split, full: dpl.DPLClassifier | dpl.DPLClassifierCV
 ) -> None:
     small, x = full.compact(), data.test_x
-    works = [full.predict, small.predict, partial(full.predict_top, k=3), full.residuals]
-    times = best_of(3 * run.repeats, *(timer(partial(work, x), calls=3) for work in works))
+    top = partial(full.predict_top, x, 3)
+    works = [partial(work, x) for work in (full.predict, small.predict, full.residuals)]
+    times = best_of(3 * run.repeats, *(timer(work, calls=3) for work in (*works, top)))
     sizes = [len(pickle.dumps(model)) for model in (full, small)]
     same = percent(float(np.mean(full.predict(x) == small.predict(x))))
     row(name, *map(size, sizes), f"{sizes[1] / sizes[0]:.3f}", same, *map(seconds, times))
@@ -78,7 +79,7 @@ def measure(run: Run) -> None:
         strangers(run, board, data, *SETS[stem])
     header(
         *("Model", "Size", "Compact", "Ratio", "Same labels"),
-        *("Classify", "Compact", "Top three", "All residuals"),
+        *("Classify", "Compact", "All residuals", "Top three"),
     )
     for stem, data in sets.items():
         compact(run, data.name, data, SETTINGS[stem].ours().fit(data.x, data.y))

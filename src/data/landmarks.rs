@@ -77,10 +77,3 @@ impl Landmarks {
         Ok(Some(Self::new(self.function, Points::Single(single))))
     }
 }
-
-impl PartialEq for Landmarks {
-    fn eq(&self, other: &Self) -> bool {
-        let same = matches!((&self.points, &other.points), (Points::Double(a), Points::Double(b)) if **a == **b);
-        same && self.function == other.function
-    }
-}

@@ -1,5 +1,6 @@
 //! From the caller's samples to class statistics.
 
+mod agreement;
 mod batch;
 mod class;
 mod features;

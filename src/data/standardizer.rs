@@ -11,7 +11,6 @@ const CONSTANT: f64 = 1e-14;
 /// The features read at a time.
 const TOGETHER: usize = 8;
 
-#[derive(PartialEq)]
 pub struct Standardizer {
     pub center: Vec<f64>,
     /// One over the spread, or 0 for a constant feature.

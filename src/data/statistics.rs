@@ -182,23 +182,10 @@ impl Statistics {
     }
 
     fn difference(&self, other: &Self, one_legend: bool) -> Option<String> {
-        let (a, b) = (&self.embedding.map, &other.embedding.map);
-        let both_legends = one_legend && !self.legend.is_empty() && !other.legend.is_empty();
-        Some(if a.n_features != b.n_features && a.n_features.min(b.n_features) > 0 {
-            format!("features ({} and {})", a.n_features, b.n_features)
-        } else if a.scaling.standardizer != b.scaling.standardizer {
-            "standardize, or the samples that it was measured on".into()
-        } else if a.scaling.normalize != b.scaling.normalize {
-            format!("normalize ({} and {})", a.scaling.normalize, b.scaling.normalize)
-        } else if a.scaling.bias != b.scaling.bias {
-            format!("bias ({} and {})", a.scaling.bias, b.scaling.bias)
-        } else if a.landmarks != b.landmarks || a.scaling.origin != b.scaling.origin {
-            "kernel (its kind, width, degree or landmarks)".into()
-        } else if both_legends && self.legend != other.legend {
-            "legend, so their labels may mean different things: relabel them first".into()
-        } else {
-            return None;
-        })
+        let both = one_legend && !self.legend.is_empty() && !other.legend.is_empty();
+        let legend = "legend, so their labels may mean different things: relabel them first";
+        let legends = (both && self.legend != other.legend).then(|| legend.into());
+        self.embedding.map.difference(&other.embedding.map).or(legends)
     }
 
     /// Forgets a class, and its name.

@@ -8,6 +8,7 @@ use nalgebra::DMatrix;
 use pulp::Simd;
 
 /// The ascending values and their vectors, from a lower triangle of entries up to about 1.
+#[allow(clippy::needless_lifetimes)] // The macro needs it named.
 #[pulp::with_simd(small_eigen = pulp::Arch::new())]
 #[inline(always)]
 pub fn small_eigen_with<'a, S: Simd>(

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::{job::Job, linalg::View};
 use std::sync::OnceLock;
 
+#[allow(clippy::large_enum_variant)] // A model has one, on the heap.
 pub enum Pairs {
     /// The screen is built when labels are first asked for.
     Full(Dictionaries, OnceLock<Screen>),

@@ -1,12 +1,13 @@
 //! Files last, and bad ones are told apart.
 
-use crate::support::{Data, assert_close, assert_refused, options};
-use dpl::{Error, Fault, Kernel, Model, Options, Samples, Statistics};
+use crate::support::{Data, Matrix, assert_close, assert_refused, options};
+use dpl::{Bias, Error, Fault, Kernel, Model, Options, Samples, Statistics};
 
 // Written by release 1.0.0. Every later release must open them: never regenerate them.
 const LINEAR: &[u8] = include_bytes!("../fixtures/v1-linear.dpl");
 const TUNED_KERNEL: &[u8] = include_bytes!("../fixtures/v1-tuned-kernel.dpl");
 const STATISTICS: &[u8] = include_bytes!("../fixtures/v1-statistics.dpl");
+const KERNEL_STATISTICS: &[u8] = include_bytes!("../fixtures/v1-kernel-statistics.dpl");
 const RESIDUALS: &str = include_str!("../fixtures/v1-residuals.json");
 // Format 2, likewise.
 const STANDARDIZED: &[u8] = include_bytes!("../fixtures/v2-tuned-kernel.dpl");
@@ -51,6 +52,21 @@ fn a_version_1_search_keeps_its_probabilities_and_can_gain_familiarity() {
     assert_eq!(resaved.temperature(), Some(old.search().unwrap().temperature));
     assert_refused(resaved.familiarity(&probe, &plain), &["tune again", "dpl_calibrate"]);
     assert_eq!(dpl::calibrate(&old, &probe, &[0, 2], &plain).unwrap().calibration_samples(), 2);
+}
+
+#[test]
+fn version_1_kernel_statistics_merge_with_new_ones() {
+    let x = Data {
+        x: Matrix::from_fn(4, 6, |j, i| ((4 * i + j) as f64).powi(2).sin()),
+        labels: vec![0, 0, 1, 1, 2, 0],
+    };
+    let same = options(|o| {
+        o.set_kernel(Kernel::Rbf).set_bias(Bias::Auto)?.set_landmark_samples(&x.samples())
+    });
+    let (mut new, rest) = (Statistics::new(&same).unwrap(), x.select(4..6));
+    new.add(&rest.samples(), &rest.labels, None, &same).unwrap();
+    new.merge(&Statistics::from_bytes(KERNEL_STATISTICS).unwrap(), &same).unwrap();
+    assert_close(&x.residuals(&new.train(&same).unwrap()), &x.residuals(&x.train(&same)), 1e-6);
 }
 
 #[test]

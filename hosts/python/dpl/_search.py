@@ -77,11 +77,11 @@ class DPLClassifierCV(BaseDPL):
         """Probabilities calibrated on the held-out folds. The largest is the predicted class's."""
         return self._apply(Model.probabilities, X)
 
-    def compact(self) -> DPLClassifier:  # type: ignore[override]
+    def compact(self) -> DPLClassifier:
         """A calibrated `DPLClassifier` of half the size. It leaves the table of scores behind."""
         compact = DPLClassifier(**self.settings_, **self._resources)
         if hasattr(self, "feature_names_in_"):
-            vars(compact)["feature_names_in_"] = self.feature_names_in_
+            compact.feature_names_in_ = self.feature_names_in_
         compact._state, compact.n_features_in_ = self._model.compact(), self.n_features_in_
         return compact
 

@@ -1,0 +1,58 @@
+//! Whether two feature maps are the same one, so that statistics under them can be merged.
+//! Another release or processor fits the same map with other rounding, which must not matter.
+
+use super::features::FeatureMap;
+use super::landmarks::Points;
+use super::standardizer::Standardizer;
+
+const ROUNDING: f64 = 1e-10;
+
+fn close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= ROUNDING * a.abs()
+}
+
+impl FeatureMap {
+    /// The first thing that the maps differ in.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let (a, b) = (&self.scaling, &other.scaling);
+        Some(if self.n_features != other.n_features && self.n_features.min(other.n_features) > 0 {
+            format!("features ({} and {})", self.n_features, other.n_features)
+        } else if !same_standardizer(a.standardizer.as_deref(), b.standardizer.as_deref()) {
+            "standardize, or the samples that it was measured on".into()
+        } else if a.normalize != b.normalize {
+            format!("normalize ({} and {})", a.normalize, b.normalize)
+        } else if !close(a.bias, b.bias) {
+            format!("bias ({} and {})", a.bias, b.bias)
+        } else if !self.same_kernel(other) {
+            "kernel (its kind, width, degree or landmarks)".into()
+        } else {
+            return None;
+        })
+    }
+
+    fn same_kernel(&self, other: &Self) -> bool {
+        let Some((a, b)) = self.landmarks.as_ref().zip(other.landmarks.as_ref()) else {
+            return self.landmarks.is_none() && other.landmarks.is_none();
+        };
+        let (Points::Double(x), Points::Double(y)) = (&a.points, &b.points) else { return false };
+        let (f, g) = (a.function, b.function);
+        // Format 1 has no origin, so compare the landmarks from where both were measured.
+        let origin = |map: &Self, i: usize| {
+            map.scaling.origin.as_ref().map_or(0.0, |origin| origin[i % x.rows])
+        };
+        let apart = |i: usize| ((x[i] - y[i]) + (origin(self, i) - origin(other, i))).abs();
+        (f.kind, f.width, f.degree, x.rows, x.columns)
+            == (g.kind, g.width, g.degree, y.rows, y.columns)
+            && close(f.spread, g.spread)
+            && (0..x.len()).all(|i| apart(i) <= ROUNDING * f.spread.sqrt())
+    }
+}
+
+fn same_standardizer(a: Option<&Standardizer>, b: Option<&Standardizer>) -> bool {
+    let Some((a, b)) = a.zip(b) else { return a.is_none() && b.is_none() };
+    let same = |j: usize| {
+        close(a.factor[j], b.factor[j])
+            && (a.center[j] - b.center[j]).abs() * a.factor[j] <= ROUNDING
+    };
+    a.factor.len() == b.factor.len() && (0..a.factor.len()).all(same)
+}
