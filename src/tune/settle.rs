@@ -16,8 +16,10 @@ const MOST_ATOMS: usize = 400;
 /// The candidates whose held-out residuals are kept at a time.
 const TOGETHER: usize = 32;
 /// A step to more atoms or landmarks gains less than the last did, and costs several times as much.
-/// So it is taken only if the last brought the Brier score down to this fraction.
-const WORTHWHILE: f64 = 0.97;
+/// So it is taken only if the last brought the Brier score down to this fraction. Atoms must earn
+/// more, since many of them also take a large class off its fast path.
+const LANDMARKS_PAY: f64 = 0.97;
+const ATOMS_PAY: f64 = 0.95;
 /// A pilot that is this far behind the exact kernel will not catch up with half of its landmarks.
 const HOPELESS: f64 = 1.3;
 /// A real model is like the closed form if their Brier scores are within this fraction.
@@ -38,35 +40,33 @@ pub struct Finals<'a> {
 impl<'a> Finals<'a> {
     /// Returns the row that stands for the winner. It may be an estimate, which `rows` lacks.
     pub fn run(&mut self, families: &[Family], job: Job) -> Result<Row> {
-        let finalists = self.finalists(families);
-        if !self.grid.is_open(&self.asked.map) {
-            self.score(finalists, job)?;
-            return Ok(self.shape.winner(&self.rows).clone());
+        let (finalists, open) = (self.finalists(families), self.grid.is_open(&self.asked.map));
+        if let (&[only], true) = (&finalists[..], open) {
+            return self.settle(only, job);
         }
-        let &[only] = &finalists[..] else {
-            self.score(finalists, job.part(0.0, 0.7))?;
+        self.score(finalists, job.part(0.0, if open { 0.7 } else { 1.0 }))?;
+        if open {
             self.score(self.variants(&best(&self.rows).candidate), job.part(0.7, 0.8))?;
             self.resize(job.part(0.8, 1.0))?;
-            return Ok(self.shape.winner(&self.rows).clone());
-        };
-        let mut by_fold = None;
+        }
+        Ok(self.shape.winner(&self.rows).clone())
+    }
+
+    /// Sizes the one finalist, beside the closed form on the same folds if that can stand for it.
+    fn settle(&mut self, only: Candidate, job: Job) -> Result<Row> {
+        let (asked, rank, mut by_fold) = (with(self.asked, &only), self.shape.rank(&only), None);
         if self.estimator.folds().singly && self.shape.is_exact(&only) {
-            by_fold =
-                self.estimator.held_out(&with(self.asked, &only), true, job.part(0.0, 0.0))?;
+            by_fold = self.estimator.held_out(&asked, true, job.part(0.0, 0.0))?;
             self.kept = Some(Vec::new());
         }
-        let exact = Row::new(only, by_fold.as_ref()).brier();
+        let exact = Row::new(only, by_fold.as_ref());
 
         // Time grows with the cube of the landmarks, so a pilot with few of them settles the rest.
         let pilot = (0..2).fold(only, |c, _| self.halved(&c).unwrap_or(c));
-        let speaks = speaks_for(
-            &with(self.asked, &only).settings(self.shape.rank(&only)),
-            self.shape.rank(&only),
-        );
-        if speaks && by_fold.is_some() && pilot != only {
+        if by_fold.is_some() && pilot != only && speaks_for(&asked.settings(rank), rank) {
             self.score(vec![pilot], job.part(0.0, 0.1))?;
-            if self.rows[0].brier() > HOPELESS * exact {
-                let singly = self.singly(&only, job.part(0.1, 1.0))?;
+            if self.brier() > HOPELESS * exact.brier() && !self.rows[0].matches(&exact) {
+                let singly = self.estimator.held_out(&asked, false, job.part(0.1, 1.0))?;
                 return Ok(Row::new(Candidate { estimate: true, ..only }, singly.as_ref()));
             }
         }
@@ -76,10 +76,11 @@ impl<'a> Finals<'a> {
         let row = self.shape.winner(&self.rows).clone();
         let at = self.rows.iter().position(|other| other.candidate == row.candidate);
         let real = self.kept.take().zip(at).and_then(|(mut kept, at)| kept.swap_remove(at));
-        let alike =
-            self.shape.is_exact(&row.candidate) && (row.brier() - exact).abs() <= ALIKE * exact;
-        if let (true, Some(mut real), Some(by_fold)) = (alike, real, by_fold)
-            && let Some(singly) = self.singly(&only, job.part(1.0, 1.0))?
+        let alike = (row.brier() - exact.brier()).abs() <= ALIKE * exact.brier();
+        if let Some((mut real, by_fold)) = real.zip(by_fold)
+            && alike
+            && self.shape.is_exact(&row.candidate)
+            && let Some(singly) = self.estimator.held_out(&asked, false, job.part(1.0, 1.0))?
         {
             real.correct(&by_fold, &singly);
             return Ok(Row::new(Candidate { estimate: true, ..row.candidate }, Some(&real)));
@@ -87,20 +88,16 @@ impl<'a> Finals<'a> {
         Ok(row)
     }
 
-    fn singly(&mut self, c: &Candidate, job: Job) -> Result<Option<HeldOut<'a>>> {
-        self.estimator.held_out(&with(self.asked, c), false, job)
-    }
-
     /// Tries more atoms and landmarks for the winner, or else fewer landmarks.
     fn resize(&mut self, job: Job) -> Result<()> {
         let (winner, atoms) = (self.winner(), |c: &Candidate| self.shape.atoms(c));
         let halved = Candidate { atoms: atoms(&winner) / 2, ..winner };
         let half = self.rows.iter().find(|row| simpler(&row.candidate, &halved).is_eq());
-        let gained = half.is_some_and(|half| self.brier() < WORTHWHILE * half.brier());
+        let gained = half.is_some_and(|half| self.brier() < ATOMS_PAY * half.brier());
         if self.grid.atoms.is_empty() && winner.atoms == 0 && gained {
-            self.follow(Self::tripled, WORTHWHILE, job.part(0.0, 0.2))?;
+            self.follow(Self::tripled, ATOMS_PAY, job.part(0.0, 0.2))?;
         }
-        if !self.follow(Self::doubled, WORTHWHILE, job.part(0.2, 0.9))? {
+        if !self.follow(Self::doubled, LANDMARKS_PAY, job.part(0.2, 0.9))? {
             self.follow(Self::halved, f64::INFINITY, job.part(0.9, 1.0))?;
         }
         Ok(())
