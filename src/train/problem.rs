@@ -52,7 +52,7 @@ impl<'a> Problem<'a> {
             Some(scatter) if large => Response::of_scatter(scatter, system, tau, job)?,
             _ => None,
         };
-        if let (Some(_), None, Side::Features { factor, .. }) = (scatter, &response, &system.side) {
+        if let (Some(_), None, Side::Scatters { factor, .. }) = (scatter, &response, &system.side) {
             factor.solve(solved.1.insert(Block::copy(f, job)?).v_mut(), job)?;
         }
         let response = match response {

@@ -120,7 +120,7 @@ impl Response {
         tau: f64,
         job: Job,
     ) -> Result<Option<Self>> {
-        let Side::Features { sum: Some(sum), .. } = &system.side else { return Ok(None) };
+        let Side::Scatters { sum, .. } = &system.side else { return Ok(None) };
         let mut m = Block::copy(sum.v(), job)?;
         add_multiple(&mut m, tau - system.lambda, scatter);
         Ok(Cholesky::new(m, system.gamma, job)?.map(|factor| Self::Scatter { factor }))

@@ -15,8 +15,10 @@ pub struct System {
 }
 
 pub enum Side {
-    /// B's factor, and λ X Xᵀ if some class holds a scatter.
-    Features { factor: Cholesky, sum: Option<Block> },
+    /// Y is all that the classes need.
+    Features,
+    /// Some class holds a scatter, and needs B's factor or λ X Xᵀ.
+    Scatters { factor: Cholesky, sum: Block },
     /// W = (λ XᵀX + γI)⁻¹.
     Samples { inverse: Block },
 }
@@ -48,7 +50,8 @@ impl System {
         let sum = scatters().next().map(|_| Block::copy(b.v(), job)).transpose()?;
         let factor = factor(b)?;
         factor.solve_into(x.v(), solved.v_mut(), job.part(0.4, 1.0))?;
-        Ok(Self { lambda, gamma, side: Side::Features { factor, sum }, solved })
+        let side = sum.map_or(Side::Features, |sum| Side::Scatters { factor, sum });
+        Ok(Self { lambda, gamma, side, solved })
     }
 
     /// Part of (XᵀX + ρI)⁻¹ with ρ = γ/λ, if every class keeps its samples. It is λW of (15),
