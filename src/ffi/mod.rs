@@ -6,6 +6,7 @@
 mod args;
 mod constants;
 mod files;
+mod floating;
 mod handles;
 mod inspect;
 mod options;

@@ -1,6 +1,7 @@
 //! Creating and setting options.
 
 use super::args::{self, FLAGS, KERNELS, decode, decode_bias, set};
+use super::floating::as_host;
 use super::handles::{dpl_matrix, dpl_options};
 use super::settings::*;
 use super::status::dpl_status;
@@ -160,7 +161,7 @@ pub unsafe extern "C" fn dpl_options_set_progress(
             };
             Ok(o.set_progress(move |stage, fraction| {
                 let user_data = std::ptr::with_exposed_provenance_mut(address);
-                match progress(user_data, stage.name().as_ptr(), fraction) {
+                match as_host(|| progress(user_data, stage.name().as_ptr(), fraction)) {
                     0 => ControlFlow::Continue(()),
                     _ => ControlFlow::Break(()),
                 }

@@ -1,5 +1,6 @@
 //! Status codes, the thread's last message, and the one panic guard.
 
+use super::floating::by_default;
 use crate::error::{Error, Result};
 use libc::c_char;
 use std::cell::Cell;
@@ -54,6 +55,10 @@ pub extern "C" fn dpl_version() -> *const c_char {
 
 /// Runs the body of an export, and turns its error or panic into a status and a message.
 pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> dpl_status {
+    by_default(|| status_of(body))
+}
+
+fn status_of(body: impl FnOnce() -> Result<()>) -> dpl_status {
     let error = match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => return DPL_OK,
         Ok(Err(error)) => error,
