@@ -29,6 +29,14 @@ pub struct Document<'a> {
     header: Vec<u8>,
 }
 
+/// On macOS this asks the drive itself to flush, which network shares refuse.
+fn flush(file: &fs::File) -> io::Result<()> {
+    let refusals = [libc::ENOTSUP, libc::ENOTTY, libc::EINVAL];
+    let refused =
+        |error: &io::Error| cfg!(unix) && refusals.map(Some).contains(&error.raw_os_error());
+    file.sync_all().or_else(|error| if refused(&error) { Ok(()) } else { Err(error) })
+}
+
 fn bug(error: impl ToString) -> Error {
     Error::Internal(error.to_string())
 }
@@ -112,8 +120,10 @@ impl<'a> Document<'a> {
                 file.as_file().set_permissions(old.permissions())?;
             }
             self.write(file.as_file_mut())?;
-            file.as_file().sync_all()?;
-            file.persist(&target).map(drop).map_err(|error| error.error)
+            flush(file.as_file())?;
+            // tempfile's own `persist` fails on Windows while anyone reads the target.
+            let mut temporary = file.into_temp_path();
+            fs::rename(&temporary, &target).map(|()| temporary.disable_cleanup(true))
         };
         replace().map_err(|source| Error::Io { action: "write", path: path.into(), source })
     }

@@ -19,30 +19,30 @@ pub fn available() -> u64 {
         machine(),
         rlimit("Max address space", "VmSize:"),
         rlimit("Max data size", "VmData:"),
-        cgroup(),
+        cgroup(Path::new("/")),
     ];
     rooms.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
-/// The least room under any memory cgroup above this process. File cache can be evicted, so
-/// only anonymous memory counts as used.
-fn cgroup() -> Option<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+/// The least room under any memory cgroup above this process. File cache can be evicted, so only
+/// anonymous and shared memory, which includes tmpfs, count as used.
+fn cgroup(system: &Path) -> Option<u64> {
+    let groups = fs::read_to_string(system.join("proc/self/cgroup")).ok()?;
     let versions = [
-        ("0::/", "/sys/fs/cgroup", "memory.max", "anon "),
-        (":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+        ("", "sys/fs/cgroup", "memory.max", ["anon ", "shmem "]),
+        ("memory", "sys/fs/cgroup/memory", "memory.limit_in_bytes", ["total_rss ", "total_shmem "]),
     ];
-    let room = |(marker, root, limit, used): (&str, &str, &str, &str)| {
-        let group = Path::new(groups.lines().find_map(|line| line.split_once(marker))?.1);
-        let levels = group.ancestors().map(|level| Path::new(root).join(level));
-        levels
-            .filter_map(|dir| {
-                Some(
-                    number(dir.join(limit), "")?
-                        .saturating_sub(number(dir.join("memory.stat"), used)?),
-                )
-            })
-            .min()
+    let room = |(controller, root, limit, used): (&str, &str, &str, [&str; 2])| {
+        // Each line is "number:controllers:/path", and version 2 names no controller.
+        let mut lines = groups.lines().filter_map(|line| line.split_once(':')?.1.split_once(":/"));
+        let (_, group) =
+            lines.find(|(names, _)| names.split(',').any(|name| name == controller))?;
+        let room = |level| {
+            let folder = system.join(root).join(level);
+            let used = used.iter().filter_map(|key| number(folder.join("memory.stat"), key)).sum();
+            Some(number(folder.join(limit), "")?.saturating_sub(used))
+        };
+        Path::new(group).ancestors().filter_map(room).min()
     };
     versions.into_iter().filter_map(room).min()
 }
@@ -52,4 +52,40 @@ fn number(path: impl AsRef<Path>, key: &str) -> Option<u64> {
     let text = fs::read_to_string(path).ok()?;
     let rest = text.lines().find_map(|line| line.strip_prefix(key))?;
     rest.split_whitespace().next()?.parse().ok()
+}
+
+#[test]
+fn a_cgroup_has_room_for_what_it_can_evict() {
+    let room = |files: &[(&str, &str)]| {
+        let system = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = system.path().join(name);
+            fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| fs::write(path, text))
+                .unwrap();
+        }
+        cgroup(system.path())
+    };
+    let version_2 = [
+        ("proc/self/cgroup", "0::/pod/job\n"),
+        ("sys/fs/cgroup/pod/job/memory.max", "max\n"),
+        ("sys/fs/cgroup/pod/memory.max", "1000\n"),
+        (
+            "sys/fs/cgroup/pod/memory.stat",
+            "anon_thp 7\nanon 100\nfile 800\nshmem_thp 9\nshmem 300\n",
+        ),
+    ];
+    let version_1 = [
+        ("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory,hugetlb:/job\n0::/\n"),
+        ("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"),
+        ("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "1000\n"),
+        (
+            "sys/fs/cgroup/memory/job/memory.stat",
+            "rss 1\ntotal_cache 800\ntotal_rss 100\ntotal_shmem 200\n",
+        ),
+    ];
+    assert_eq!(
+        [room(&version_2), room(&version_1), room(&version_2[..2])],
+        [Some(600), Some(700), None]
+    );
 }
