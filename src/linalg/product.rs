@@ -1,7 +1,7 @@
 //! Matrix products.
 
 use super::matrix::{
-    Block, Dense, Matrix, PANEL, View, ViewMut, column, columns, panel_width, zeros,
+    Block, Dense, Matrix, PANEL, View, ViewMut, column, columns, columns_mut, panel_width, zeros,
 };
 use super::vector::{vectorized, wide_dot};
 use crate::error::{Error, Result};
@@ -37,18 +37,26 @@ pub fn claim_workspace() -> Result<()> {
 pub fn multiply<T: RealField>(mut out: ViewMut<T>, a: View<T>, b: View<T>) {
     // faer has a slower path for tall products. Strips of whole micro-tiles stay off it.
     const STRIP: usize = 480;
+    // Up to this many terms it copies strided operands to 64 KiB of stack, which a host may lack.
+    const TINY: usize = 16 * 16 * 16;
     let rows = a.nrows();
     let strip = if rows < 2 * STRIP { rows.max(1) } else { STRIP };
     for i in (0..rows).step_by(strip) {
         let height = strip.min(rows - i);
-        matmul(
-            out.rb_mut().subrows_mut(i, height),
-            Accum::Replace,
-            a.subrows(i, height),
-            b,
-            T::one_impl(),
-            Par::Seq,
-        );
+        let (mut out, a) = (out.rb_mut().subrows_mut(i, height), a.subrows(i, height));
+        let product = |out: ViewMut<T>, a: View<T>| {
+            matmul(out, Accum::Replace, a, b, T::one_impl(), Par::Seq)
+        };
+        let tiny = (1..=TINY).contains(&(height * a.ncols()).saturating_mul(b.ncols()));
+        if !tiny || (a.row_stride(), out.row_stride()) == (1, 1) {
+            product(out, a);
+            continue;
+        }
+        let mut copies = vec![T::zero_impl(); height * (a.ncols() + b.ncols())];
+        let (mut left, mut result) = columns_mut(&mut copies, height).split_at_col_mut(a.ncols());
+        left.copy_from(a);
+        product(result.rb_mut(), left.as_ref());
+        out.copy_from(result);
     }
 }
 

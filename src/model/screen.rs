@@ -13,6 +13,8 @@ use crate::linalg::{
 const BATCH: usize = 192;
 /// The part of ‖D‖ by which Q R may differ from D, when R has no inverse.
 const DEFECT: f64 = 1e-6;
+/// Up to this many atoms R is inverted by nalgebra, which is slower but needs next to no stack.
+const SMALL: usize = 400;
 
 /// Each class's D P as Q G, with G = R P and Q = D R⁺. Each is kept divided by its norm, so that
 /// f32 cannot overflow.
@@ -59,6 +61,19 @@ fn narrow_evenly(values: &Matrix, out: &mut [f32]) -> f64 {
     length
 }
 
+/// (R Rᵀ + εI)⁻¹ R, for an R of unit norm.
+fn inverse_transposed(mut root: Matrix, job: Job) -> Result<Matrix> {
+    let (n, square) = (root.nrows(), job.product(root.v(), root.t())?);
+    if n <= SMALL {
+        let factor = (square + Matrix::identity(n, n) * DEFECT.powi(2)).cholesky();
+        factor.ok_or_else(Error::overflow)?.solve_mut(&mut root);
+    } else {
+        let factor = Cholesky::of(square.v(), DEFECT.powi(2), job)?;
+        factor.ok_or_else(Error::overflow)?.solve(root.v_mut(), job)?;
+    }
+    Ok(root)
+}
+
 impl Narrowed {
     pub fn new(inputs: &Inputs, job: Job) -> Result<Self> {
         let count = inputs.squared_lengths.len();
@@ -99,10 +114,7 @@ impl Screen {
             |((g, q), k), job| {
                 let Pair { synthesis, analysis, root } = dictionaries.pair(k);
                 let size = root.norm_l2().max(1e-140);
-                let mut inverse = owned(root)? / size;
-                let factor =
-                    Cholesky::of(job.product(inverse.v(), inverse.t())?.v(), DEFECT * DEFECT, job)?;
-                factor.ok_or_else(Error::overflow)?.solve(inverse.v_mut(), job)?;
+                let inverse = inverse_transposed(owned(root)? / size, job)?;
                 let g = narrow(&job.product(analysis, root.transpose())?, g);
                 let q = narrow(&job.product(synthesis, (inverse / size).t())?, q);
                 Ok([g, q, synthesis.norm_l2() * analysis.norm_l2()])

@@ -1,8 +1,8 @@
 # The tests that go through C, C++ or an installed tree.
 
 C_TESTS := arguments bad_data layouts progress host unload wrapper
-# These limit or kill processes, replace pthread_create or trap exceptions, which Valgrind cannot.
-NATIVE_TESTS := files threads memory floating
+# These limit processes or stacks, replace pthread_create or trap exceptions, which Valgrind cannot.
+NATIVE_TESTS := files threads memory floating stack
 TEST_INPUTS := tests/c/check.h include/dpl.h $(SHARED_LIB)
 TEST_OPTIONS := -D_GNU_SOURCE -pthread
 LOCALE := $(BUILD)/locale/de_DE.ISO-8859-1
