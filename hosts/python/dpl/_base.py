@@ -1,7 +1,7 @@
 """What the two estimators share: the parameters, and all that a trained model can do."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, fields
 from inspect import cleandoc
@@ -231,6 +231,13 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
             self.n_features_in_ = state.n_features
         self._state: Model | Stream = state
         return self
+
+    def __dir__(self) -> Iterable[str]:
+        # A notebook reads all that is listed, which must not set off a deferred solve.
+        state = getattr(self, "_state", None)
+        deferred = isinstance(state, Stream) and not state.is_solved
+        hidden = ("synthesis_", "analysis_", "report_", "settings_", "_model") if deferred else ()
+        return [name for name in super().__dir__() if name not in hidden]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_state")

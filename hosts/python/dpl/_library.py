@@ -72,7 +72,9 @@ def check(status: int) -> None:
     message = text(lib.dpl_last_error())
     if status == lib.DPL_ERROR_IO and (errno := re.search(r" \(os error (\d+)\)$", message)):
         # Given the number, OSError becomes FileNotFoundError, PermissionError and so on.
-        raise OSError(int(errno[1]), message[: errno.start()])
+        number, cause = int(errno[1]), message[: errno.start()]
+        # On Windows it is a Win32 code, which the fourth argument translates.
+        raise OSError(0, cause, None, number) if os.name == "nt" else OSError(number, cause)
     raise _ERRORS.get(status, RuntimeError)(message)
 
 

@@ -29,10 +29,14 @@ class Stream:
         self._settings = settings
 
     @property
+    def is_solved(self) -> bool:
+        return self._solved is not None and self._solved[0] == self.statistics._revision
+
+    @property
     def model(self) -> Model:
         with self.statistics._lock:
             revision = self.statistics._revision
-            if self._solved is None or self._solved[0] != revision:
+            if self._solved is None or not self.is_solved:
                 if len(classes := self.statistics.classes) < 2:
                     raise NotFittedError(f"a model needs two classes, and so far has {classes}")
                 self._solved = revision, self.statistics._train(self._settings)

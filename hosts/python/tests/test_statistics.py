@@ -135,3 +135,11 @@ def test_classes_ascend_in_every_result_whatever_order_they_came_in(digits):
     assert_array_equal(late.predict(digits.test), whole.predict(digits.test))
     assert_allclose(late.codes(digits.test), whole.codes(digits.test), atol=1e-6)
     assert_allclose(late.synthesis_, whole.synthesis_, atol=1e-6)
+
+
+def test_displaying_an_estimator_solves_nothing(digits):
+    model = DPLClassifier().partial_fit(digits.X, digits.y)
+    assert "DPLClassifier" in model._repr_html_()
+    assert not model._state.is_solved
+    model.predict(digits.test)
+    assert "report_" in dir(model)
