@@ -6,6 +6,8 @@ MAJOR := $(firstword $(subst ., ,$(VERSION)))
 SYSTEM := $(if $(filter Windows_NT,$(OS)),Windows,$(shell uname -s))
 EXPORTS := $(BUILD)/exports.txt
 STATIC_LIB := $(BUILD)/lib/libdpl.a
+CARGO_LIB := $(BUILD)/cargo/libdpl.a
+OBJCOPY ?= objcopy
 
 # SHARED_FILE is the file that programs load, and LINK_FILE the one that -ldpl finds.
 ifeq ($(SYSTEM),Darwin)
@@ -37,15 +39,27 @@ SHARED_LIB := $(BUILD)/$(SHARED_FILE)
 lib: $(STATIC_LIB) $(SHARED_LIB)
 
 # Cargo knows when to rebuild. Copying only what changed spares make from linking again.
-$(STATIC_LIB): FORCE
+$(CARGO_LIB): FORCE
 	$(CARGO) build --release
 	@mkdir -p $(@D)
 	@built="$(CARGO_TARGET_DIR)/release/libdpl.a"; \
 		cmp -s "$$built" $@ || { cp "$$built" $@.$$$$ && mv $@.$$$$ $@; }
 
-$(SHARED_LIB): $(STATIC_LIB) $(EXPORTS) packaging/dpl.map packaging/library.mk
+# One object whose only global symbols are ours. Rust's runtime would clash with another library's.
+# A linker would also merge section groups by name, and read embedded bitcode, so those go too.
+$(STATIC_LIB): $(CARGO_LIB) $(EXPORTS) packaging/library.mk
 	@mkdir -p $(@D)
-	$(CC) $(SHARED_FLAGS) $(LDFLAGS) -o $@ $(STATIC_LIB) $(STATIC_DEPS)
+ifeq ($(SYSTEM),Linux)
+	$(LD) -r --gc-sections $$(sed 's/^/-u /' $(EXPORTS)) -o $(BUILD)/dpl.o $<
+	$(OBJCOPY) --keep-global-symbols=$(EXPORTS) -R .group -R .llvmbc -R .llvmcmd $(BUILD)/dpl.o
+	rm -f $@ && $(AR) rcs $@ $(BUILD)/dpl.o
+else
+	cp $< $@
+endif
+
+$(SHARED_LIB): $(CARGO_LIB) $(EXPORTS) packaging/dpl.map packaging/library.mk
+	@mkdir -p $(@D)
+	$(CC) $(SHARED_FLAGS) $(LDFLAGS) -o $@ $(CARGO_LIB) $(STATIC_DEPS)
 ifneq ($(SYSTEM),Windows)
 	ln -sf $(@F) $(BUILD)/$(LINK_FILE)
 endif

@@ -14,6 +14,12 @@ consumer=$root/tests/install/consumer.c
 cd "$scratch"
 $CC -o pkg_shared "$consumer" $(pkg-config --cflags --libs dpl) -Wl,-rpath,"$tree/lib"
 $CC -o pkg_static "$consumer" $(pkg-config --cflags --static --libs dpl | sed 's/-ldpl/-l:libdpl.a/')
+rustc --edition 2024 --crate-type staticlib -C lto -O -o neighbour.a "$root/tests/install/neighbour.rs"
+$CC -o beside_rust "$consumer" -Wl,-u,neighbour neighbour.a \
+    $(pkg-config --cflags --static --libs dpl | sed 's/-ldpl/-l:libdpl.a/')
+if nm -g --defined-only "$tree/lib/libdpl.a" | awk 'NF == 3 { print $3 }' | grep -v '^dpl_'; then
+    fail "libdpl.a defines those symbols"
+fi
 cmake -S "$root/tests/install" -B . -DCMAKE_PREFIX_PATH="$tree" > /dev/null
 cmake --build . > /dev/null
 
@@ -28,7 +34,7 @@ for program in pkg_shared cmake_shared; do
     runs $program
 done
 rm -r "$tree"
-for program in pkg_static cmake_static; do
+for program in pkg_static cmake_static beside_rust; do
     [[ $(ldd $program) != *libdpl* ]] || fail "$program loads the shared library"
     runs $program
 done
