@@ -4,5 +4,5 @@ mod envelope;
 mod read;
 mod write;
 
-pub use read::{Parsed, ensure, read_file};
+pub use read::{Parsed, Tensor, ensure};
 pub use write::Document;

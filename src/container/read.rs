@@ -2,14 +2,17 @@
 
 use super::envelope::{CHECKSUM, ENTRY, Envelope, Number, VERSION};
 use crate::error::{Error, Fault, Result};
-use crate::job::memory::{self, Budget, Slab};
+use crate::job::memory;
 use crate::{job::Job, linalg::Block};
 use safetensors::tensor::Metadata;
 use serde::de::DeserializeOwned;
-use std::{fs, io::Read, marker::PhantomData, path::Path};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::{cell::RefCell, fs, marker::PhantomData, path::Path};
 
 /// Room for the longest legend, escaped twice, and the largest table of scores.
 const MAX_HEADER: u64 = 32 << 20;
+/// The bytes read at a time, which are still in cache when they are checked.
+const PIECE: usize = 1 << 17;
 /// How every header that we write begins.
 const SIGNATURE: &[u8] = br#"{"__metadata__":{"#;
 
@@ -77,44 +80,71 @@ fn parse_header(json: &[u8], size: u64, kind: &str) -> Result<(Metadata, String)
     Ok((metadata, entry))
 }
 
-/// The bytes of a file, read only once its header has passed.
-pub fn read_file(path: &Path, kind: &str) -> Result<Slab<u8>> {
-    let io = |source| Error::Io { action: "read", path: path.into(), source };
-    // Opening a pipe would block.
-    if !fs::metadata(path).map_err(io)?.is_file() {
-        return Err(io(std::io::Error::other("it is not a regular file")));
-    }
-    let mut file = fs::File::open(path).map_err(io)?;
-    let (size, mut head) = (file.metadata().map_err(io)?.len(), Vec::new());
-    (&mut file).take(8 + SIGNATURE.len() as u64).read_to_end(&mut head).map_err(io)?;
-    let end = header_end(&head, size)?;
-    (&mut file).take(end.saturating_sub(head.len()) as u64).read_to_end(&mut head).map_err(io)?;
-    parse_header(
-        head.get(8..end).ok_or_else(|| truncated(head.len() as u64, end as u64))?,
-        size,
-        kind,
-    )?;
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
 
-    let mut bytes = Slab::new(size as usize, &Budget::new(0))?;
-    head.as_slice().chain(file).read_exact(&mut bytes).map_err(io)?;
-    Ok(bytes)
-}
-
-/// A file whose envelope and checksum are sound.
+/// A file whose envelope and checksum are sound. Tensors are read straight into their places, so
+/// loading takes little more memory than the result.
 pub struct Parsed<'a> {
     metadata: Metadata,
     entry: String,
-    data: &'a [u8],
+    source: RefCell<Box<dyn Source + 'a>>,
+    path: &'a Path,
+    /// Where the tensors begin.
+    start: u64,
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error + Copy {
+    move |source| Error::Io { action: "read", path: path.into(), source }
 }
 
 impl<'a> Parsed<'a> {
+    pub fn open(path: &'a Path, kind: &str) -> Result<Self> {
+        let io = unreadable(path);
+        // Opening a pipe would block.
+        if !fs::metadata(path).map_err(io)?.is_file() {
+            return Err(io(io::Error::other("it is not a regular file")));
+        }
+        let file = fs::File::open(path).map_err(io)?;
+        Self::check(file.metadata().map_err(io)?.len(), Box::new(file), path, kind)
+    }
+
     pub fn new(bytes: &'a [u8], kind: &str) -> Result<Self> {
-        let size = bytes.len() as u64;
-        let end = header_end(bytes, size)?;
-        let (metadata, entry) = parse_header(&bytes[8..end], size, kind)?;
-        let (covered, checksum) = bytes.split_at(bytes.len() - 4);
-        ensure(checksum == crc32fast::hash(covered).to_le_bytes(), "its checksum does not match")?;
-        Ok(Self { metadata, entry, data: &bytes[end..] })
+        Self::check(
+            bytes.len() as u64,
+            Box::new(io::Cursor::new(bytes)),
+            Path::new("the buffer"),
+            kind,
+        )
+    }
+
+    /// Reads no further than the header unless that passes.
+    fn check(
+        size: u64,
+        mut source: Box<dyn Source + 'a>,
+        path: &'a Path,
+        kind: &str,
+    ) -> Result<Self> {
+        let (io, mut head) = (unreadable(path), Vec::new());
+        (&mut source).take(8 + SIGNATURE.len() as u64).read_to_end(&mut head).map_err(io)?;
+        let end = header_end(&head, size)?;
+        (&mut source)
+            .take(end.saturating_sub(head.len()) as u64)
+            .read_to_end(&mut head)
+            .map_err(io)?;
+        let json = head.get(8..end).ok_or_else(|| truncated(head.len() as u64, end as u64))?;
+        let (metadata, entry) = parse_header(json, size, kind)?;
+
+        let (mut checksum, mut piece) =
+            (crc32fast::Hasher::new(), memory::zeroed(PIECE.min(size as usize))?);
+        source.rewind().map_err(io)?;
+        for at in (0..size - 4).step_by(PIECE) {
+            let piece = &mut piece[..(size - 4 - at).min(PIECE as u64) as usize];
+            source.read_exact(piece).map(|()| checksum.update(piece)).map_err(io)?;
+        }
+        source.read_exact(&mut piece[..4]).map_err(io)?;
+        ensure(piece[..4] == checksum.finalize().to_le_bytes(), "its checksum does not match")?;
+        Ok(Self { metadata, entry, source: source.into(), path, start: end as u64 })
     }
 
     pub fn header<T: DeserializeOwned>(&self) -> Result<T> {
@@ -127,11 +157,14 @@ impl<'a> Parsed<'a> {
         len.ok_or_else(|| Fault::Damaged.because(format!("tensor {name} is missing")))
     }
 
-    pub fn tensor<T: Number>(&self, name: &str, shape: &[usize]) -> Result<Tensor<'a, T>> {
+    pub fn tensor<T: Number>(&self, name: &str, shape: &[usize]) -> Result<Tensor<'_, 'a, T>> {
         let info =
             self.metadata.info(name).filter(|info| info.dtype == T::DTYPE && info.shape == shape);
-        let bytes = info.and_then(|info| self.data.get(info.data_offsets.0..info.data_offsets.1));
-        let tensor = bytes.map(|bytes| Tensor { bytes, element: PhantomData });
+        let tensor = info.map(|info| {
+            let (from, to) = info.data_offsets;
+            let (at, len) = (self.start + from as u64, (to - from) / size_of::<T>());
+            Tensor { file: self, at, len, element: PhantomData }
+        });
         tensor.ok_or_else(|| {
             Fault::Damaged
                 .because(format!("it has no {} tensor {name} of shape {shape:?}", T::DTYPE))
@@ -144,10 +177,10 @@ impl<'a> Parsed<'a> {
 
     /// A tensor as a matrix, with a row for each value of its last index.
     pub fn block<T: Number>(&self, name: &str, shape: &[usize], job: Job) -> Result<Block<T>> {
-        let (tensor, (&rows, rest)) =
+        let (mut tensor, (&rows, rest)) =
             (self.tensor(name, shape)?, shape.split_last().unwrap_or((&1, &[])));
         let mut block = Block::zeros(rows, rest.iter().product(), job)?;
-        tensor.copy_to(&mut block).map(|()| block)
+        tensor.read(&mut block).map(|()| block)
     }
 
     /// A vector that not every file has.
@@ -161,25 +194,33 @@ impl<'a> Parsed<'a> {
     }
 }
 
-/// A tensor's bytes, which need not be aligned. Every way of reading them refuses NaN.
-pub struct Tensor<'a, T> {
-    bytes: &'a [u8],
+/// A tensor that is read from its start on. Reading refuses NaN.
+pub struct Tensor<'f, 'a, T> {
+    file: &'f Parsed<'a>,
+    at: u64,
+    len: usize,
     element: PhantomData<T>,
 }
 
-impl<'a, T: Number> Tensor<'a, T> {
-    pub fn values(self) -> Result<impl Iterator<Item = T> + 'a> {
-        let values = self.bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>);
-        let sound = values.clone().fold(true, |all, value| all & value.is_sound());
-        ensure(sound, "it holds a number that is not finite").map(|()| values)
+impl<T: Number> Tensor<'_, '_, T> {
+    /// Fills `out` with the next values.
+    pub fn read(&mut self, out: &mut [T]) -> Result<()> {
+        let (mut source, io) = (self.file.source.borrow_mut(), unreadable(self.file.path));
+        source.seek(SeekFrom::Start(self.at)).map_err(io)?;
+        self.at += size_of_val(out) as u64;
+        out.chunks_mut(PIECE / size_of::<T>()).try_for_each(|piece| {
+            source.read_exact(bytemuck::cast_slice_mut(piece)).map_err(io)?;
+            let sound = piece.iter().fold(true, |all, value| all & value.is_sound());
+            ensure(sound, "it holds a number that is not finite")
+        })
     }
 
-    fn copy_to(self, out: &mut [T]) -> Result<()> {
-        out.iter_mut().zip(self.values()?).for_each(|(out, value)| *out = value);
-        Ok(())
+    pub fn next_vec(&mut self, len: usize) -> Result<Vec<T>> {
+        let mut values = memory::zeroed(len)?;
+        self.read(&mut values).map(|()| values)
     }
 
-    pub fn into_vec(self) -> Result<Vec<T>> {
-        memory::collect(self.values()?)
+    pub fn into_vec(mut self) -> Result<Vec<T>> {
+        self.next_vec(self.len)
     }
 }

@@ -4,7 +4,7 @@ use super::features::{Embedding, FeatureMap};
 use super::landmarks::{Landmarks, Points};
 use super::standardizer::Standardizer;
 use super::{class::Class, kernel::KernelFunction, scaling::Scaling, statistics::Statistics};
-use crate::container::{Document, Parsed, ensure, read_file};
+use crate::container::{Document, Parsed, Tensor, ensure};
 use crate::error::{Error, Fault, Result};
 use crate::job::{Call, Job, memory};
 use crate::linalg::{Block, Cholesky, Dense, View, claim_workspace};
@@ -97,10 +97,10 @@ fn pack(lower: View, out: &mut Vec<f64>) -> Result<()> {
     Ok(())
 }
 
-fn unpack(packed: &mut impl Iterator<Item = f64>, n: usize, job: Job) -> Result<Block> {
+fn unpack(packed: &mut Tensor<f64>, n: usize, job: Job) -> Result<Block> {
     let mut square = Block::zeros(n, n, job)?;
     for (j, column) in square.chunks_mut(n).enumerate() {
-        column[j..].iter_mut().zip(&mut *packed).for_each(|(out, value)| *out = value);
+        packed.read(&mut column[j..])?;
     }
     Ok(square)
 }
@@ -118,7 +118,7 @@ impl Statistics {
 
     /// Loads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&read_file(path.as_ref(), KIND)?)
+        Self::read(&Parsed::open(path.as_ref(), KIND)?)
     }
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
@@ -154,8 +154,12 @@ impl Statistics {
 
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
-        let (map, legend) = file.header::<MapHeader>()?.read(&file, call.job())?;
+        Self::read(&Parsed::new(bytes, KIND)?)
+    }
+
+    fn read(file: &Parsed) -> Result<Self> {
+        let call = Call::new(&Default::default());
+        let (map, legend) = file.header::<MapHeader>()?.read(file, call.job())?;
         let (labels, dimension) = (file.labels()?, map.dimension());
         let weights = file.tensor::<f64>("weights", &[labels.len()])?.into_vec()?;
         let counts = file.tensor::<i64>("counts", &[labels.len()])?.into_vec()?;
@@ -168,12 +172,11 @@ impl Statistics {
 
         let kept = counts.iter().fold(0, |sum: usize, &count| sum.saturating_add(count as usize));
         let large = counts.iter().filter(|&&count| count == 0).count();
-        let mut samples = file.tensor::<f64>("samples", &[kept, dimension])?.values()?;
-        let mut scatters =
-            file.tensor::<f64>("scatters", &[large, triangle(dimension)])?.values()?;
+        let mut samples = file.tensor::<f64>("samples", &[kept, dimension])?;
+        let mut scatters = file.tensor::<f64>("scatters", &[large, triangle(dimension)])?;
         let mut classes = std::collections::BTreeMap::new();
         for ((label, weight), count) in labels.into_iter().zip(weights).zip(counts) {
-            let samples = memory::collect(samples.by_ref().take(count as usize * dimension))?;
+            let samples = samples.next_vec(count as usize * dimension)?;
             let scatter =
                 (count == 0).then(|| unpack(&mut scatters, dimension, call.job())).transpose()?;
             let sound = scatter.iter().flat_map(Block::diagonal).all(|value| value >= 0.0);
@@ -182,7 +185,7 @@ impl Statistics {
         }
         let mut whitening = None;
         if map.landmarks.is_some() {
-            let mut packed = file.tensor::<f64>("whitening", &[triangle(dimension)])?.values()?;
+            let mut packed = file.tensor::<f64>("whitening", &[triangle(dimension)])?;
             let lower = unpack(&mut packed, dimension, call.job())?;
             ensure(lower.diagonal().all(|pivot| pivot > 0.0), "the whitening factor is singular")?;
             whitening = Some(Arc::new(Cholesky(lower)));

@@ -5,7 +5,7 @@ use super::report::{Report, Search, Stop};
 use super::{
     calibration::Calibration, pairs::Pairs, screen::Screen, trained::Model, warning::Warning,
 };
-use crate::container::{Document, Parsed, ensure, read_file};
+use crate::container::{Document, Parsed, ensure};
 use crate::{data::MapHeader, error::Result, job::Call, job::Job, settings::Settings};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -38,7 +38,7 @@ impl Model {
 
     /// Loads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&read_file(path.as_ref(), KIND)?)
+        Self::read(&Parsed::open(path.as_ref(), KIND)?)
     }
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
@@ -80,9 +80,13 @@ impl Model {
 
     /// Loads the bytes of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (file, call) = (Parsed::new(bytes, KIND)?, Call::new(&Default::default()));
+        Self::read(&Parsed::new(bytes, KIND)?)
+    }
+
+    fn read(file: &Parsed) -> Result<Self> {
+        let call = Call::new(&Default::default());
         let Header { map, settings, stop, gap, warning, search, temperature } = file.header()?;
-        let ((map, legend), labels) = (map.read(&file, call.job())?, file.labels()?);
+        let ((map, legend), labels) = (map.read(file, call.job())?, file.labels()?);
         ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
         let sound = |search: &Search| search.chosen < search.candidates.len();
         ensure(search.as_ref().is_none_or(sound), "its search is inconsistent")?;
@@ -99,7 +103,7 @@ impl Model {
         let report =
             Report { energy: history("energy")?, change: history("change")?, stop, gap, warning };
         let pairs = Arc::new(read_pairs(
-            &file,
+            file,
             [map.dimension(), labels.len(), settings.atoms],
             call.job(),
         )?);
