@@ -233,11 +233,14 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
         return self
 
     def __dir__(self) -> Iterable[str]:
-        # A notebook reads all that is listed, which must not set off a deferred solve.
+        # scikit-learn and notebooks read all that is listed, which must not set off a solve.
         state = getattr(self, "_state", None)
-        deferred = isinstance(state, Stream) and not state.is_solved
-        hidden = ("synthesis_", "analysis_", "report_", "settings_", "_model") if deferred else ()
-        return [name for name in super().__dir__() if name not in hidden]
+        if not isinstance(state, Stream) or state.is_solved:
+            return list(super().__dir__())
+        solving = ("synthesis_", "analysis_", "report_", "settings_", "_model")
+        return [
+            name for name in object.__dir__(self) if name not in solving and hasattr(self, name)
+        ]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_state")
