@@ -46,7 +46,7 @@ def settings_for(stem: str, data: Split) -> Settings:
 
 
 def chosen(search: dpl.DPLClassifierCV) -> str:
-    """The settings that won a search, and how much was searched."""
+    """The settings that won a search."""
     best = search.settings_
     keys = ["width", "lam", "gamma", "bias", "atoms", "landmarks"]
     numbers = (f"{key} {best[key]:.4g}" for key in keys if best[key])

@@ -68,11 +68,11 @@ impl Scaling {
 
     /// The largest value that a sample may hold, under these settings.
     pub fn limit_for(asked: &Mapping) -> f64 {
-        if asked.normalize() || asked.standardize() { f64::MAX } else { MAX_UNNORMALIZED }
+        largest_value(asked.normalize() || asked.standardize())
     }
 
     pub fn limit(&self) -> f64 {
-        if self.normalize || self.standardizer.is_some() { f64::MAX } else { MAX_UNNORMALIZED }
+        largest_value(self.normalize || self.standardizer.is_some())
     }
 
     /// The length of a scaled sample of `n_features` features.
@@ -103,6 +103,10 @@ impl Scaling {
         self.apply(x, chosen, &mut points);
         Ok(points)
     }
+}
+
+fn largest_value(rescaled: bool) -> f64 {
+    if rescaled { f64::MAX } else { MAX_UNNORMALIZED }
 }
 
 /// Divides a sample by its largest value if its square would overflow or underflow.

@@ -18,7 +18,6 @@ pub struct Member {
     pub blank: bool,
 }
 
-#[derive(Clone)]
 pub struct Members {
     /// Class after class, and in a random order within each.
     pub all: Vec<Member>,

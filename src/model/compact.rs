@@ -41,10 +41,8 @@ impl Model {
         let Some(Points::Double(points)) = points else { return Ok(()) };
         // Pivoting put the landmarks that stand furthest apart first, so take some of each kind.
         let (count, classes) = (points.columns.min(PROBES), self.labels.len());
-        let mut probes = Block::zeros(points.rows, count, job)?;
-        for (j, probe) in probes.chunks_mut(points.rows).enumerate() {
-            probe.copy_from_slice(points.col(j * points.columns / count));
-        }
+        let at = Vec::from_iter((0..count).map(|j| j * points.columns / count));
+        let probes = Block::picked(points.v(), &at, job)?;
         let residuals = |model: &Self| {
             let (mut values, mut out) =
                 (memory::zeroed(points.columns * count)?, memory::zeroed(classes * count)?);

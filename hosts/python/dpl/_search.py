@@ -22,9 +22,9 @@ from ._options import SEARCHABLE
 class DPLClassifierCV(BaseDPL):
     """DPL that chooses its own settings by cross-validation, and gives calibrated probabilities.
 
-    It takes every parameter of `DPLClassifier`. Of `lam`, `gamma`, `standardize`, `bias`, `kernel`,
-    `width`, `atoms` and `landmarks`, those left at None are searched and the others stay fixed.
-    The smallest model that scores as well as the best is refitted on all the samples.
+    It takes every parameter of `DPLClassifier` but `probability`. Of `lam`, `gamma`, `standardize`,
+    `bias`, `kernel`, `width`, `atoms` and `landmarks`, those left at None are searched and the
+    others stay fixed. The smallest model that scores as well as the best is refitted on everything.
 
     Parameters
     ----------
