@@ -29,13 +29,13 @@ pub fn cross_validate<'a>(
     let small = n < SMALL && job.budget().spare(used as f64 * 100.0 * n * (n + p)).is_ok();
     job.each(if small { 1e4 * n * n } else { 0.0 }, 0..used, |fold, job| {
         let held = Vec::from_iter((0..members.len()).filter(|&j| members[j].fold == fold));
+        if held.is_empty() {
+            return Ok(());
+        }
         let weight = |(i, of): (usize, &Option<usize>)| {
             if *of == Some(fold) { 0.0 } else { batch.weight(i) }
         };
         let weights = memory::collect(folds.fold_of.iter().enumerate().map(weight))?;
-        if held.is_empty() {
-            return Ok(());
-        }
         let mut rest = Batch::new(batch.x, batch.labels, Some(&weights))?;
         // With few landmarks, much depends on which. The caller's folds get what `train` would draw.
         rest.whole = Some(batch).filter(|_| !folds.given);
@@ -47,7 +47,8 @@ pub fn cross_validate<'a>(
             let system = unless_singular(classes.factor(&alike[0], job.part(0.3, 0.3)))?;
             for (asked, index) in alike.iter().zip(&mut indices) {
                 let job = job.part(0.3, 1.0).nth(index, candidates.len());
-                let model = system.as_ref().map(|system| classes.assemble(system, asked, job));
+                let model =
+                    system.as_ref().map(|system| classes.assemble(system, asked, false, job));
                 let model = model.map(unless_singular).transpose()?.flatten();
                 let found = model
                     .map(|model| Found::new(&model, batch, &folds.scored, &held, job))

@@ -51,8 +51,15 @@ impl Classes {
         System::new(&self.summary, lambda, gamma, job)
     }
 
-    /// Solves every class, given what `factor` gave for the same λ and γ.
-    pub fn assemble(&self, system: &System, asked: &Asked, job: Job) -> Result<Model> {
+    /// Solves every class, given what `factor` gave for the same λ and γ. A fold's model is judged
+    /// by its held-out samples, so it need not be `diagnosed`.
+    pub fn assemble(
+        &self,
+        system: &System,
+        asked: &Asked,
+        diagnosed: bool,
+        job: Job,
+    ) -> Result<Model> {
         let (Embedding { map, whitening }, summary) = (&self.embedding, &self.summary);
         let (settings, classes) = (asked.settings(self.rank()), self.spans.len());
         let rows = self.spans.iter().map(|span| span.coordinates().nrows()).max().unwrap_or(0);
@@ -69,7 +76,9 @@ impl Classes {
             )
         })?;
         let (mut report, trained) = (report(&traces)?, (&self.embedding, summary, &self.spans[..]));
-        report.warning = diagnose(trained, &dictionaries, &settings, job.part(1.0, 1.0))?;
+        if diagnosed {
+            report.warning = diagnose(trained, &dictionaries, &settings, job.part(1.0, 1.0))?;
+        }
         if let Some(factor) = whitening {
             factor.backward(dictionaries.all.synthesis.v_mut(), job)?; // (22)
             factor.backward(dictionaries.all.analysis.v_mut(), job)?;

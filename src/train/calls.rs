@@ -52,7 +52,7 @@ fn from_summary(
         let classes = Classes::new(embedding, summary, asked.balanced, job.part(0.0, 0.1))?;
         classes.factor(asked, job.part(0.1, 1.0)).map(|system| (classes, system))
     })?;
-    let model = call.stage(Stage::Solving, |job| classes.assemble(&system, asked, job))?;
+    let model = call.stage(Stage::Solving, |job| classes.assemble(&system, asked, true, job))?;
     Ok(Trained { classes, system, model })
 }
 
