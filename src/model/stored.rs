@@ -88,7 +88,8 @@ impl Model {
         let Header { map, settings, stop, gap, warning, search, temperature } = file.header()?;
         let ((map, legend), labels) = (map.read(file, call.job())?, file.labels()?);
         ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
-        let sound = |search: &Search| search.chosen < search.candidates.len();
+        let sound =
+            |search: &Search| search.chosen < search.candidates.len() && search.temperature > 0.0;
         ensure(search.as_ref().is_none_or(sound), "its search is inconsistent")?;
 
         // In format 1 only a search had a temperature.
