@@ -8,7 +8,8 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::{fs, path::Path};
+use std::time::{Duration, Instant};
+use std::{fs, path::Path, thread};
 
 trait Bytes {
     fn bytes(&self) -> &[u8];
@@ -29,12 +30,42 @@ pub struct Document<'a> {
     header: Vec<u8>,
 }
 
-/// On macOS this asks the drive itself to flush, which network shares refuse.
+/// On macOS `sync_all` asks the drive itself to flush, which network shares refuse. Plain `fsync`
+/// is then the most that can be had, and some file systems lack that too.
 fn flush(file: &fs::File) -> io::Result<()> {
-    let refusals = [libc::ENOTSUP, libc::ENOTTY, libc::EINVAL];
-    let refused =
-        |error: &io::Error| cfg!(unix) && refusals.map(Some).contains(&error.raw_os_error());
-    file.sync_all().or_else(|error| if refused(&error) { Ok(()) } else { Err(error) })
+    let flushed = file.sync_all();
+    #[cfg(unix)]
+    let flushed = {
+        let refusals = [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY, libc::EINVAL].map(Some);
+        let refused = |error: &io::Error| refusals.contains(&error.raw_os_error());
+        match flushed {
+            Err(error) if refused(&error) => match rustix::fs::fsync(file).map_err(Into::into) {
+                Err(error) if refused(&error) => Ok(()),
+                plain => plain,
+            },
+            full => full,
+        }
+    };
+    flushed
+}
+
+/// Windows replaces an open file only on some file systems, and only if the reader allows it. Most
+/// readers, such as virus scanners, soon let go. tempfile's `persist` never replaces an open file.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const IN_USE: [Option<i32>; 2] = [Some(5), Some(32)]; // Access denied; sharing violation.
+    let start = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if cfg!(windows) && IN_USE.contains(&error.raw_os_error()) => {
+                if start.elapsed() > Duration::from_secs(2) {
+                    let cause = format!("it is in use or read-only: {error}");
+                    return Err(io::Error::new(error.kind(), cause));
+                }
+                thread::sleep(Duration::from_millis(10));
+            }
+            done => return done,
+        }
+    }
 }
 
 fn bug(error: impl ToString) -> Error {
@@ -116,14 +147,15 @@ impl<'a> Document<'a> {
             let mut file = tempfile::Builder::new()
                 .prefix(".dpl-")
                 .make_in(target.parent().unwrap_or(&target), create)?;
-            if let Some(old) = old {
+            // Only if they differ: FAT and some shares give all files one mode, and refuse to set it.
+            let mode = file.as_file().metadata()?.permissions();
+            if let Some(old) = old.filter(|old| cfg!(unix) && old.permissions() != mode) {
                 file.as_file().set_permissions(old.permissions())?;
             }
             self.write(file.as_file_mut())?;
             flush(file.as_file())?;
-            // tempfile's own `persist` fails on Windows while anyone reads the target.
             let mut temporary = file.into_temp_path();
-            fs::rename(&temporary, &target).map(|()| temporary.disable_cleanup(true))
+            rename(&temporary, &target).map(|()| temporary.disable_cleanup(true))
         };
         replace().map_err(|source| Error::Io { action: "write", path: path.into(), source })
     }

@@ -3,8 +3,20 @@
 use std::{fs, path::Path};
 
 /// Whether this much address space is free now. No page of it is touched.
+#[cfg(not(windows))]
 pub fn can_map(bytes: usize) -> bool {
     memmap2::MmapMut::map_anon(bytes).is_ok()
+}
+
+/// Windows commits all that is mapped, touched or not, so a trial would take the room it looks for.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub fn can_map(bytes: usize) -> bool {
+    use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORYSTATUSEX};
+    let mut status =
+        MEMORYSTATUSEX { dwLength: size_of::<MEMORYSTATUSEX>() as u32, ..Default::default() };
+    let known = unsafe { GlobalMemoryStatusEx(&mut status) } != 0;
+    !known || bytes as u64 <= status.ullAvailPageFile.min(status.ullAvailVirtual)
 }
 
 /// The bytes that this process can still get. Only Linux tells; elsewhere there is no limit.

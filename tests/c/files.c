@@ -3,10 +3,21 @@
 #include "check.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 static dpl_model *old, *new, *out;
+
+// Stand-ins for a file system that refuses to flush or to change a mode.
+static int flush_error, mode_error;
+
+int fsync(int file) { return flush_error ? (errno = flush_error, -1) : fdatasync(file); }
+
+int fchmod(int file, mode_t mode) {
+    return mode_error ? (errno = mode_error, -1) : (int)syscall(SYS_fchmod, file, mode);
+}
 
 static int holds(const char *path, const dpl_model *model) {
     dpl_model *loaded;
@@ -69,6 +80,27 @@ static void a_kill_at_any_moment_leaves_a_whole_file(void) {
     }
 }
 
+static void a_share_may_refuse_to_flush_but_not_fail_to(void) {
+    const int refusals[] = {ENOTSUP, ENOTTY, EINVAL};
+    mode_error = EPERM;
+    for (size_t i = 0; i < COUNT(refusals); i++) {
+        flush_error = refusals[i];
+        OK(dpl_save(i % 2 ? new : old, "shared"));
+        CHECK(holds("shared", i % 2 ? new : old));
+    }
+    flush_error = EIO;
+    FAILS(dpl_save(new, "shared"), IO, "shared");
+    CHECK(holds("shared", old));
+    flush_error = mode_error = 0;
+}
+
+static void a_private_file_stays_private(void) {
+    struct stat saved;
+    CHECK(chmod("shared", 0400) == 0);
+    OK(dpl_save(new, "shared"));
+    CHECK(stat("shared", &saved) == 0 && (saved.st_mode & 0777) == 0400);
+}
+
 static void bad_paths_are_named(void) {
     FAILS(dpl_load("100%s {} missing", &out), IO, "100%s {} missing");
     FAILS(dpl_save(old, "no/such/folder"), IO, "no/such/folder");
@@ -105,6 +137,8 @@ int main(void) {
 
     a_save_cut_short_leaves_the_old_file();
     a_kill_at_any_moment_leaves_a_whole_file();
+    a_share_may_refuse_to_flush_but_not_fail_to();
+    a_private_file_stays_private();
     bad_paths_are_named();
     bad_files_say_how(&data);
 

@@ -1,8 +1,10 @@
 # The tests that go through C, C++ or an installed tree.
 
-C_TESTS := arguments bad_data layouts progress host unload wrapper
 # These limit processes or stacks, replace pthread_create or trap exceptions, which Valgrind cannot.
 NATIVE_TESTS := files threads memory floating stack
+# Any other program in tests/c is a test that runs under Valgrind too, unless a script drives it.
+C_TESTS := $(filter-out $(NATIVE_TESTS) abi_layout interop locale plugin, \
+	$(basename $(notdir $(wildcard tests/c/*.c tests/c/*.cpp))))
 TEST_INPUTS := tests/c/check.h include/dpl.h $(SHARED_LIB)
 TEST_OPTIONS := -D_GNU_SOURCE -pthread
 LOCALE := $(BUILD)/locale/de_DE.ISO-8859-1
@@ -73,7 +75,7 @@ $(BUILD)/tests/%: tests/c/%.c $(TEST_INPUTS)
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(TEST_OPTIONS) -o $@ $< $(LINK_DPL) -ldl
 
-$(BUILD)/tests/wrapper: tests/c/wrapper.cpp include/dpl.hpp $(TEST_INPUTS)
+$(BUILD)/tests/%: tests/c/%.cpp include/dpl.hpp $(TEST_INPUTS)
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) -pthread -o $@ $< $(LINK_DPL)
 
