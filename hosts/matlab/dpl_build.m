@@ -1,7 +1,8 @@
 function dpl_build(library)
 %DPL_BUILD Build the MEX file that the other functions call.
 %   DPL_BUILD() compiles libdpl with cargo and links it into the MEX file, for the MATLAB or
-%   Octave that is running. After that, ADDPATH of this folder is all that a script needs.
+%   Octave that is running, and the C compiler that MEX -SETUP chose. After that, ADDPATH of this
+%   folder is all that a script needs.
 %
 %   DPL_BUILD(LIBRARY) links a static library that is already built, such as libdpl.a.
 %
@@ -9,59 +10,64 @@ function dpl_build(library)
 %
 %   See also DPL_TRAIN.
 here = fileparts(mfilename('fullpath'));
-in_octave = exist('OCTAVE_VERSION', 'builtin') > 0;
-if nargin > 0
+if nargin == 0
+    library = '';
+else
     found = dir(char(library));
     if ~isscalar(found)
         error('dpl:build', 'there is no static library at %s', char(library));
     end
     library = fullfile(found.folder, found.name);
 end
+[platform, compiler, tools] = toolchain();
+plan = build_plan(platform, compiler, library);
 
 % Paths from the root of the checkout need no quoting, whatever it is called.
 start = cd(fullfile(here, '..', '..'));
 restore = onCleanup(@() cd(start));
 if nargin == 0
-    library = build_library(in_octave);
+    run_cargo(plan, tools);
 end
 host = fullfile('hosts', 'matlab');
 sources = dir(fullfile(host, 'src', '*.c'));
-inputs = [{'-Iinclude'}, fullfile(host, 'src', {sources.name}), {library}, system_libraries()];
-output = fullfile(host, 'private', ['libdpl.', mexext]);
-
-% Keep the code mapped for Rust's thread destructors, and keep its symbols to itself.
-flags = {};
-if isunix && ~ismac
-    flags = {'-Wl,-z,nodelete,--exclude-libs,ALL,--gc-sections'};
-end
-if in_octave
-    [text, status] = mkoctfile('--mex', '-o', output, inputs{:}, flags{:});
+inputs = [{'-Iinclude'}, fullfile(host, 'src', {sources.name}), plan.flags];
+if strcmp(compiler, 'mkoctfile')
+    [text, status] = mkoctfile('--mex', '-o', fullfile(host, 'private', 'libdpl.mex'), inputs{:});
     if status ~= 0
         error('dpl:build', 'mkoctfile failed\n%s', text);
     end
 else
-    flags = strcat('LDFLAGS=$LDFLAGS', {' '}, flags);
-    mex('-output', output, flags{:}, inputs{:}, '-lut');  % libut has the check for Ctrl-C.
+    mex('-outdir', fullfile(host, 'private'), '-output', 'libdpl', inputs{:});
 end
 rehash();
 end
 
-function library = build_library(in_octave)
-if system('cargo build --release --lib --target-dir target') ~= 0
-    error('dpl:build', 'cargo could not build libdpl; is Rust installed and on the PATH?');
+function [platform, compiler, tools] = toolchain()
+% TOOLS is for the end of the PATH: Rust needs the dlltool of MATLAB's MinGW, which is not on it.
+tools = '';
+if exist('OCTAVE_VERSION', 'builtin')
+    [platform, compiler] = deal(computer(), 'mkoctfile');
+    return
 end
-name = 'libdpl.a';
-if ispc && ~in_octave
-    name = 'dpl.lib';
+selected = mex.getCompilerConfigurations('C', 'Selected');
+if isempty(selected)
+    error('dpl:build', 'MEX has no C compiler; install one, and run mex -setup C');
 end
-library = fullfile('target', 'release', name);
+[platform, compiler] = deal(computer('arch'), selected(1).ShortName);
+if strncmpi(compiler, 'mingw', 5)
+    tools = [pathsep, fullfile(selected(1).Location, 'bin')];
+end
 end
 
-function libraries = system_libraries()
-% What Rust's standard library needs.
-if ispc
-    libraries = {'-lntdll', '-luserenv', '-lws2_32', '-ldbghelp'};
-else
-    libraries = {'-lpthread', '-ldl', '-lm'};
+function run_cargo(plan, tools)
+old = getenv('PATH');
+restore = onCleanup(@() setenv('PATH', old));
+setenv('PATH', [old, tools]);
+if system(plan.cargo) ~= 0
+    advice = 'is Rust installed and on the PATH?';
+    if ~isempty(plan.target)
+        advice = [advice, ' It may need: rustup target add ', plan.target];
+    end
+    error('dpl:build', 'cargo could not build libdpl; %s', advice);
 end
 end

@@ -10,13 +10,14 @@ HAVE_OCTAVE = $(and $(call have,$(OCTAVE)),$(call have,mkoctfile))
 
 mex: $(MEX)
 
-$(MEX): $(wildcard hosts/matlab/src/*) hosts/matlab/dpl_build.m include/dpl.h $(STATIC_LIB)
+$(MEX): $(wildcard hosts/matlab/src/*) hosts/matlab/dpl_build.m \
+        hosts/matlab/private/build_plan.m include/dpl.h $(STATIC_LIB)
 	CFLAGS=$(call quote,$(CFLAGS) -fexceptions -Wall -Wextra -Werror) $(RUN_OCTAVE) \
 	    --path hosts/matlab --eval "dpl_build('$(STATIC_LIB)')"
 
 test-matlab: $(if $(HAVE_OCTAVE),mex)
 ifneq ($(HAVE_OCTAVE),)
-	$(RUN_OCTAVE) hosts/matlab/tests/run_tests.m
+	DPL_STATIC_LIB=$(STATIC_LIB) $(RUN_OCTAVE) hosts/matlab/tests/run_tests.m
 else
 	@$(call skip,the MATLAB/Octave tests,octave and mkoctfile are not both installed)
 endif

@@ -13,7 +13,7 @@ order = model.file.model.order;
 if isinteger(out)
     [~, out] = ismember(out, order);
 else
-    rows = reshape(1:size(out, 1), [], numel(order));
-    out = out(rows(:, order), :);
+    blocks = reshape(1:size(out, 1), [], numel(order));
+    out = out(blocks(:, order), :);
 end
 end

@@ -1,9 +1,7 @@
 // Views of the arguments, and new arrays for results.
-#include <string.h>
-
 #include "host.h"
 
-static const void *elements(const mxArray *array, mxClassID type) {
+const void *elements(const mxArray *array, mxClassID type) {
     if (mxGetClassID(array) != type || mxIsComplex(array) || mxIsSparse(array))
         fail("dpl:argument", "cannot use this %s array here", mxGetClassName(array));
     return mxIsEmpty(array) ? NULL : mxGetData(array);
@@ -16,21 +14,6 @@ const int64_t *int64s(const mxArray *array) { return elements(array, mxINT64_CLA
 const uint8_t *uint8s(const mxArray *array) { return elements(array, mxUINT8_CLASS); }
 
 size_t length(const mxArray *array) { return mxGetNumberOfElements(array); }
-
-// The interpreter frees the text when the call ends.
-const char *utf8(const mxArray *array) {
-    const mxChar *characters = elements(array, mxCHAR_CLASS);
-    size_t n = length(array);
-    for (size_t i = 0; i < n; i++)
-        if (characters[i] == 0) fail("dpl:argument", "text cannot hold the character char(0)");
-    if (n == 0) return "";
-#ifdef HAVE_OCTAVE
-    // Its text is UTF-8 already, and it would not free the result of mxArrayToString.
-    return memcpy(mxCalloc(n + 1, 1), characters, n);
-#else
-    return mxArrayToUTF8String(array);
-#endif
-}
 
 // Either layout is a pair of strides, so X is never transposed or copied.
 dpl_matrix samples(const mxArray *x, bool in_columns) {

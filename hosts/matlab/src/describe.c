@@ -69,7 +69,7 @@ static mxArray *report(const dpl_model *model) {
     put(out, "ChangeHistory", change);
     const char *warning;
     check(dpl_model_warning(model, &warning));
-    put(out, "Warning", mxCreateString(warning));
+    put(out, "Warning", new_text(warning));
     return out;
 }
 
@@ -114,7 +114,7 @@ mxArray *model_describe(const mxArray *in[]) {
     mxArray *out = new_struct(), *labels = new_matrix(n_classes, 1, mxINT64_CLASS);
     check(dpl_model_labels(model, mxGetData(labels), n_classes));
     put(out, "labels", labels);
-    put(out, "legend", mxCreateString(legend));
+    put(out, "legend", new_text(legend));
     put(out, "features", mxCreateDoubleScalar((double)n_features));
     put(out, "settings", settings(model));
     put(out, "report", report(model));

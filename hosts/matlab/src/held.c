@@ -26,7 +26,7 @@ void fail(const char *id, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     release_held();
-    mexErrMsgIdAndTxt(id, "%s", message);
+    raise_error(id, message);
 }
 
 static const char *identifier(dpl_status status) {

@@ -31,16 +31,21 @@ void fail(const char *id, const char *format, ...);
 void check(dpl_status status);
 
 // arrays.c: views of the arguments. Each raises an error if the type is not the one it names.
+const void *elements(const mxArray *array, mxClassID type);
 const double *doubles(const mxArray *array);
 const int64_t *int64s(const mxArray *array);
 const uint8_t *uint8s(const mxArray *array);
-const char *utf8(const mxArray *array);
 dpl_matrix samples(const mxArray *x, bool in_columns);
 size_t length(const mxArray *array);
 mxArray *new_matrix(size_t rows, size_t columns, mxClassID type);
 mxArray *new_bytes(size_t size);
 mxArray *new_struct(void);
 void put(mxArray *record, const char *name, mxArray *value);
+
+// text.c: between UTF-8 and the interpreter's text. mxCreateString is for ASCII alone.
+const char *utf8(const mxArray *array);
+mxArray *new_text(const char *text);
+void raise_error(const char *id, const char *message);
 
 // words.c: the text that stands for a constant of the C API. A list ends with a NULL text.
 typedef struct {

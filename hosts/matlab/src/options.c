@@ -52,8 +52,8 @@ mxArray *option_table(const mxArray *in[]) {
 
 static double number(const mxArray *value, const char *name) {
     if (!(mxIsDouble(value) || mxIsLogical(value)) || length(value) != 1)
-        fail("dpl:setting", "%s must be one number, not a %zux%zu %s", name, mxGetM(value),
-             mxGetN(value), mxGetClassName(value));
+        fail("dpl:setting", "%s must be one number, not a %.0fx%.0f %s", name,
+             (double)mxGetM(value), (double)mxGetN(value), mxGetClassName(value));
     return mxGetScalar(value);
 }
 
@@ -68,7 +68,7 @@ static double encode(size_t i, const mxArray *value) {
     const char *name = SETTINGS[i].name;
     if (SETTINGS[i].words) return code_of(value, name, SETTINGS[i].words);
     double x = number(value, name);
-    if (SETTINGS[i].count) return whole(x, name, fmin(0x1p53, (double)SIZE_MAX));
+    if (SETTINGS[i].count) return whole(x, name, fmin(ldexp(1, 53), (double)SIZE_MAX));
     if (SETTINGS[i].flag && x != 0 && x != 1)
         fail("dpl:setting", "%s must be true or false, not %g", name, x);
     if (SETTINGS[i].key != DPL_KEY_BIAS) return x;

@@ -53,7 +53,7 @@ mxArray *stats_describe(const mxArray *in[]) {
 
     mxArray *out = new_struct();
     put(out, "labels", labels);
-    put(out, "legend", mxCreateString(legend));
+    put(out, "legend", new_text(legend));
     put(out, "weights", weights);
     put(out, "features", mxCreateDoubleScalar((double)n_features));
     return out;

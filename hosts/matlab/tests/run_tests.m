@@ -1,6 +1,7 @@
 % Runs the test_*.tst files beside this one, or those named: octave run_tests.m [FILE...]
 here = make_absolute_filename(fileparts(mfilename('fullpathext')));
-addpath(fileparts(here), fullfile(here, 'support'));
+warning('off', 'Octave:shadowed-function');
+addpath(fileparts(here), fullfile(here, 'support'), fullfile(here, 'stand_ins'));
 files = argv();
 if isempty(files)
     files = glob(fullfile(here, 'test_*.tst'));
