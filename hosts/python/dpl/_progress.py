@@ -1,13 +1,17 @@
 """Ctrl-C and the progress bar, both by way of the library's callback."""
 
+import ctypes
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, TypeAlias
 
 from tqdm import tqdm
 
 from ._library import CData, check, ffi, lib, text
+
+_Progress: TypeAlias = Callable[[CData, CData, float], int]
 
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
@@ -15,9 +19,8 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 @contextmanager
 def watching(options: CData, *, verbose: bool) -> Iterator[None]:
     """Let signal handlers run, and cancel by raising, during the calls in a block."""
-    if not verbose and threading.current_thread() is not threading.main_thread():
-        # Only the main thread handles signals. Others need not queue for the GIL.
-        yield
+    if not verbose and not _gets_signals():
+        yield  # without queueing for the GIL
         return
 
     raised: list[BaseException] = []
@@ -36,15 +39,58 @@ def watching(options: CData, *, verbose: bool) -> Iterator[None]:
         if bar is not None:
             bar.close()
 
-    # A pending signal raises on entry to `progress`, before any `try` in it could begin. So cffi
-    # does the catching: it hands us the exception, and tells the library to cancel.
-    callback = ffi.callback(
-        "dpl_progress", progress, error=1, onerror=lambda _, error, __: raised.append(error)
-    )
-    check(lib.dpl_options_set_progress(options, callback, ffi.NULL))
     try:
-        yield
+        with ExitStack() as stack:
+            callback = _callback(progress, raised, stack)
+            check(lib.dpl_options_set_progress(options, callback, ffi.NULL))
+            yield
     finally:
         close()
         if raised:
             raise raised[0] from None
+
+
+def _callback(progress: _Progress, raised: list[BaseException], stack: ExitStack) -> CData:
+    """`progress` as a C function. An exception in it cancels the job, and goes to `raised`."""
+    # A pending signal raises on entry to `progress`, before any `try` in it could begin. So cffi
+    # does the catching: it hands us the exception, and tells the library to cancel.
+    with suppress(MemoryError):
+        return ffi.callback(
+            "dpl_progress", progress, error=1, onerror=lambda _, error, __: raised.append(error)
+        )
+    # cffi needs memory that is writable and executable, which Apple silicon and SELinux may refuse.
+    with suppress(MemoryError):
+        return stack.enter_context(_through_ctypes(progress, raised))
+    return ffi.NULL  # the job runs unwatched
+
+
+@contextmanager
+def _through_ctypes(progress: _Progress, raised: list[BaseException]) -> Iterator[CData]:
+    def guarded(_: int, stage: int, fraction: float) -> int:
+        try:
+            return 1 if raised else progress(None, ffi.cast("char *", stage), fraction)
+        except BaseException as error:
+            raised.append(error)
+            return 1
+
+    # What a signal raises before that `try` is "unraisable" to ctypes. The next call then cancels.
+    def hook(unraisable: Any) -> None:
+        trace = unraisable.exc_traceback
+        if trace and trace.tb_frame.f_code is guarded.__code__:
+            raised.append(unraisable.exc_value)
+        else:
+            usual(unraisable)
+
+    signature = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_double)
+    function, usual = signature(guarded), sys.unraisablehook
+    try:
+        if _gets_signals():
+            sys.unraisablehook = hook
+        yield ffi.cast("dpl_progress", ctypes.cast(function, ctypes.c_void_p).value)
+    finally:
+        if sys.unraisablehook is hook:
+            sys.unraisablehook = usual
+
+
+def _gets_signals() -> bool:
+    return threading.current_thread() is threading.main_thread()

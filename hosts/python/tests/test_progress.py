@@ -41,9 +41,28 @@ except KeyboardInterrupt:
 FIT = "model.set_params(**endless).fit(X, y)"
 SEARCH = "dpl.DPLClassifierCV(**endless, threads=1).fit(X, y)"
 
+# Linux 6.3 can deny a process memory that is writable and executable, as Apple silicon does.
+# Elsewhere only cffi's refusal is imitated.
+HARDENED = """
+import ctypes, sys, types
+import dpl._progress as progress
+def refuse(*_, **__):
+    raise MemoryError
+PR_SET_MDWE = 65
+if sys.platform != "linux" or ctypes.CDLL(None).prctl(PR_SET_MDWE, 1, 0, 0, 0):
+    ffi = progress.ffi
+    progress.ffi = types.SimpleNamespace(callback=refuse, cast=ffi.cast, NULL=ffi.NULL)
+try:
+    progress.ffi.callback("dpl_progress", print)
+    sys.exit("cffi did not refuse")
+except MemoryError:
+    pass
+"""
+SYSTEMS = pytest.mark.parametrize("system", ["", HARDENED], ids=["usual", "hardened"])
 
-def interrupt(job, number):
-    command, pipe = [sys.executable, "-c", CHILD, job], subprocess.PIPE
+
+def interrupt(system, job, number):
+    command, pipe = [sys.executable, "-c", system + CHILD, job], subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as child:
         try:
             assert child.stdout.readline() == "in C\n"
@@ -53,13 +72,15 @@ def interrupt(job, number):
             child.kill()
 
 
+@SYSTEMS
 @pytest.mark.parametrize("job", [FIT, SEARCH], ids=["fit", "search"])
-def test_ctrl_c_stops_a_job_quietly_and_keeps_the_old_model(job):
-    assert interrupt(job, signal.SIGINT) == ("interrupted\n", "")
+def test_ctrl_c_stops_a_job_quietly_and_keeps_the_old_model(system, job):
+    assert interrupt(system, job, signal.SIGINT) == ("interrupted\n", "")
 
 
-def test_another_handlers_exception_comes_through():
-    assert interrupt(FIT, signal.SIGTERM) == ("", "the handler's own exception\n")
+@SYSTEMS
+def test_another_handlers_exception_comes_through(system):
+    assert interrupt(system, FIT, signal.SIGTERM) == ("", "the handler's own exception\n")
 
 
 @pytest.mark.parametrize(
@@ -70,3 +91,16 @@ def test_only_verbose_shows_a_bar(digits, capfd, kind, stage):
     assert capfd.readouterr() == ("", "")
     kind(verbose=True).fit(digits.X[:100], digits.y[:100])
     assert f"{stage}: 100%" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("callbacks", [True, False])
+def test_a_hardened_system_fits_and_has_a_bar_if_ctypes_gives_callbacks(callbacks):
+    fit = """
+import dpl
+print(*dpl.DPLClassifier(verbose=True).fit([[1, 0], [0, 1]], ["a", "b"]).predict([[1, 9]]))
+assert sys.unraisablehook is sys.__unraisablehook__
+"""
+    program = HARDENED + ("" if callbacks else "ctypes.CFUNCTYPE = lambda *_: refuse") + fit
+    child = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (child.returncode, child.stdout) == (0, "b\n")
+    assert ("solving: 100%" in child.stderr) == callbacks
