@@ -12,26 +12,59 @@ NO_PYTHON := needs git, and Python 3.11 or later with venv
 # pip builds in other directories. An absolute path lets those builds reuse the dependencies.
 SHARE_TARGET = CARGO_TARGET_DIR="$$(mkdir -p "$(CARGO_TARGET_DIR)" && cd "$(CARGO_TARGET_DIR)" && pwd)"
 
-.PHONY: python-env test-python lint-python
+.PHONY: python-env test-python test-python-oldest test-python-torch lint-python
 python-env: $(PYTHON_STAMP)
 
 $(PYTHON):
 	$(SYSTEM_PYTHON) -m venv $(BUILD)/venv
 
-$(PYTHON_STAMP): $(PYTHON_SOURCES) | $(PYTHON)
-	$(SHARE_TARGET) $(PYTHON) -m pip install --quiet '.[test]'
+# One wheel serves every environment below.
+WHEELS := $(BUILD)/wheel
+$(WHEELS)/built: $(PYTHON_SOURCES) | $(PYTHON)
+	rm -rf $(WHEELS)
+	$(SHARE_TARGET) $(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir $(WHEELS) .
 	touch $@
+
+# $(call install_wheel,python,extras,more arguments). pip keeps a package whose version is the same.
+install_wheel = wheel=$$(ls $(WHEELS)/*.whl) && \
+	$(1) -m pip install --quiet --force-reinstall --no-deps "$$wheel" && \
+	$(1) -m pip install --quiet "$$wheel$(2)" $(3)
+
+$(PYTHON_STAMP): $(WHEELS)/built
+	$(call install_wheel,$(PYTHON),[test])
+	touch $@
+
+OLDEST := $(BUILD)/venv-oldest
+$(OLDEST)/installed: $(WHEELS)/built hosts/python/tests/oldest.py
+	$(SYSTEM_PYTHON) -m venv $(OLDEST)
+	$(OLDEST)/bin/python hosts/python/tests/oldest.py > $(OLDEST)/pins.txt
+	$(call install_wheel,$(OLDEST)/bin/python,[test],--constraint $(OLDEST)/pins.txt)
+	touch $@
+
+# PyPI's PyTorch for Linux brings gigabytes of CUDA. conda-forge has a build without.
+TORCH := $(BUILD)/venv-torch
+$(TORCH)/bin/python:
+	micromamba create --yes --quiet --prefix $(abspath $(TORCH)) --channel conda-forge \
+		python=3.11 pip 'pytorch=*=cpu_generic*'
 
 ifeq ($(HAVE_PYTHON),yes)
 # scikit-learn skips one of its checks without SCIPY_ARRAY_API.
 test-python: python-env
 	$(SHARE_TARGET) SCIPY_ARRAY_API=1 $(PYTHON) -m pytest -q
 
+# The oldest versions that pyproject.toml allows. SYSTEM_PYTHON must be the oldest too.
+test-python-oldest: $(OLDEST)/installed
+	SCIPY_ARRAY_API=1 $(OLDEST)/bin/python -m pytest -q --ignore hosts/python/tests/test_packaging.py
+
+test-python-torch: $(WHEELS)/built | $(TORCH)/bin/python
+	$(call install_wheel,$(TORCH)/bin/python,,pytest)
+	$(TORCH)/bin/python -m pytest -q hosts/python/tests/torch_tensors.py
+
 lint-python: python-env
 	$(PYTHON) -m ruff format --check hosts/python benches
 	$(PYTHON) -m ruff check hosts/python benches
 	$(PYTHON) -m mypy hosts/python/dpl $(wildcard benches/*.py)
 else
-test-python lint-python:
+test-python test-python-oldest test-python-torch lint-python:
 	@$(call skip,$@,$(NO_PYTHON))
 endif

@@ -2,7 +2,7 @@
 
 from ._classifier import DPLClassifier
 from ._library import VERSION
-from ._model import DPLWarning, Report
+from ._report import DPLWarning, Report
 from ._search import DPLClassifierCV
 from ._statistics import Statistics
 

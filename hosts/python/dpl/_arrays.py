@@ -1,5 +1,6 @@
 """Users' arrays, as the C API borrows them."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -15,11 +16,40 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
 # Any other type is converted to the first.
-_DTYPES = {np.float64: lib.DPL_F64, np.float32: lib.DPL_F32, np.uint8: lib.DPL_U8}
+_DTYPES = {
+    np.dtype(name): code
+    for name, code in {
+        "float64": lib.DPL_F64,
+        "float32": lib.DPL_F32,
+        "uint8": lib.DPL_U8,
+    }.items()
+}
 
 
-def samples(X: ArrayLike, name: str = "X", *, at_least: int = 0) -> Array:
+def plain(values: Any, name: str) -> Any:
+    """A tensor as a NumPy array, and anything else as it is, unless it has masked values."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values: fill them in, or leave their samples out")
+    torch = sys.modules.get("torch")  # whoever holds a tensor has imported it
+    if not (torch and isinstance(values, torch.Tensor)):
+        return values
+    tensor = values.detach().cpu().to_dense()
+    if tensor.is_quantized:
+        tensor = tensor.dequantize()
+    if tensor.is_floating_point() and tensor.element_size() < 4:
+        tensor = tensor.float()  # NumPy has no bfloat16 or float8
+    return tensor.numpy()
+
+
+def samples(X: Any, name: str = "X", *, at_least: int = 0) -> Array:
     """X as a matrix that the library reads in place: X's own memory wherever that is possible."""
+    X = [plain(row, name) for row in X] if isinstance(X, list | tuple) else plain(X, name)
+    _refuse_times(X, name)
+    if not (hasattr(X, "iloc") or hasattr(X, "toarray")):
+        X = np.asarray(X)
+        _refuse_times(X, name)
+    elif hasattr(getattr(X, "sparse", None), "to_dense"):
+        X = X.sparse.to_dense()  # scikit-learn would take any fill value for 0
     # The library finds NaN and infinity as it reads, so a pass of our own would only cost time.
     checked = check_array(
         X,
@@ -32,7 +62,17 @@ def samples(X: ArrayLike, name: str = "X", *, at_least: int = 0) -> Array:
     x: Array = checked if isinstance(checked, np.ndarray) else checked.toarray()
     # Strides go to C in elements, which a field of a packed record does not allow.
     whole_strides = all(stride % x.itemsize == 0 for stride in x.strides)
-    return x if x.flags.aligned and whole_strides else x.copy()
+    readable = x.dtype.isnative and x.flags.aligned and whole_strides
+    return x if readable else x.astype(x.dtype.newbyteorder("="))
+
+
+def _refuse_times(values: Any, name: str) -> None:
+    """As numbers they would be in whatever unit their type has, and a missing one -2^63."""
+    types = set(values.dtypes) if hasattr(values, "columns") and hasattr(values, "dtypes") else ()
+    for dtype in types or [getattr(values, "dtype", None)]:
+        # The first test is for NumPy and pandas, and the second for polars.
+        if getattr(dtype, "kind", None) in ("M", "m") or getattr(dtype, "is_temporal", bool)():
+            raise ValueError(f"{name} holds dates or durations ({dtype}): convert them to numbers")
 
 
 @contextmanager
@@ -40,13 +80,18 @@ def borrowed(x: Array) -> Iterator[CData]:
     """A dpl_matrix for the result of `samples`, which stays alive until the block ends."""
     data = ffi.cast("void *", x.ctypes.data)
     strides = [stride // x.itemsize for stride in x.strides]
-    yield ffi.new("dpl_matrix *", [data, *x.shape, *strides, _DTYPES[x.dtype.type]])
+    yield ffi.new("dpl_matrix *", [data, *x.shape, *strides, _DTYPES[x.dtype]])
 
 
 def weights(sample_weight: ArrayLike | None) -> Floats | None:
     if sample_weight is None:
         return None
-    values = np.asarray(sample_weight).astype(np.float64, copy=False)
+    values = np.asarray(plain(sample_weight, "sample_weight"))
     if values.ndim != 1:
         raise ValueError(f"sample_weight must be a vector, but its shape is {values.shape}")
-    return np.require(values, requirements=["C", "A"])
+    try:
+        if values.dtype.kind not in "cmM":  # which NumPy would cast all the same
+            return np.require(values, np.float64, ["C", "A"])
+    except TypeError:
+        pass
+    raise ValueError(f"sample_weight must be real numbers, with none missing, not {values.dtype}")

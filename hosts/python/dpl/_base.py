@@ -1,121 +1,34 @@
-"""What the two estimators share: the parameters, and all that a trained model can do."""
+"""What the two estimators share: all that a trained model can do."""
 
 import operator
 from collections.abc import Callable, Iterable
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, fields
-from inspect import cleandoc
-from typing import Any, Self, TypeVar
+from dataclasses import fields
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _labels
 from ._arrays import Array, Floats, borrowed, samples, weights
 from ._library import FilePath, create, has_key, span
-from ._model import Model, Report
+from ._model import Model
 from ._options import Settings, options
-from ._stream import Stream
+from ._parameters import Parameters
+from ._report import Report
+from ._stream import Stream, counted
 
-_Class = TypeVar("_Class", bound=type)
 UNCALIBRATED = (
     "needs a calibrated model: fit with probability=True, or use the copy that calibrate(X, y) "
     "returns"
 )
 
 
-def documented(estimator: _Class) -> _Class:
-    """Ends an estimator's docstring with that of the parameters, which stands beside them."""
-    estimator.__doc__ = f"{cleandoc(estimator.__doc__ or '')}\n\n{cleandoc(BaseDPL.__doc__ or '')}"
-    return estimator
-
-
-# A dataclass writes the very `__init__` that scikit-learn asks for: one that only stores.
-@dataclass(repr=False, eq=False)
-class BaseDPL(ClassifierMixin, BaseEstimator):
-    """
-    Parameters
-    ----------
-    atoms : int
-        Atoms in each class's dictionaries.
-    tau : float
-        The weight that ties the codes to the analysis dictionary.
-    lam : float
-        The weight that silences a class's analysis dictionary on the other classes.
-    gamma : float
-        The ridge on the analysis dictionary. It is not a kernel parameter: see `width`.
-    solver : {"optimal", "paper"}
-        The deterministic solver, or the paper's Algorithm 1 from a seeded start.
-    max_iterations : int
-        The round limit.
-    tolerance : float
-        Stop when a round lowers the energy by at most this fraction.
-    change_tolerance : float
-        Stop when a round's |dP| + |dD| + |dA| is at most this.
-    seed : int
-        The seed of Algorithm 1's start and of the landmarks.
-    standardize : bool
-        Centre each feature and divide it by its spread, for features in different units. RBF
-        then does not normalize by default, and other kernels get the bias.
-    normalize : bool
-        Scale samples to unit length, in training and prediction alike.
-    bias : bool or float
-        Append a constant feature: True sizes it from the data. Without it the linear method
-        cannot tell y from -y, and does badly on centred data such as `StandardScaler` gives.
-    balanced : bool
-        Give every class the same total weight.
-    kernel : {"linear", "polynomial", "rbf"}
-        The kernel.
-    width : float
-        The kernel's width, relative to the spread of the data.
-    degree : int
-        The polynomial kernel's degree.
-    landmarks : int or array-like of shape (n_landmarks, n_features)
-        The most samples that a kernel draws as its landmarks, or the landmarks themselves.
-    threads : int
-        The most threads that a call uses. Results do not depend on it.
-    memory_limit : int
-        Refuse, with MemoryError, a job estimated to need more bytes than this.
-    verbose : bool
-        Show a progress bar while training.
-
-    Attributes
-    ----------
-    classes_, synthesis_, analysis_, report_, settings_, statistics_
-        See each property.
-    n_features_in_ : int
-        The number of features.
-    feature_names_in_ : ndarray of shape (n_features,)
-        The column names, if X was a data frame.
-    """
-
-    atoms: int | None = None
-    tau: float | None = None
-    lam: float | None = None
-    gamma: float | None = None
-    _: KW_ONLY
-    solver: str | None = None
-    max_iterations: int | None = None
-    tolerance: float | None = None
-    change_tolerance: float | None = None
-    seed: int | None = None
-    standardize: bool | None = None
-    normalize: bool | None = None
-    bias: bool | float | None = None
-    balanced: bool | None = None
-    kernel: str | None = None
-    width: float | None = None
-    degree: int | None = None
-    landmarks: int | ArrayLike | None = None
-    threads: int | None = None
-    memory_limit: int | None = None
-    verbose: bool = False
-
+class BaseDPL(Parameters):
     def predict(self, X: ArrayLike) -> Array:
-        """The class of each sample: that of its least residual, and the first in a tie."""
+        """The class of each sample: that of its least residual, and of the lowest id in a tie."""
         return self._apply(Model.predict, X)
 
     def predict_top(self, X: ArrayLike, k: int) -> tuple[Array, Floats]:
@@ -157,7 +70,12 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
         residuals = self.residuals(X)
         if residuals.shape[1] == 2:
             return residuals[:, 0] - residuals[:, 1]
-        return np.negative(residuals, out=residuals)
+        # Metrics refuse infinity, so a class without samples gets what cross_val_predict gives it.
+        return np.maximum(-residuals, np.finfo(float).min, out=residuals)
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The weighted fraction of the samples that get their own label."""
+        return float(super().score(X, _labels.clean(y), weights(sample_weight)))
 
     def save(self, path: FilePath) -> None:
         """Write, atomically, the model file that every host of libdpl loads."""
@@ -167,8 +85,13 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
     def classes_(self) -> Array:
         """The labels of the classes, in the order of every other result."""
         check_is_fitted(self)
-        state = self._state
-        return state.statistics.classes if isinstance(state, Stream) else state.classes
+        return self._state.classes.ascending
+
+    @property
+    def ids_(self) -> dict[Any, int]:
+        """Each class's id: the label that it has in C, and keeps for life."""
+        check_is_fitted(self)
+        return dict(self._state.classes.ids)
 
     @property
     def synthesis_(self) -> Floats:
@@ -188,7 +111,7 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
     @property
     def settings_(self) -> dict[str, Any]:
         """The parameters that the model was trained with, the library's defaults filled in."""
-        names = (field.name for field in fields(BaseDPL))
+        names = (field.name for field in fields(Parameters))
         return {name: self._model.value(name) for name in names if has_key(name)}
 
     @property
@@ -231,6 +154,11 @@ class BaseDPL(ClassifierMixin, BaseEstimator):
             self.n_features_in_ = state.n_features
         self._state: Model | Stream = state
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        state: dict[str, Any] = super().__getstate__()
+        # The `landmarks` parameter may hold the very samples that were to be forgotten.
+        return counted(state) if "_state" in state and self._state.forgot else state
 
     def __dir__(self) -> Iterable[str]:
         # scikit-learn and notebooks read all that is listed, which must not set off a solve.

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from . import _labels
-from ._arrays import Floats, borrowed, samples
-from ._base import UNCALIBRATED, BaseDPL, documented
+from ._arrays import Array, Floats, borrowed, plain, samples
+from ._base import UNCALIBRATED, BaseDPL
 from ._library import FilePath, create, lib, span
 from ._model import Model
 from ._options import options
+from ._parameters import documented
 from ._statistics import Statistics
 from ._stream import Stream
 
@@ -50,18 +51,15 @@ class DPLClassifier(BaseDPL):
     ) -> Self:
         """Add a batch. The model is solved when next needed, and equals a `fit` on every batch.
 
-        New classes may come at any time, so `classes` is never needed. If it is given, a label
-        outside it is an error. A rejected batch changes nothing.
+        Without `classes`, new classes may come at any time. With it, `classes_` is fixed, results
+        have a place for classes that are yet to come, and any other label is an error. A rejected
+        batch changes nothing.
         """
-        if classes is not None:
-            strays = set(_labels.split(y)[0].tolist()) - set(_labels.split(classes)[0].tolist())
-            if strays:
-                raise ValueError(f"y has labels that are not in classes: {sorted(strays)}")
         settings, state = self.get_params(deep=False), getattr(self, "_state", None)
         if settings.pop("probability") and not isinstance(state, Stream):
             warnings.warn(f"partial_fit {_NO_SAMPLES}", stacklevel=2)
         if isinstance(state, Stream):
-            state.add(self._samples_like_training(X), y, sample_weight, settings)
+            state.add(self._samples_like_training(X), y, sample_weight, settings, classes)
             return self
         if state is not None:
             warnings.warn(
@@ -70,7 +68,7 @@ class DPLClassifier(BaseDPL):
                 stacklevel=2,
             )
         stream = Stream(settings)
-        stream.add(samples(X), y, sample_weight, settings)
+        stream.add(samples(X), y, sample_weight, settings, classes)
         return self._adopt(stream, X)
 
     def fit_statistics(self, statistics: Statistics) -> Self:
@@ -83,6 +81,13 @@ class DPLClassifier(BaseDPL):
             raise TypeError(f"expected Statistics, not {type(statistics).__name__}")
         self._refuse_probability("fit_statistics")
         return self._adopt(statistics._train(self.get_params(deep=False)))
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The class of each sample: that of its least residual, and of the lowest id in a tie."""
+        state = getattr(self, "_state", None)
+        if isinstance(state, Stream) and (sole := state.sole_class) is not None:
+            return sole.repeat(len(self._samples_like_training(X)))
+        return super().predict(X)
 
     def _refuse_probability(self, caller: str) -> None:
         if self.probability:
@@ -126,8 +131,8 @@ class DPLClassifier(BaseDPL):
         They are shaped like `synthesis_` and `analysis_`, in the order of `classes`. Pass
         ``normalize=False`` if samples are not to be scaled to unit length.
         """
-        D, P = np.asarray(synthesis), np.asarray(analysis)
-        ascending, index = _labels.split(classes)
+        D, P = np.asarray(plain(synthesis, "synthesis")), np.asarray(plain(analysis, "analysis"))
+        ascending, index = _labels.split(classes, "classes")
         if D.ndim != 3 or len(D) != len(index) or D.swapaxes(1, 2).shape != P.shape:
             raise ValueError(
                 "synthesis, analysis and classes must have shapes (K, p, m), (K, m, p) and (K,), "

@@ -5,41 +5,84 @@ legend, a JSON text that every host reads, lists their names.
 """
 
 import json
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import assert_all_finite, column_or_1d
 
-from ._arrays import Array, Integers
-from ._library import CData, check, ffi, span, text
+from ._arrays import Array, Integers, plain
 
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 _NUMBERS = ["bool", *_INTEGERS, "float32", "float64"]
 
 
-def split(y: ArrayLike | None) -> tuple[Array, Array]:
-    """The classes in ascending order, and each sample's index among them."""
+def _vector(values: Any, name: str = "y") -> Array:
+    """One value for each sample, unrounded. scikit-learn turns nullable integers into floats."""
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} must be a vector, not a sparse matrix")
+    if isinstance(values, list | tuple) and values and hasattr(values[0], "detach"):
+        values = [plain(value, name)[()] for value in values]  # tensors, as a data set yields them
+    array = np.asarray(plain(values, name))
+    if isinstance(values, list | tuple) and array.dtype.kind in "fU":
+        # NumPy would round large integers, and turn a stray NaN into the class "nan".
+        array = np.array(values, dtype=object)
+    flat: Array = column_or_1d(array, warn=True)
+    return flat
+
+
+def distinct(values: ArrayLike, name: str) -> tuple[Array, Integers]:
+    """The values that occur, in ascending order, and each sample's index among them."""
+    try:
+        found, index = np.unique(_vector(values, name), return_inverse=True)
+    except TypeError as error:
+        raise ValueError(f"{name} must be all text or all numbers, with none missing") from error
+    if np.any(found != found):
+        raise ValueError(f"Input {name} contains NaN, or another missing value")
+    return found, index.astype(np.int64, copy=False)
+
+
+def split(y: ArrayLike | None, name: str = "y") -> tuple[Array, Integers]:
+    """`distinct` for labels, which must be of a type that a legend holds."""
     if y is None:
         raise ValueError("training requires y to be passed, but the target y is None")
-    if isinstance(y, list | tuple) and any(isinstance(label, str) for label in y):
-        y = np.array(y, dtype=object)  # or NumPy would turn a stray NaN into the class "nan"
-    try:
-        classes, index = np.unique(column_or_1d(y, warn=True), return_inverse=True)
-    except TypeError as error:
-        raise ValueError("labels must be all text or all numbers, with none missing") from error
-    if classes.dtype.kind in "OT" or classes.dtype == np.float16:
-        classes = np.array(classes.tolist())
+    classes, index = distinct(y, name)
+    if classes.dtype.kind in "OT" or classes.dtype.name == "float16":
+        classes = _typed(classes.tolist())
     if classes.dtype.kind != "U" and classes.dtype.name not in _NUMBERS:
         raise ValueError(
-            f"Unknown label type: {classes.dtype}. Labels are text, whole numbers or booleans"
+            f"Unknown label type: {classes.dtype}. Labels are text, whole numbers or booleans: "
+            "convert bytes, dates and other objects to str"
         )
     if classes.dtype.kind == "f":
-        assert_all_finite(classes, input_name="y")
+        assert_all_finite(classes, input_name=name)
         if not _whole(classes):
             raise ValueError("Unknown label type: continuous. y looks like a regression target")
-    return classes, index
+    return classes.astype(classes.dtype.newbyteorder("="), copy=False), index
+
+
+def clean(y: ArrayLike) -> Array:
+    """Each sample's label, in the type that predictions have."""
+    classes, index = split(y)
+    return classes[index]
+
+
+def _typed(values: list[Any]) -> Array:
+    """An array of a type that holds these very values, or else of objects."""
+    exact = [value.item() if isinstance(value, np.generic) else value for value in values]
+    for dtype in (None, np.int64, np.uint64):
+        with suppress(ValueError, TypeError, OverflowError):
+            if (typed := np.array(values, dtype)).tolist() == exact:
+                return typed
+    return np.fromiter(values, object)
+
+
+def union(classes: Array, more: Array) -> Array:
+    """`classes` itself, unless `more` adds to it."""
+    known = set(classes.tolist())
+    new = [value for value in more.tolist() if value not in known]
+    return split(np.array([*known, *new], object), "classes")[0] if new else classes
 
 
 def encode(classes: Array) -> tuple[Integers, bytes]:
@@ -54,45 +97,8 @@ def encode(classes: Array) -> tuple[Integers, bytes]:
     return ranks, json.dumps(coded, ensure_ascii=False).encode()
 
 
-class Classes:
-    """The classes of a model or of statistics, whose labels may be in another order."""
-
-    def __init__(
-        self,
-        handle: CData,
-        count: int,
-        get_labels: Callable[..., int],
-        get_legend: Callable[..., int],
-    ) -> None:
-        self.labels, legend = np.empty(count, np.int64), ffi.new("const char **")
-        check(get_labels(handle, *span(self.labels)))
-        check(get_legend(handle, legend))
-        self._values = _decode(self.labels, text(legend[0]))
-        self._order = np.argsort(self._values, kind="stable")
-        self.ascending = self._values[self._order]
-
-    def of(self, labels: Integers) -> Array:
-        return self._values.take(np.searchsorted(self.labels, labels))
-
-    def label_of(self, value: Any) -> int | None:
-        values = self._values.tolist()
-        return int(self.labels[values.index(value)]) if value in values else None
-
-    def labels_for(self, y: ArrayLike) -> Integers:
-        """The library's label for each of y, which must all be among the classes."""
-        classes, index = split(y)
-        known = dict(zip(self._values.tolist(), self.labels.tolist(), strict=True))
-        if strays := [value for value in classes.tolist() if value not in known]:
-            raise ValueError(f"y has labels that are not classes of the model: {strays[:10]}")
-        return np.array([known[value] for value in classes.tolist()], np.int64)[index]
-
-    def arrange(self, results: Array, axis: int = 0) -> Array:
-        """Results that the library gave by label, in the order of `ascending`."""
-        in_order = np.all(np.diff(self._order) > 0)
-        return results if in_order else results.take(self._order, axis)
-
-
 def _decode(labels: Integers, legend: str) -> Array:
+    """What each of the library's labels stands for."""
     # A C program may have put any text in the legend, or added labels that it does not describe.
     try:
         entries = json.loads(legend)

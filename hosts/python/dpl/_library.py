@@ -82,7 +82,9 @@ def create(kind: str, function: Callable[..., int], *args: object) -> CData:
     """Call a function whose last argument receives a handle, which is freed when collected."""
     out = ffi.new(f"dpl_{kind} **")
     check(function(*args, out))
-    return ffi.gc(out[0], lib.dpl_free if kind == "model" else lib.dpl_stats_free)
+    free = "dpl_free" if kind == "model" else f"dpl_{kind}_free"
+    # cffi unloads the library with `lib`, so a handle that lasts until exit must hold on to that.
+    return ffi.gc(out[0], lambda handle, lib=lib: getattr(lib, free)(handle))
 
 
 def span(values: NDArray[Any] | None) -> tuple[CData, int]:

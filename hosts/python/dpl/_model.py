@@ -3,15 +3,14 @@
 import math
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _labels
 from ._arrays import Array, Floats, borrowed
+from ._classes import Classes
 from ._library import (
     NAMES,
     CData,
@@ -28,55 +27,32 @@ from ._library import (
     to_bytes,
 )
 from ._options import COUNTS, FLAGS, Settings, options
+from ._report import DPLWarning, Report
 
-
-class DPLWarning(UserWarning):
-    """Training ended without an error, but the model is of little use."""
-
-
-@dataclass(frozen=True, eq=False)
-class Report:
-    """How training went.
-
-    Attributes
-    ----------
-    energy : ndarray of shape (rounds,)
-        The energy after each round.
-    change : ndarray of shape (rounds,)
-        Each round's |dP| + |dD| + |dA|.
-    stop : {"energy", "change", "round_limit", "imported"}
-        The rule that ended training.
-    gap : float or None
-        No dictionaries have an energy below ``energy[-1] * (1 - gap)``. None if there is no
-        certificate.
-    warning : str or None
-        If the model cannot tell its own training classes apart, the likely cure.
-    """
-
-    energy: Floats
-    change: Floats
-    stop: str
-    gap: float | None
-    warning: str | None = None
+__all__ = ["DPLWarning", "Model", "Report", "parameter"]  # pickles name Report here
 
 
 class Model:
-    """Owns a dpl_model. It is immutable, and pickles as the bytes of its file."""
+    """Owns a dpl_model. It is immutable, and pickles as the bytes of its file.
 
-    def __init__(self, handle: CData) -> None:
-        self._handle = handle
+    `declared` are classes that results have a place for, whether or not they had samples.
+    """
+
+    forgot = False  # whether samples were taken out of the statistics that it was trained from
+
+    def __init__(self, handle: CData, declared: Array | None = None) -> None:
+        self._handle, self._declared = handle, declared
         shape = ffi.new("size_t[3]")
         check(lib.dpl_model_shape(handle, shape, shape + 1, shape + 2))
         self.n_features, self.n_classes, self.n_atoms = shape
-        self._classes = _labels.Classes(
-            handle, self.n_classes, lib.dpl_model_labels, lib.dpl_model_legend
+        self.classes = Classes(
+            handle, self.n_classes, lib.dpl_model_labels, lib.dpl_model_legend, declared
         )
-        self.classes = self._classes.ascending
 
     @classmethod
-    def trained(cls, handle: CData) -> Self:
+    def trained(cls, handle: CData, declared: Array | None = None) -> Self:
         """Owns a model that was just trained, and gives its warning."""
-        model = cls(handle)
+        model = cls(handle, declared)
         if warning := model.report().warning:
             warnings.warn(warning, DPLWarning, stacklevel=4)
         return model
@@ -88,21 +64,24 @@ class Model:
     def save(self, path: FilePath) -> None:
         check(lib.dpl_save(self._handle, c_path(path)))
 
-    def __getstate__(self) -> bytearray:
-        return to_bytes(lib.dpl_save_buffer, self._handle)
+    def __getstate__(self) -> tuple[bytearray, Array | None]:
+        return to_bytes(lib.dpl_save_buffer, self._handle), self._declared
 
-    def __setstate__(self, data: bytearray) -> None:
-        Model.__init__(self, from_bytes("model", lib.dpl_load_buffer, data))
+    def __setstate__(self, state: tuple[bytearray, Array | None] | bytearray) -> None:
+        data, declared = state if isinstance(state, tuple) else (state, None)
+        Model.__init__(self, from_bytes("model", lib.dpl_load_buffer, data), declared)
 
     def predict(self, x: Array, settings: Settings) -> Array:
         labels = self._apply(lib.dpl_predict, x, settings, np.empty(len(x), np.int64))
-        return self._classes.of(labels)
+        return self.classes.of(labels)
 
     def residuals(self, x: Array, settings: Settings) -> Floats:
-        return self._apply(lib.dpl_residuals, x, settings, np.empty((len(x), self.n_classes)))
+        out = self._apply(lib.dpl_residuals, x, settings, np.empty((len(x), self.n_classes)))
+        return self.classes.arrange(out, axis=1, unseen=np.inf)
 
     def probabilities(self, x: Array, settings: Settings) -> Floats:
-        return self._apply(lib.dpl_probabilities, x, settings, np.empty((len(x), self.n_classes)))
+        out = self._apply(lib.dpl_probabilities, x, settings, np.empty((len(x), self.n_classes)))
+        return self.classes.arrange(out, axis=1)
 
     def familiarity(self, x: Array, settings: Settings) -> Floats:
         return self._apply(lib.dpl_familiarity, x, settings, np.empty(len(x)))
@@ -114,25 +93,25 @@ class Model:
         with options(settings) as chosen, borrowed(x) as matrix:
             outputs = span(labels)[0], *span(residuals)
             check(lib.dpl_predict_top(self._handle, matrix, chosen, k, *outputs))
-        return self._classes.of(labels), residuals
+        return self.classes.of(labels), residuals
 
     def calibrated(self, x: Array, y: ArrayLike, settings: Settings) -> Self:
-        labels = span(self._classes.labels_for(y))
+        labels = span(self.classes.ids_for(y, "y has labels that are not classes of the model: {}"))
         with options(settings) as chosen, borrowed(x) as matrix:
             made = create("model", lib.dpl_calibrate, self._handle, matrix, *labels, chosen)
-        return type(self)(made)
+        return type(self)(made, self._declared)
 
     def compact(self) -> Self:
-        return type(self)(create("model", lib.dpl_compact, self._handle))
+        return type(self)(create("model", lib.dpl_compact, self._handle), self._declared)
 
     def codes(self, x: Array, settings: Settings) -> Floats:
         out = np.empty((len(x), self.n_classes, self.n_atoms))
-        return self._apply(lib.dpl_codes, x, settings, out)
+        return self.classes.arrange(self._apply(lib.dpl_codes, x, settings, out), axis=1)
 
     def _apply(self, call: Callable[..., int], x: Array, settings: Settings, out: Array) -> Array:
         with options(settings) as chosen, borrowed(x) as matrix:
             check(call(self._handle, matrix, chosen, *span(out)))
-        return out if out.ndim == 1 else self._classes.arrange(out, axis=1)
+        return out
 
     @cached_property
     def synthesis(self) -> Floats:
@@ -153,7 +132,7 @@ class Model:
                 check(read(self._handle, k, *span(matrix)))
         except NotImplementedError as error:
             raise AttributeError(str(error)) from None  # so that `hasattr` works
-        out = self._classes.arrange(out)
+        out = self.classes.arrange(out)
         out.flags.writeable = False  # writing to this copy would not change the model
         return out.transpose(0, 2, 1)
 

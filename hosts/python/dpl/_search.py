@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import GroupKFold, check_cv
-from sklearn.utils import column_or_1d
 
+from . import _labels
 from ._arrays import Array, Floats, Integers, samples
 from ._base import BaseDPL
 from ._classifier import DPLClassifier
@@ -137,13 +137,13 @@ class DPLClassifierCV(BaseDPL):
 def _assign_folds(cv: Any, x: Array, y: ArrayLike, groups: ArrayLike | None) -> Integers | None:
     """The fold that holds out each sample, or None to let the library draw them."""
     if groups is not None:
-        groups = np.unique(column_or_1d(groups), return_inverse=True)[1].astype(np.int64)
+        groups = _labels.distinct(groups, "groups")[1]
         if len(groups) != len(x):
             raise ValueError(f"there are {len(groups)} groups for {len(x)} samples")
     if cv is None:
         return groups
     folds, everyone = np.full(len(x), -1, np.int64), np.arange(len(x))
-    for fold, (train, test) in enumerate(check_cv(cv).split(x, y, groups)):
+    for fold, (train, test) in enumerate(check_cv(cv).split(x, _labels.clean(y), groups)):
         together = np.sort(np.concatenate([everyone[train], everyone[test]]))
         if np.any(folds[test] >= 0) or not np.array_equal(together, everyone):
             break

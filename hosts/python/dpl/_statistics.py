@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _labels
 from ._arrays import Array, Floats, borrowed, samples
+from ._classes import Classes
 from ._library import (
     CData,
     FilePath,
@@ -64,6 +65,9 @@ class Statistics:
         self._handle = handle
         self._lock = threading.RLock()  # calls release the GIL, and C allows a single writer
         self._revision = 0
+        # For the pickles of an estimator, which must follow what is dropped here.
+        self._declared: Array | None = None  # the classes that partial_fit was told of
+        self._forgot = False
 
     @property
     def n_features(self) -> int:
@@ -74,6 +78,11 @@ class Statistics:
     def classes(self) -> Array:
         """The labels seen so far."""
         return self._classes().ascending
+
+    @property
+    def ids(self) -> dict[Any, int]:
+        """Each class's id: the label that it has in C, and keeps for life."""
+        return self._classes().ids
 
     @property
     def weights(self) -> Floats:
@@ -96,10 +105,14 @@ class Statistics:
     def drop(self, label: Any) -> Self:
         """Forget a class."""
         with self._lock:
-            if (own := self._classes().label_of(label)) is None:
-                raise ValueError(f"there is no class {label!r} to drop")
+            declared = [] if self._declared is None else self._declared.tolist()
+            if label in self.ids or label not in declared:
+                (own,) = self._classes().ids_for([label])
+                check(lib.dpl_stats_drop(self._handle, own))
             self._revision += 1
-            check(lib.dpl_stats_drop(self._handle, own))
+            self._forgot = True
+            if self._declared is not None:
+                self._declared = self._declared[self._declared != label]
         return self
 
     def save(self, path: FilePath) -> None:
@@ -114,13 +127,15 @@ class Statistics:
         loaded._own(create("stats", lib.dpl_stats_load, c_path(path)))
         return loaded
 
-    def __getstate__(self) -> tuple[bytearray, int]:
+    def __getstate__(self) -> tuple[Any, ...]:
         with self._lock:
-            return to_bytes(lib.dpl_stats_save_buffer, self._handle), self._revision
+            data = to_bytes(lib.dpl_stats_save_buffer, self._handle)
+            return data, self._revision, self._declared, self._forgot
 
-    def __setstate__(self, state: tuple[bytearray, int]) -> None:
-        self._own(from_bytes("stats", lib.dpl_stats_load_buffer, state[0]))
-        self._revision = state[1]
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        data, revision, *more = state
+        self._own(from_bytes("stats", lib.dpl_stats_load_buffer, data))
+        self._revision, (self._declared, self._forgot) = revision, more or (None, False)
 
     def __sizeof__(self) -> int:
         # Dask decides by this what to move between workers and what to spill.
@@ -149,14 +164,19 @@ class Statistics:
             self._revision += 1
             check(lib.dpl_stats_merge_named(self._handle, other._handle, chosen))
 
-    def _train(self, settings: Settings) -> Model:
+    def _train(self, settings: Settings, declared: Array | None = None) -> Model:
         with self._lock, options(settings) as chosen:
-            return Model.trained(create("model", lib.dpl_stats_train, self._handle, chosen))
+            handle = create("model", lib.dpl_stats_train, self._handle, chosen)
+            model = Model.trained(handle, declared)
+            model.forgot = self._forgot
+            return model
 
-    def _classes(self) -> _labels.Classes:
+    def _classes(self, declared: Array | None = None) -> Classes:
         with self._lock:
             count = self._shape()[1]
-            return _labels.Classes(self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend)
+            return Classes(
+                self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend, declared
+            )
 
     def _shape(self) -> tuple[int, int]:
         shape = ffi.new("size_t[2]")

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _statistics
+from . import _arrays, _labels, _statistics
 from ._arrays import Array, samples
 from ._base import BaseDPL
 from ._classifier import DPLClassifier
@@ -47,10 +47,10 @@ def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = No
     blocks = x.to_delayed().ravel()
     weights = [None] * len(blocks)
     if sample_weight is not None:
-        weights = _beside(x, sample_weight, "sample_weight")
+        weights = _beside(x, sample_weight, "sample_weight", _arrays.weights)
     level: list[Delayed] = [
         delayed(_reduce)(empty, *block, resources)
-        for block in zip(blocks, _beside(x, y, "y"), weights, strict=True)
+        for block in zip(blocks, _beside(x, y, "y", _labels.clean), weights, strict=True)
     ]
     while len(level) > 1:
         pairs = zip(level[::2], level[1::2], strict=False)
@@ -71,24 +71,39 @@ def residuals(estimator: BaseDPL, X: Any) -> da.Array:
 
 def _rows(X: Any) -> da.Array:
     """X in blocks of whole rows."""
-    x: da.Array = da.asarray(X if is_dask_collection(X) else np.asarray(X))
+    x: da.Array
+    if not is_dask_collection(X):
+        x = da.asarray(samples(X))
+    elif hasattr(X, "columns"):
+        x = X.map_partitions(_partition, list(X.columns), meta=np.empty((0, len(X.columns))))
+    else:
+        x = da.asarray(X)
     if x.ndim != 2:
         raise ValueError(f"X must have a row for each sample, but its shape is {x.shape}")
     return x if x.numblocks[1] == 1 else x.rechunk({1: -1})
+
+
+def _partition(frame: Any, columns: list[Any]) -> Array:
+    # Dask takes it on trust that a partition has the columns of the whole.
+    if list(frame.columns) != columns:
+        raise ValueError(f"a partition of X has the columns {list(frame.columns)}, not {columns}")
+    return samples(frame)
 
 
 def _header(X: Any) -> Any:
     """A frame's column names, or an array's width, as no rows of data."""
     if not hasattr(X, "columns"):
         return np.empty((0, np.shape(X)[1]))
-    import pandas  # only those who have a frame need it
+    if not is_dask_collection(X):
+        return X[:0]
+    import pandas  # only those who have a Dask frame need it
 
     return pandas.DataFrame(columns=X.columns, dtype=float)
 
 
-def _beside(x: da.Array, values: Any, name: str) -> list[Any]:
+def _beside(x: da.Array, values: Any, name: str, read: Callable[[Any], Any]) -> list[Any]:
     """One value for each sample, in the same blocks as x."""
-    vector = da.asarray(values if is_dask_collection(values) else np.asarray(values), chunks=-1)
+    vector = da.asarray(values if is_dask_collection(values) else read(values), chunks=-1)
     if np.isnan(x.shape[0]) or np.isnan(vector.shape[0]):
         # The partitions of a frame have unknown lengths. The library compares each pair.
         if vector.npartitions != x.npartitions:

@@ -7,6 +7,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from distributed import Client, LocalCluster, get_worker
 from numpy.testing import assert_allclose, assert_array_equal
@@ -66,6 +67,41 @@ def test_data_frames(client, digits, fitted):
 def test_pandas_data_in_memory(client, digits, assert_same):
     model = dpl.dask.fit(DPLClassifier(), pd.DataFrame(digits.X), pd.Series(digits.words))
     assert_same(model, DPLClassifier().fit(digits.X, digits.words))
+
+
+@pytest.mark.filterwarnings("ignore:Dask currently has limited support")
+@pytest.mark.parametrize(
+    "hold",
+    [
+        lambda table: dd.from_pandas(table, npartitions=3),
+        lambda table: table,
+        pl.from_pandas,
+    ],
+    ids=["dask", "pandas", "polars"],
+)
+def test_nullable_columns_and_large_ids(client, digits, fitted, hold):
+    frame = pd.DataFrame(digits.X).add_prefix("pixel").astype({"pixel3": "Int8"})
+    table = hold(frame.assign(id=pd.array(digits.y + 2**53)))
+    X = table[list(frame.columns)]
+    model = dpl.dask.fit(DPLClassifier(), X, table["id"])
+    labels = dpl.dask.predict(model, X).compute()
+    assert_array_equal(labels, fitted.predict(digits.X) + 2**53, strict=True)
+    assert list(model.feature_names_in_) == list(frame.columns)
+
+
+def test_a_partition_with_its_columns_in_another_order(client, digits):
+    frame = pd.DataFrame(digits.X).add_prefix("pixel")
+    parts = [frame[:400], frame[400:].iloc[:, ::-1]]
+    X = dd.from_map(lambda i: parts[i], [0, 1], meta=frame[:0], enforce_metadata=False)
+    with pytest.raises(ValueError, match=r"partition of X has the columns \['pixel63'"):
+        dpl.dask.fit(DPLClassifier(), X, da.from_array(digits.y, chunks=((400, 499),)))
+
+
+def test_masked_values_are_refused(client, digits):
+    masked = np.ma.masked_equal(digits.X, 16)
+    for X in masked, da.from_array(masked, chunks=(300, 64), asarray=False):
+        with pytest.raises(ValueError, match="masked"):
+            dpl.dask.fit(DPLClassifier(), X, digits.y)
 
 
 def test_errors(client, digits, fitted):

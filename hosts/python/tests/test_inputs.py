@@ -1,11 +1,13 @@
-"""Data as users hold it gives the result of clean data."""
+"""Samples and weights as users hold them give the result of clean data."""
 
 import tracemalloc
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import sparse
 
 from dpl import DPLClassifier
@@ -32,6 +34,30 @@ CONVERTED = {
     "big-endian": lambda X: X.astype(">f8"),
     "packed": packed,
     "sparse": sparse.csr_array,
+    "int64": lambda X: X.astype(np.int64),
+    "uint64": lambda X: X.astype(np.uint64),
+    "float16": lambda X: X.astype(np.float16),
+    "long double": lambda X: X.astype(np.longdouble),
+    "objects": lambda X: X.astype(object),
+    "nothing masked": lambda X: np.ma.masked_less(X, 0),
+    "rows": list,
+    "sparse uint8": lambda X: sparse.coo_matrix(X.astype(np.uint8)),
+    "big-endian frame": lambda X: pd.DataFrame(X.astype(">f8")),
+    "big-endian float32 frame": lambda X: pd.DataFrame(X.astype(">f4")),
+    "big-endian int16 frame": lambda X: pd.DataFrame(X.astype(">i2")),
+    "frame in both byte orders": lambda X: pd.DataFrame(X).astype({3: ">f8", 4: ">i4"}),
+    "frame with an index": lambda X: pd.DataFrame(X, index=np.arange(len(X))[::-1]),
+    "nullable frame": lambda X: pd.DataFrame(X).convert_dtypes(),
+    "arrow frame": lambda X: pd.DataFrame(X).convert_dtypes(dtype_backend="pyarrow"),
+    "categorical columns": lambda X: pd.DataFrame(X).astype({3: "category", 4: "category"}),
+    "sparse frame": lambda X: pd.DataFrame(X).astype(pd.SparseDtype(float, 0)),
+    "sparse frame filled with 16": lambda X: pd.DataFrame(X).astype(pd.SparseDtype(float, 16)),
+    "polars": lambda X: pl.DataFrame(X),
+    "mixed polars": lambda X: pl.DataFrame(X).cast(
+        {"column_0": pl.Boolean, "column_3": pl.UInt64, "column_4": pl.Int8}
+    ),
+    "polars column of arrays": lambda X: pl.Series(X),
+    "arrow table": lambda X: pa.table({str(j): column for j, column in enumerate(X.T)}),
     "mixed frame": lambda X: pd.DataFrame(X).astype({0: "Int64", 5: "uint8"}),
 }
 
@@ -65,54 +91,68 @@ def test_read_only_memory_maps(digits, fitted, tmp_path, assert_same):
     assert_same(DPLClassifier().fit(*maps), fitted)
 
 
-LABELS = {
-    "bool": np.array([False, True]),
-    "int8": np.array([-128, 5, 127], np.int8),
-    "int64": np.array([-(2**63), 0, 2**63 - 1]),
-    "uint64": np.array([1, 2**63, 2**64 - 1], np.uint64),
-    "float32": np.array([-1, 2, 7], np.float32),
-    "huge floats": np.array([-1e300, 2.0, 1e19]),
-    "text": np.array(["", '%s {0} "\\\n', "猫\0x"]),
+DAYS = np.arange(3).astype("datetime64[D]").astype("datetime64[ms]")
+MASKED = np.ma.masked_equal(np.eye(3), 0)
+UNUSABLE = {
+    "masked": (MASKED, "masked"),
+    "masked rows": (list(MASKED), "masked"),
+    "dates": (DAYS[:, None], "dates"),
+    "durations": (DAYS[:, None] - DAYS, "durations"),
+    "complex": (np.eye(3) * 1j, "Complex"),
+    "bytes": (np.full((3, 2), b"x"), "could not convert"),
+    "records": (np.zeros(3, "f8,f8"), "2D|cast"),
+    "a series": (pd.Series([1.0, 2, 3]), "2-dimensional"),
+    "pandas NA": (pd.DataFrame({"a": pd.array([1, None, 2]), "b": 1.0}), "NaN"),
+    "pandas dates": (pd.DataFrame({"a": DAYS, "b": 1.0}), "dates"),
+    "pandas text": (pd.DataFrame({"a": pd.Categorical(list("xyz")), "b": 1.0}), "'x'|to float"),
+    "sparse NaN": (pd.DataFrame([[1, np.nan]] * 3).astype(pd.SparseDtype(float)), "NaN"),
+    "polars null": (pl.DataFrame({"a": [1, None, 2], "b": 1.0}), "NaN"),
+    "polars dates": (pl.DataFrame({"a": DAYS, "b": 1.0}), "dates"),
+    "polars text": (pl.DataFrame({"a": list("xyz"), "b": 1}).cast({"a": pl.Categorical}), "'x'"),
+    "arrow dates": (pa.table({"a": DAYS}), "dates"),
 }
 
 
-@pytest.mark.parametrize("name", LABELS)
-@pytest.mark.parametrize("method", ["fit", "partial_fit"])
-def test_labels_come_back_in_their_own_type_from_a_file(digits, tmp_path, name, method):
-    classes = LABELS[name]
-    index = digits.y % len(classes)
-    getattr(DPLClassifier(), method)(digits.X, classes[index]).save(tmp_path / "model")
-    labels = DPLClassifier.load(tmp_path / "model").predict(digits.test)
-    expected = classes[DPLClassifier().fit(digits.X, index).predict(digits.test)]
-    assert_array_equal(labels, expected, strict=True)
+@pytest.mark.parametrize("name", UNUSABLE)
+def test_what_is_not_a_matrix_of_numbers_is_refused(name):
+    X, message = UNUSABLE[name]
+    with pytest.raises((ValueError, TypeError), match=message):
+        DPLClassifier().fit(X, [0, 1, 1])
 
 
-@pytest.mark.parametrize("dtype", [object, "string", "category"])
-def test_pandas_text_labels(digits, fitted, dtype):
-    model = DPLClassifier().fit(digits.X, pd.Series(digits.words, dtype=dtype))
-    assert_array_equal(model.predict(digits.test), digits.names[fitted.predict(digits.test)])
+WEIGHTS = {
+    "list": np.ndarray.tolist,
+    "big-endian": lambda w: w.astype(">f8"),
+    "float16": lambda w: w.astype(np.float16),
+    "nullable": lambda w: pd.Series(w, np.arange(len(w))[::-1], "UInt8"),
+    "arrow": lambda w: pd.Series(w, dtype="int64[pyarrow]"),
+    "categorical": pd.Categorical,
+    "polars": pl.Series,
+}
 
 
-@pytest.mark.parametrize("dtype", [object, "Int64", "category"])
-def test_pandas_number_labels(digits, fitted, dtype, assert_same):
-    assert_same(DPLClassifier().fit(digits.X, pd.Series(digits.y, dtype=dtype)), fitted)
+@pytest.mark.parametrize("name", WEIGHTS)
+def test_weights(digits, name, assert_same):
+    X, y, weights = digits.X, digits.y, np.arange(len(digits.y)) % 3 * 2
+    model = DPLClassifier(5).fit(X, y, WEIGHTS[name](weights))
+    assert_same(model, DPLClassifier(5).fit(X, y, weights))
+    assert model.score(X, y, WEIGHTS[name](weights)) == model.score(X, y, weights)
 
 
 @pytest.mark.parametrize(
-    ("y", "message"),
+    ("weights", "message"),
     [
-        (["a", None, "b"], "none missing"),
-        (["a", np.nan, "b"], "none missing"),
-        (pd.Series(["a", None, "b"], dtype="string"), "none missing"),
-        (["a", 1, "b"], "all text or all numbers"),
-        ([1, np.nan, 2], "NaN"),
-        ([0.5, 1, 2], "continuous"),
-        ([1, 2], "2 labels"),
+        (MASKED[0], "masked"),
+        (DAYS, "real numbers"),
+        ([1j, 1, 1], "real numbers"),
+        (pd.Series([1, pd.NA, 1]), "none missing"),
+        (pl.Series([1, None, 1]), "NaN"),
+        (pd.DataFrame([1, 1, 1]), "must be a vector"),
     ],
 )
-def test_bad_labels(y, message):
+def test_bad_weights(weights, message):
     with pytest.raises(ValueError, match=message):
-        DPLClassifier().fit(np.eye(3), y)
+        DPLClassifier().fit(np.eye(3), [0, 1, 1], weights)
 
 
 def test_no_samples_give_no_labels(digits, fitted):

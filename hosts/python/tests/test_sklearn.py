@@ -5,6 +5,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import load_iris
@@ -59,6 +60,17 @@ def test_pickle_keeps_every_bit(digits, fitted, protocol):
     copy = pickle.loads(pickle.dumps(fitted, protocol))
     np.testing.assert_array_equal(copy.residuals(digits.test), fitted.residuals(digits.test))
     np.testing.assert_array_equal(copy.synthesis_, fitted.synthesis_)
+
+
+def test_pickles_of_the_first_release(root):
+    old = pickle.loads((root / "hosts/python/tests/fixtures/release-1.0.pickle").read_bytes())
+    X, y, estimators = old["X"], old["y"], old["estimators"]
+    for name, estimator in estimators.items():
+        held = pd.DataFrame(X, columns=list("abcd")) if name == "fit" else X
+        np.testing.assert_allclose(estimator.residuals(held), old["residuals"][name], atol=1e-6)
+    assert estimators["stream"].partial_fit(X[:1], ["new"]).score(X[1:], y[1:]) == 1
+    assert b"ann" not in pickle.dumps(estimators["dropped"])
+    assert DPLClassifier().fit_statistics(old["statistics"]).score(X, y) == 1
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -1,5 +1,6 @@
 """partial_fit and Statistics give the model of a single fit."""
 
+import inspect
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -140,6 +141,8 @@ def test_classes_ascend_in_every_result_whatever_order_they_came_in(digits):
 def test_displaying_an_estimator_solves_nothing(digits):
     model = DPLClassifier().partial_fit(digits.X, digits.y)
     assert "DPLClassifier" in model._repr_html_()
+    model._repr_mimebundle_()
+    assert "classes_" in dict(inspect.getmembers(model))  # as a debugger or completion does
     assert not model._state.is_solved
     model.predict(digits.test)
     assert "report_" in dir(model)
