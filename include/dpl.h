@@ -38,6 +38,18 @@
 // Element type: `uint8_t`.
 #define DPL_U8 3
 
+// Element type: `int16_t`.
+#define DPL_I16 4
+
+// Element type: `uint16_t`.
+#define DPL_U16 5
+
+// Element type: `int32_t`.
+#define DPL_I32 6
+
+// Element type: `int8_t`.
+#define DPL_I8 7
+
 // The default solver: deterministic, with a certificate when atoms cover every class's rank.
 #define DPL_SOLVER_OPTIMAL 1
 
@@ -190,7 +202,7 @@ typedef struct dpl_matrix {
   ptrdiff_t sample_stride;
   // Elements from one feature to the next. May be zero or negative.
   ptrdiff_t feature_stride;
-  // DPL_F64, DPL_F32 or DPL_U8.
+  // DPL_F64, DPL_F32, DPL_U8, DPL_I8, DPL_U16, DPL_I16 or DPL_I32.
   int32_t dtype;
 } dpl_matrix;
 
@@ -277,9 +289,6 @@ dpl_status dpl_model_shape(const struct dpl_model *model,
 // The K class labels, ascending.
 dpl_status dpl_model_labels(const struct dpl_model *model, int64_t *out, size_t len);
 
-// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
-dpl_status dpl_model_legend(const struct dpl_model *model, const char **legend);
-
 // "" for a sound model. For one that cannot tell its own training classes apart, a message that
 // names the likely cure: show it after training. The text is never freed.
 dpl_status dpl_model_warning(const struct dpl_model *model, const char **warning);
@@ -313,8 +322,56 @@ dpl_status dpl_model_history(const struct dpl_model *model,
 // key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, or that of a score.
 dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *out, size_t len);
 
+// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
+// and statistics made with these options. The hosts keep class names in it.
+dpl_status dpl_options_set_legend(struct dpl_options *options, const char *legend);
+
+// Names a class in the legend, for the models and statistics made with these options. No two
+// classes may have one name. "" takes a name away.
+dpl_status dpl_options_set_name(struct dpl_options *options, int64_t label, const char *name);
+
+// The name of each of the p features, or with a `len` of 0 none. They are copied. Models and
+// statistics keep them, and refuse samples whose options have other names, or another order.
+dpl_status dpl_options_set_feature_names(struct dpl_options *options,
+                                         const char *const *names,
+                                         size_t len);
+
+// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
+dpl_status dpl_model_legend(const struct dpl_model *model, const char **legend);
+
+// The name of the class with this label, or "" if it has none. It lives as long as the model.
+dpl_status dpl_model_name(const struct dpl_model *model, int64_t label, const char **name);
+
+// The name of a feature, or "" if they have none. It lives as long as the model.
+dpl_status dpl_model_feature_name(const struct dpl_model *model, size_t index, const char **name);
+
+// The legend, or "". It lives until the statistics are changed or freed, as do the next two.
+dpl_status dpl_stats_legend(const struct dpl_stats *stats, const char **legend);
+
+// The name of the class with this label, or "" if it has none.
+dpl_status dpl_stats_name(const struct dpl_stats *stats, int64_t label, const char **name);
+
+// The name of a feature, or "" if they have none.
+dpl_status dpl_stats_feature_name(const struct dpl_stats *stats, size_t index, const char **name);
+
+// Sets or changes the name of a class, which keeps its label. No two classes may have one name.
+// "" takes a name away.
+dpl_status dpl_stats_set_name(struct dpl_stats *stats, int64_t label, const char *name);
+
+// The label of the class with this name. DPL_ERROR_DATA if there is none. A class without a name
+// goes by its label in decimal.
+dpl_status dpl_stats_label(const struct dpl_stats *stats, const char *name, int64_t *label);
+
+// A label for a newcomer: one above all that these statistics have ever had.
+dpl_status dpl_stats_unused_label(const struct dpl_stats *stats, int64_t *label);
+
 // New options, all at their defaults. Free them with `dpl_options_free`.
 struct dpl_options *dpl_options_new(void);
+
+// New options to carry on from a model: its settings, fitted feature map, legend and feature
+// names. Changing a setting of the feature map has it fitted anew. Free them with
+// `dpl_options_free`, before or after the model.
+dpl_status dpl_model_options(const struct dpl_model *model, struct dpl_options **options);
 
 // Frees options. NULL is fine.
 void dpl_options_free(struct dpl_options *options);
@@ -350,10 +407,6 @@ dpl_status dpl_options_set_grid(struct dpl_options *options,
                                 const double *values,
                                 size_t len);
 
-// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
-// and statistics made with these options. The hosts keep class names in it.
-dpl_status dpl_options_set_legend(struct dpl_options *options, const char *legend);
-
 // Call `progress` with `user_data` as a job goes, on the calling thread only: when a stage
 // starts and ends, and about every 50 ms between. NULL removes the callback.
 dpl_status dpl_options_set_progress(struct dpl_options *options,
@@ -380,6 +433,15 @@ dpl_status dpl_codes(const struct dpl_model *model,
                      const struct dpl_options *options,
                      double *out,
                      size_t len);
+
+// Each sample as the class with this label sees it: D_k P_k y, in the samples' own units. p values
+// for each sample, sample after sample. DPL_ERROR_UNSUPPORTED for a kernel or a compact model.
+dpl_status dpl_reconstruct(const struct dpl_model *model,
+                           const struct dpl_matrix *x,
+                           int64_t label,
+                           const struct dpl_options *options,
+                           double *out,
+                           size_t len);
 
 // Calibrated probabilities: K values for each sample, whose first largest is the predicted
 // class. DPL_ERROR_UNSUPPORTED unless the model was calibrated or tuned.
@@ -463,17 +525,18 @@ dpl_status dpl_options_set_degree(struct dpl_options *options, size_t degree);
 // Default 3500.
 dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
 
-// New, empty statistics. They keep the options' normalising, bias, kernel and legend; the first
-// batch fixes p. A kernel, or DPL_BIAS_AUTO, needs `dpl_options_set_landmark_samples`, since it
-// must not depend on the order of the batches. Free them with `dpl_stats_free`.
+// New, empty statistics. They keep the options' scaling, kernel, legend and feature names; the
+// first batch fixes p. A kernel, standardizing or DPL_BIAS_AUTO must not depend on the order of
+// the batches, so it needs `dpl_options_set_landmark_samples` or `dpl_model_options`. Given a
+// model's options they remember its other settings too. Free them with `dpl_stats_free`.
 dpl_status dpl_stats_new(const struct dpl_options *options, struct dpl_stats **stats);
 
 // Frees statistics. NULL is fine.
 void dpl_stats_free(struct dpl_stats *stats);
 
 // Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is
-// rejected or cancelled changes nothing. Only the options' threads, memory limit and progress
-// callback apply.
+// rejected or cancelled changes nothing. Only the options' threads, memory limit, progress
+// callback and feature names apply.
 dpl_status dpl_stats_add(struct dpl_stats *stats,
                          const struct dpl_matrix *x,
                          const int64_t *labels,
@@ -483,7 +546,8 @@ dpl_status dpl_stats_add(struct dpl_stats *stats,
                          const struct dpl_options *options);
 
 // Adds everything in `other` to `stats`, or on failure nothing. They must be two handles that
-// agree on features, normalising, bias and kernel, and on the legend if both have one.
+// agree on features, scaling and kernel, and on what labels mean if both have a legend.
+// Landmarks that either has dropped are dropped.
 dpl_status dpl_stats_merge(struct dpl_stats *stats,
                            const struct dpl_stats *other,
                            const struct dpl_options *options);
@@ -505,7 +569,22 @@ dpl_status dpl_stats_add_named(struct dpl_stats *stats,
                                size_t n_weights,
                                const struct dpl_options *options);
 
-// Forgets the class with this label, and its name. It is an error if there is none.
+// Takes out samples that were added with these labels and at least these weights (or NULL and 0).
+// A class that loses all its samples is dropped. If a sample plainly was never added, the result
+// is DPL_ERROR_DATA and nothing changes.
+dpl_status dpl_stats_remove(struct dpl_stats *stats,
+                            const struct dpl_matrix *x,
+                            const int64_t *labels,
+                            size_t n_labels,
+                            const double *weights,
+                            size_t n_weights,
+                            const struct dpl_options *options);
+
+// Makes two classes one, with the label and name of `into`. Those of `from` are retired.
+dpl_status dpl_stats_merge_classes(struct dpl_stats *stats, int64_t into, int64_t from);
+
+// Forgets the class with this label, its name, and the kernel's landmarks that were its samples.
+// It is an error if there is none of these, or if no landmark would be left.
 dpl_status dpl_stats_drop(struct dpl_stats *stats, int64_t label);
 
 // Gives the K classes, in their present order, new distinct labels, and replaces the legend.
@@ -517,7 +596,7 @@ dpl_status dpl_stats_relabel(struct dpl_stats *stats,
 
 // Trains the model that `dpl_train_weighted` would give on all the samples added. Normalising,
 // bias, kernel and legend come from the statistics; options that contradict the first three
-// are an error.
+// are an error. Settings that the options leave unset are those that the statistics remember.
 dpl_status dpl_stats_train(const struct dpl_stats *stats,
                            const struct dpl_options *options,
                            struct dpl_model **model);
@@ -530,9 +609,6 @@ dpl_status dpl_stats_labels(const struct dpl_stats *stats, int64_t *out, size_t 
 
 // The total weight of each of the K classes: its number of samples, if no weights were given.
 dpl_status dpl_stats_weights(const struct dpl_stats *stats, double *out, size_t len);
-
-// The legend, or "". It lives until the statistics are changed or freed.
-dpl_status dpl_stats_legend(const struct dpl_stats *stats, const char **legend);
 
 // The message of this thread's last failed call, valid until its next one. Never NULL.
 const char *dpl_last_error(void);
@@ -571,6 +647,16 @@ dpl_status dpl_tune(const struct dpl_matrix *x,
                     size_t n_folds,
                     const struct dpl_options *options,
                     struct dpl_model **model);
+
+// Each sample's residuals under a model trained without it and its copies: K values for each
+// sample, sample after sample. A class that has no other sample gives infinity. A sample whose
+// own class's residual is far above the least is likely mislabelled.
+dpl_status dpl_held_out_residuals(const struct dpl_matrix *x,
+                                  const int64_t *labels,
+                                  size_t n_labels,
+                                  const struct dpl_options *options,
+                                  double *out,
+                                  size_t len);
 
 // Builds a linear model from dictionaries trained elsewhere. Each matrix has K * m "samples" of
 // p features, class after class in the order of the K distinct `labels`: the columns of each

@@ -14,6 +14,7 @@
 #include <iostream>
 #include <iterator>
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -88,10 +89,26 @@ inline std::string utf8(const std::filesystem::path &path) {
 }
 
 template <class T> constexpr std::int32_t dtype() {
-    constexpr bool f64 = std::is_same_v<T, double>, f32 = std::is_same_v<T, float>;
-    static_assert(f64 || f32 || std::is_same_v<T, std::uint8_t>,
-                  "samples must be double, float or uint8_t");
-    return f64 ? DPL_F64 : f32 ? DPL_F32 : DPL_U8;
+    constexpr std::int32_t code = std::is_same_v<T, double>          ? DPL_F64
+                                  : std::is_same_v<T, float>         ? DPL_F32
+                                  : std::is_same_v<T, std::uint8_t>  ? DPL_U8
+                                  : std::is_same_v<T, std::int8_t>   ? DPL_I8
+                                  : std::is_same_v<T, std::uint16_t> ? DPL_U16
+                                  : std::is_same_v<T, std::int16_t>  ? DPL_I16
+                                  : std::is_same_v<T, std::int32_t>  ? DPL_I32
+                                                                     : 0;
+    static_assert(code != 0,
+                  "samples must be double, float, int32_t, or 8-bit or 16-bit integers");
+    return code;
+}
+
+// The names of p features, or nothing if they have none.
+template <class Function, class Handle>
+std::vector<std::string> feature_names(Function function, const Handle *handle, std::size_t p) {
+    std::vector<std::string> names;
+    for (std::size_t j = 0; j < p; j++) names.emplace_back(fetch<const char *>(function, handle, j));
+    if (names == std::vector<std::string>(p)) names.clear();
+    return names;
 }
 
 } // namespace detail
@@ -202,6 +219,16 @@ public:
         return set(dpl_options_set_legend, detail::c_string("legend", text));
     }
 
+    Options &name(std::int64_t label, const std::string &text) {
+        return set(dpl_options_set_name, label, detail::c_string("name", text));
+    }
+
+    Options &feature_names(const std::vector<std::string> &names) {
+        std::vector<const char *> texts;
+        for (const std::string &text : names) texts.push_back(detail::c_string("a name", text));
+        return set(dpl_options_set_feature_names, texts.data(), texts.size());
+    }
+
     /// Calls function(std::string_view stage, double fraction) on the calling thread. It returns
     /// nothing, or a bool that is true to go on. If it throws, the job stops and its caller gets
     /// the exception.
@@ -234,6 +261,8 @@ public:
     const dpl_options *get() const noexcept { return handle_.get(); }
 
 private:
+    friend class Model;
+
     template <class Setter, class... Args> Options &set(Setter setter, Args... args) {
         if (!handle_) handle_.reset(dpl_options_new());
         detail::call(setter, handle_.get(), args...);
@@ -330,6 +359,20 @@ public:
         return apply(dpl_familiarity, 1, x, options);
     }
 
+    /// Each sample as one class sees it, in the samples' own units: p values for each.
+    std::vector<double> reconstruct(const Matrix &x, std::int64_t label,
+                                    const Options &options = {}) const {
+        return detail::fill<double>(x.n_samples * n_features(), dpl_reconstruct, get(), &x, label,
+                                    options.get());
+    }
+
+    /// Options to carry on with: the model's settings, fitted feature map and names.
+    Options options() const {
+        Options out;
+        out.handle_.reset(detail::fetch<dpl_options *>(dpl_model_options, get()));
+        return out;
+    }
+
     /// A calibrated copy, from samples that this model was not trained on.
     [[nodiscard]] Model calibrate(const Matrix &x, const List<std::int64_t> &labels,
                                   const Options &options = {}) const {
@@ -351,6 +394,15 @@ public:
     }
 
     std::string legend() const { return detail::fetch<const char *>(dpl_model_legend, get()); }
+
+    /// Empty for a class without a name.
+    std::string name(std::int64_t label) const {
+        return detail::fetch<const char *>(dpl_model_name, get(), label);
+    }
+
+    std::vector<std::string> feature_names() const {
+        return detail::feature_names(dpl_model_feature_name, get(), n_features());
+    }
 
     /// Empty, unless the model cannot tell its own training classes apart. Then it names the cure.
     std::string warning() const { return detail::fetch<const char *>(dpl_model_warning, get()); }
@@ -445,6 +497,14 @@ inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const Optio
     return tune(x, labels, {}, {}, options);
 }
 
+/// Each sample's residuals under a model trained without it: K values for each.
+inline std::vector<double> held_out_residuals(const Matrix &x, const List<std::int64_t> &labels,
+                                              const Options &options = {}) {
+    const std::set<std::int64_t> classes(labels.data(), labels.data() + labels.size());
+    return detail::fill<double>(labels.size() * classes.size(), dpl_held_out_residuals, &x,
+                                labels.data(), labels.size(), options.get());
+}
+
 /// What training needs to know of the samples added so far. Each method is the dpl_stats_
 /// function of its name.
 class Statistics {
@@ -495,7 +555,35 @@ public:
         detail::call(dpl_stats_merge_named, get(), other.get(), options.get());
     }
 
+    /// Adds samples of the class with this name, which may be a newcomer. Returns its label.
+    std::int64_t enrol(const Matrix &x, const std::string &text) {
+        const std::vector<std::int64_t> zeros(x.n_samples);
+        if (zeros.empty() || text.empty()) {
+            throw Error(DPL_ERROR_ARGUMENT, "enrolling needs a name and at least one sample");
+        }
+        add_named(x, zeros, {}, Options().name(0, text));
+        return label(text);
+    }
+
+    void remove(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
+                const Options &options = {}) {
+        detail::call(dpl_stats_remove, get(), &x, labels.data(), labels.size(), weights.data(),
+                     weights.size(), options.get());
+    }
+
+    void remove(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
+        remove(x, labels, {}, options);
+    }
+
+    void merge_classes(std::int64_t into, std::int64_t from) {
+        detail::call(dpl_stats_merge_classes, get(), into, from);
+    }
+
     void drop(std::int64_t label) { detail::call(dpl_stats_drop, get(), label); }
+
+    void set_name(std::int64_t label, const std::string &text) {
+        detail::call(dpl_stats_set_name, get(), label, detail::c_string("name", text));
+    }
 
     void relabel(const List<std::int64_t> &labels, const std::string &legend) {
         detail::call(dpl_stats_relabel, get(), labels.data(), labels.size(),
@@ -518,6 +606,23 @@ public:
     }
 
     std::string legend() const { return detail::fetch<const char *>(dpl_stats_legend, get()); }
+
+    /// Empty for a class without a name.
+    std::string name(std::int64_t label) const {
+        return detail::fetch<const char *>(dpl_stats_name, get(), label);
+    }
+
+    std::int64_t label(const std::string &text) const {
+        return detail::fetch<std::int64_t>(dpl_stats_label, get(), detail::c_string("name", text));
+    }
+
+    std::int64_t unused_label() const {
+        return detail::fetch<std::int64_t>(dpl_stats_unused_label, get());
+    }
+
+    std::vector<std::string> feature_names() const {
+        return detail::feature_names(dpl_stats_feature_name, get(), n_features());
+    }
 
     /// The handle, for the C API. The Statistics still own it.
     dpl_stats *get() noexcept { return handle_.get(); }

@@ -63,6 +63,14 @@ impl Error {
         )
     }
 
+    pub(crate) fn unmergeable(difference: &str) -> Self {
+        Self::Data(format!("the statistics cannot be merged: they differ in {difference}"))
+    }
+
+    pub(crate) fn no_class(label: i64) -> Self {
+        Self::Data(format!("there is no class with label {label}"))
+    }
+
     pub(crate) fn setting(name: &'static str, value: impl Debug, rule: impl Into<String>) -> Self {
         Self::Setting { name, value: format!("{value:?}"), rule: rule.into() }
     }

@@ -1,11 +1,11 @@
 //! What the caller asks for. Every value is checked as it is set.
 
+use crate::data::{FeatureNames, Legend, Reference, Samples};
 use crate::error::{Error, Result};
-use crate::job::{Controls, Stage};
+use crate::job::{Call, Controls, Stage, memory};
+use crate::linalg::zeros;
 use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, Plan, Solver};
-use std::{ffi::CString, mem::discriminant, ops::ControlFlow, sync::Arc};
-
-const MAX_LEGEND_BYTES: usize = 1 << 20;
+use std::{mem::discriminant, ops::ControlFlow, sync::Arc};
 
 /// Settings for training, and the threads, memory and progress callback of any call.
 /// `docs/settings.md` gives the defaults and advice.
@@ -14,9 +14,8 @@ pub struct Options {
     pub(crate) model: Asked,
     pub(crate) plan: Plan,
     pub(crate) controls: Controls,
-    /// The samples, as columns, that the feature map is to be fitted on.
-    pub(crate) reference: Option<Arc<nalgebra::DMatrix<f64>>>,
-    pub(crate) legend: CString,
+    pub(crate) reference: Option<Arc<Reference>>,
+    pub(crate) legend: Legend,
 }
 
 fn require<T: std::fmt::Debug>(valid: bool, name: &'static str, value: T, rule: &str) -> Result<T> {
@@ -31,7 +30,7 @@ fn non_negative(name: &'static str, value: f64) -> Result<f64> {
     require(value >= 0.0 && value.is_finite(), name, value, "finite and at least 0")
 }
 
-pub fn at_least(least: usize, name: &'static str, value: usize) -> Result<usize> {
+fn at_least(least: usize, name: &'static str, value: usize) -> Result<usize> {
     require(value >= least, name, value, &format!("at least {least}"))
 }
 
@@ -42,13 +41,6 @@ fn valid_bias(bias: Bias) -> Result<Bias> {
         }
         _ => Ok(bias),
     }
-}
-
-pub fn valid_legend(legend: &str) -> Result<CString> {
-    let valid = CString::new(legend).ok().filter(|_| legend.len() <= MAX_LEGEND_BYTES);
-    valid.ok_or_else(|| {
-        Error::setting("the legend's length", legend.len(), "at most 1 MiB, without NUL")
-    })
 }
 
 /// Defines a setter that stores its checked argument in a part of the options, or one that needs
@@ -102,8 +94,6 @@ impl Options {
         /// The most samples that a search cross-validates.
         set_search_samples(plan; search_samples: usize) =
             at_least(4, "search_samples", search_samples);
-        /// Text that says what the labels stand for, kept in models and statistics.
-        set_legend(; legend: &str) = valid_legend(legend);
     }
 
     setters! {
@@ -125,6 +115,40 @@ impl Options {
         set_threads(controls; threads: usize);
         /// The most bytes a call may need. 0 is what the process can get.
         set_memory_limit(controls; memory_limit: usize);
+    }
+
+    /// Use a copy of these samples as the kernel's landmarks.
+    pub fn set_landmark_samples(&mut self, x: &Samples) -> Result<&mut Self> {
+        let (n, p) = (at_least(1, "the number of landmarks", x.n_samples())?, x.n_features());
+        if p == 0 {
+            return Err(Error::Data("landmarks has 0 features".into()));
+        }
+        let call = Call::new(&self.controls);
+        call.admit(n as f64 * (p as f64 + 1.0), 0.0)?;
+        x.check("landmarks", f64::MAX, call.job().uncancellable())?;
+        let mut copy = zeros(p, n)?;
+        x.gather(&memory::collect(0..n)?, copy.as_mut_slice(), p);
+        self.reference = Some(Arc::new(Reference::Samples(copy)));
+        Ok(self)
+    }
+
+    /// Text that says what the labels stand for, kept in models and statistics.
+    pub fn set_legend(&mut self, legend: &str) -> Result<&mut Self> {
+        self.legend = self.legend.with_text(legend)?;
+        Ok(self)
+    }
+
+    /// The name of a class, which goes into the legend. "" takes it away.
+    pub fn set_name(&mut self, label: i64, name: &str) -> Result<&mut Self> {
+        self.legend = self.legend.named(&[], label, name)?;
+        Ok(self)
+    }
+
+    /// The name of each feature, or none. Models and statistics keep them, and refuse samples that
+    /// come with others.
+    pub fn set_feature_names(&mut self, names: &[impl AsRef<str>]) -> Result<&mut Self> {
+        self.legend.features = FeatureNames::new(names)?;
+        Ok(self)
     }
 
     /// The values that a search tries for one setting.

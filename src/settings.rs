@@ -62,6 +62,15 @@ pub struct Settings {
     pub balanced: bool,
 }
 
+impl Settings {
+    /// Whether settings from a file are ones that options would have taken.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.atoms.min(self.max_iterations) > 0
+            && self.tau.min(self.gamma) > 0.0
+            && self.lambda.min(self.tolerance).min(self.change_tolerance) >= 0.0
+    }
+}
+
 /// The model settings that the caller set. `None` takes the default, or is left to a search.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Asked {
@@ -69,12 +78,12 @@ pub struct Asked {
     pub tau: Option<f64>,
     pub lambda: Option<f64>,
     pub gamma: Option<f64>,
-    pub solver: Solver,
+    pub solver: Option<Solver>,
     pub max_iterations: Option<usize>,
     pub tolerance: Option<f64>,
-    pub change_tolerance: f64,
-    pub seed: u32,
-    pub balanced: bool,
+    pub change_tolerance: Option<f64>,
+    pub seed: Option<u32>,
+    pub balanced: Option<bool>,
     pub map: Mapping,
 }
 
@@ -93,18 +102,44 @@ pub struct Mapping {
 impl Asked {
     /// The settings for classes whose largest rank is `rank`.
     pub fn settings(&self, rank: usize) -> Settings {
-        let rounds = if self.solver == Solver::Paper { 20 } else { 100 };
+        let solver = self.solver.unwrap_or_default();
+        let rounds = if solver == Solver::Paper { 20 } else { 100 };
         Settings {
             atoms: self.atoms.unwrap_or(rank.clamp(1, MOST_DEFAULT_ATOMS)),
             tau: self.tau.unwrap_or(0.05),
             lambda: self.lambda.unwrap_or(3e-3),
             gamma: self.gamma.unwrap_or(1e-4),
-            solver: self.solver,
+            solver,
             max_iterations: self.max_iterations.unwrap_or(rounds),
             tolerance: self.tolerance.unwrap_or(1e-6),
-            change_tolerance: self.change_tolerance,
-            seed: self.seed,
-            balanced: self.balanced,
+            change_tolerance: self.change_tolerance.unwrap_or(0.0),
+            seed: self.seed(),
+            balanced: self.balanced(),
+        }
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.seed.unwrap_or(0)
+    }
+
+    pub fn balanced(&self) -> bool {
+        self.balanced.unwrap_or(false)
+    }
+
+    /// These, with `earlier` settings in place of the defaults.
+    pub fn or(&self, earlier: &Settings) -> Self {
+        Self {
+            atoms: self.atoms.or(Some(earlier.atoms)),
+            tau: self.tau.or(Some(earlier.tau)),
+            lambda: self.lambda.or(Some(earlier.lambda)),
+            gamma: self.gamma.or(Some(earlier.gamma)),
+            solver: self.solver.or(Some(earlier.solver)),
+            max_iterations: self.max_iterations.or(Some(earlier.max_iterations)),
+            tolerance: self.tolerance.or(Some(earlier.tolerance)),
+            change_tolerance: self.change_tolerance.or(Some(earlier.change_tolerance)),
+            seed: self.seed.or(Some(earlier.seed)),
+            balanced: self.balanced.or(Some(earlier.balanced)),
+            map: self.map,
         }
     }
 }

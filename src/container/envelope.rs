@@ -46,3 +46,10 @@ impl Number for f32 {
         self.is_finite()
     }
 }
+
+impl Number for u8 {
+    const DTYPE: Dtype = Dtype::U8;
+    fn is_sound(self) -> bool {
+        true
+    }
+}

@@ -2,8 +2,8 @@
 //! Another release or processor fits the same map with other rounding, which must not matter.
 
 use super::features::FeatureMap;
-use super::landmarks::Points;
 use super::standardizer::Standardizer;
+use crate::linalg::Dense;
 
 const ROUNDING: f64 = 1e-10;
 
@@ -30,21 +30,30 @@ impl FeatureMap {
         })
     }
 
+    /// The positions, here and there, of the landmarks that neither map has dropped.
+    pub fn shared_landmarks(&self, other: &Self) -> (Vec<usize>, Vec<usize>) {
+        let there = |place| other.sources.binary_search_by_key(&place, |source| source.place).ok();
+        let both = self.sources.iter().enumerate();
+        both.filter_map(|(i, source)| Some((i, there(source.place)?))).unzip()
+    }
+
     fn same_kernel(&self, other: &Self) -> bool {
-        let Some((a, b)) = self.landmarks.as_ref().zip(other.landmarks.as_ref()) else {
+        let Some(((x, y), (f, g))) =
+            self.points().zip(other.points()).zip(self.function().zip(other.function()))
+        else {
             return self.landmarks.is_none() && other.landmarks.is_none();
         };
-        let (Points::Double(x), Points::Double(y)) = (&a.points, &b.points) else { return false };
-        let (f, g) = (a.function, b.function);
-        // Format 1 has no origin, so compare the landmarks from where both were measured.
-        let origin = |map: &Self, i: usize| {
-            map.scaling.origin.as_ref().map_or(0.0, |origin| origin[i % x.rows])
+        // Their origins may differ, so compare the landmarks from where both were measured.
+        let origin = |map: &Self, i: usize| map.scaling.origin.as_ref().map_or(0.0, |o| o[i]);
+        let same = |(&a, &b): (&usize, &usize)| {
+            let apart = |i| (x.col(a)[i] - y.col(b)[i]) + (origin(self, i) - origin(other, i));
+            (0..x.rows).all(|i| apart(i).abs() <= ROUNDING * f.spread.sqrt())
         };
-        let apart = |i: usize| ((x[i] - y[i]) + (origin(self, i) - origin(other, i))).abs();
-        (f.kind, f.width, f.degree, x.rows, x.columns)
-            == (g.kind, g.width, g.degree, y.rows, y.columns)
+        let (here, there) = self.shared_landmarks(other);
+        (f.kind, f.width, f.degree, x.rows) == (g.kind, g.width, g.degree, y.rows)
             && close(f.spread, g.spread)
-            && (0..x.len()).all(|i| apart(i) <= ROUNDING * f.spread.sqrt())
+            && !here.is_empty()
+            && here.iter().zip(&there).all(same)
     }
 }
 

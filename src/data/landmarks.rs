@@ -18,6 +18,21 @@ pub enum Points {
     Single(Block<f32>),
 }
 
+/// Where a landmark came from.
+#[derive(Clone, Copy)]
+pub struct Source {
+    /// Its position among the landmarks before any was dropped.
+    pub place: i64,
+    /// The class that it is a sample of, if that is known.
+    pub owner: Option<i64>,
+}
+
+impl Source {
+    pub fn all(owners: impl Iterator<Item = Option<i64>>) -> Vec<Self> {
+        owners.zip(0..).map(|(owner, place)| Self { place, owner }).collect()
+    }
+}
+
 pub fn squares(values: &[f64], rows: usize) -> Vec<f64> {
     values.chunks(rows).map(|y| dot(y, y)).collect()
 }
@@ -63,9 +78,26 @@ impl Landmarks {
         Ok(own)
     }
 
+    /// A copy of the points in double precision.
+    pub fn widened(&self, job: Job) -> Result<Block> {
+        let single = match &self.points {
+            Points::Double(points) => return Block::copy(points.v(), job),
+            Points::Single(points) => points,
+        };
+        let (mut wide, unit) =
+            (Block::zeros(single.rows, single.columns, job)?, unit(&self.function));
+        wide.iter_mut().zip(single.iter()).for_each(|(out, &value)| *out = f64::from(value) / unit);
+        Ok(wide)
+    }
+
+    /// The points, unless they are a compact model's.
+    pub fn exact(&self) -> Option<&Block> {
+        if let Points::Double(points) = &self.points { Some(points) } else { None }
+    }
+
     /// The same landmarks in single precision, if they are not that already.
     pub fn narrowed(&self, job: Job) -> Result<Option<Self>> {
-        let Points::Double(points) = &self.points else { return Ok(None) };
+        let Some(points) = self.exact() else { return Ok(None) };
         let (mut single, unit) =
             (Block::zeros(points.rows, points.columns, job)?, unit(&self.function));
         single.iter_mut().zip(points.iter()).for_each(|(out, value)| *out = (value * unit) as f32);

@@ -1,146 +1,170 @@
-//! What labels stand for. `docs/formats.md` describes the JSON that hosts keep in a legend.
+//! What labels and features stand for. It goes from options to statistics to models.
 
+use super::feature_names::FeatureNames;
+use super::table::{Table, Value, is_text};
 use crate::error::{Error, Result};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::{CStr, CString};
+use std::sync::{Arc, OnceLock};
 
-/// What one label stands for.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Value {
-    Whole(i128),
-    /// The bits of an f64.
-    Real(u64),
-    Text(String),
+const MAX_BYTES: usize = 1 << 20;
+
+/// A text, and what has been read from it.
+#[derive(Default)]
+struct Text {
+    bytes: CString,
+    table: Table,
+    names: OnceLock<BTreeMap<i64, CString>>,
 }
 
-impl Value {
-    fn parse(name: &str, kind: &str) -> Option<Self> {
-        let real = match kind {
-            "char" | "string" => return Some(Self::Text(name.into())),
-            "float32" => name.parse::<f32>().ok()?.into(),
-            "float64" => name.parse::<f64>().ok()?,
-            _ => return name.parse().ok().map(Self::Whole),
-        };
-        let whole = real.fract() == 0.0 && real.abs() < 1e38;
-        Some(if whole { Self::Whole(real as i128) } else { Self::Real(real.to_bits()) })
+#[derive(Clone, Default)]
+pub struct Legend {
+    text: Arc<Text>,
+    /// No label up to this one may go to a new name.
+    pub retired: Option<i64>,
+    pub features: FeatureNames,
+}
+
+impl Legend {
+    pub fn with_text(&self, text: &str) -> Result<Self> {
+        let table = Table::read(text);
+        let listed = table.rest.get("next").and_then(|next| next.as_i64()?.checked_sub(1));
+        Ok(Self { retired: self.retired.max(listed), ..self.with(text, table)? })
     }
 
-    fn fits(&self, kind: &str) -> bool {
-        let bits =
-            |prefix| kind.strip_prefix(prefix)?.parse().ok().filter(|b: &u8| (8..=64).contains(b));
-        match (self, bits("int"), bits("uint")) {
-            (Self::Text(_), ..) => matches!(kind, "char" | "string"),
-            (Self::Real(x), ..) if kind == "float32" => {
-                f64::from(f64::from_bits(*x) as f32).to_bits() == *x
+    fn with_table(&self, table: Table) -> Result<Self> {
+        if table == self.text.table {
+            return Ok(self.clone());
+        }
+        self.with(&serde_json::to_string(&table).unwrap_or_default(), table)
+    }
+
+    fn with(&self, text: &str, table: Table) -> Result<Self> {
+        let bytes =
+            CString::new(text).ok().filter(|_| text.len() <= MAX_BYTES).ok_or_else(|| {
+                Error::setting("the legend's length", text.len(), "at most 1 MiB, without NUL")
+            })?;
+        Ok(Self { text: Arc::new(Text { bytes, table, names: OnceLock::new() }), ..self.clone() })
+    }
+
+    pub fn c_text(&self) -> &CStr {
+        &self.text.bytes
+    }
+
+    pub fn text(&self) -> &str {
+        self.c_text().to_str().unwrap_or_default()
+    }
+
+    pub fn c_name(&self, label: i64) -> Option<&CStr> {
+        let own = |(label, name)| (label, CString::new(name).unwrap_or_default());
+        let names = self.text.names.get_or_init(|| self.text.table.names().map(own).collect());
+        names.get(&label).map(CString::as_c_str)
+    }
+
+    pub fn name(&self, label: i64) -> Option<&str> {
+        self.c_name(label)?.to_str().ok()
+    }
+
+    /// The label, of `classes` or of those with names, that stands for `name`.
+    pub fn label_of(&self, classes: &[i64], name: &str) -> Option<i64> {
+        let table = &self.text.table;
+        let value = Value::parse(name, &table.kind)?;
+        table.values(classes).into_iter().find(|entry| entry.1 == value).map(|entry| entry.0)
+    }
+
+    /// The least label above `classes`, all that have names, and all that were retired.
+    pub fn unused_label(&self, classes: impl Iterator<Item = i64>) -> Result<i64> {
+        let highest = classes.chain(self.text.table.names().map(|entry| entry.0)).max();
+        above(highest.max(self.retired))
+    }
+
+    /// Gives `label` a name that none of `classes` goes by, or takes its name away with "".
+    pub fn named(&self, classes: &[i64], label: i64, name: &str) -> Result<Self> {
+        let (table, own) = (&self.text.table, label.to_string());
+        let wanted = if name.is_empty() { &own } else { name };
+        let listed = table.names().find(|entry| entry.1 == wanted).map(|entry| entry.0);
+        let unnamed = |other: &i64| other.to_string() == wanted && self.c_name(*other).is_none();
+        let taken = listed.or(wanted.parse().ok().filter(|l| classes.contains(l) && unnamed(l)));
+        if let Some(other) = taken.filter(|&other| other != label) {
+            return Err(Error::Data(format!(
+                "the class with label {other} already goes by {wanted:?}: merge the two if they are one"
+            )));
+        }
+        if name.contains('\0') {
+            return Err(Error::setting("a name", name, "without NUL"));
+        }
+        let kind = if name.is_empty() || is_text(&table.kind) { &table.kind } else { "string" };
+        let new = (!name.is_empty()).then(|| (label, name.into()));
+        self.with_table(table.with(kind, self.names_but(label).chain(new)))
+    }
+
+    fn names_but(&self, label: i64) -> impl Iterator<Item = (i64, String)> {
+        let others = self.text.table.names().filter(move |entry| entry.0 != label);
+        others.map(|(label, name)| (label, name.into()))
+    }
+
+    /// Without a class's name, and with its label retired.
+    pub fn without(&self, label: i64) -> Result<Self> {
+        let table = self.text.table.with(&self.text.table.kind, self.names_but(label));
+        Ok(Self { retired: self.retired.max(Some(label)), ..self.with_table(table)? })
+    }
+
+    /// Ours with the names of their `classes`, if the two agree on what every label means.
+    pub fn unite(&self, other: &Self, classes: &[i64]) -> Result<Self> {
+        let (ours, theirs) = (&self.text.table, &other.text.table);
+        let united = Self { retired: self.retired.max(other.retired), ..self.clone() };
+        if self.text().is_empty() {
+            return Ok(Self { text: other.text.clone(), ..united });
+        } else if other.text().is_empty() || other.text() == self.text() {
+            return Ok(united);
+        }
+        let joining = theirs.names().filter(|entry| classes.binary_search(&entry.0).is_ok());
+        let pairs = BTreeSet::from_iter(ours.names().chain(joining));
+        let (labels, names): (BTreeSet<_>, BTreeSet<_>) = pairs.iter().copied().unzip();
+        let one_to_one = labels.len() == pairs.len() && names.len() == pairs.len();
+        if !(one_to_one && is_text(&ours.kind) && is_text(&theirs.kind)) {
+            return Err(Error::unmergeable(
+                "legend, so their labels may mean different things: merge them by name, or relabel them first",
+            ));
+        }
+        united.with_table(ours.with(&ours.kind, pairs.into_iter().map(|(l, n)| (l, n.into()))))
+    }
+
+    /// Matches their classes to ours by what they stand for. Returns our label for each of theirs,
+    /// and our legend with the newcomers in it. Our classes keep their labels.
+    pub fn join(&self, ours: &[i64], other: &Self, theirs: &[i64]) -> Result<(Vec<i64>, Self)> {
+        let (table, other) = (&self.text.table, &other.text.table);
+        let (mut values, joining) = (table.values(ours), other.values(theirs));
+        let mut listed = Vec::from_iter(table.names().map(|entry| entry.0));
+        let mut known = BTreeMap::from_iter(values.iter().map(|(&l, v)| (v.clone(), l)));
+        let (mut labels, mut highest) = (Vec::new(), self.retired);
+        for value in theirs.iter().map(|label| &joining[label]) {
+            let own = if let Value::Whole(n) = value { i64::try_from(*n).ok() } else { None };
+            let free = known.get(value).copied().or(own.filter(|own| !values.contains_key(own)));
+            highest = highest.max(values.keys().next_back().copied());
+            let label = free.map_or_else(|| above(highest), Ok)?;
+            if values.insert(label, value.clone()).is_none() && own != Some(label) {
+                listed.push(label);
             }
-            (Self::Real(_), ..) => kind == "float64",
-            (Self::Whole(n), Some(bits), _) => (-1..=0).contains(&(n >> (bits - 1))),
-            (Self::Whole(n), _, Some(bits)) => n >> bits == 0,
-            (&Self::Whole(n), ..) => match kind {
-                "bool" => n >> 1 == 0,
-                "float32" => n as f32 as i128 == n,
-                _ => kind == "float64" && n as f64 as i128 == n,
-            },
+            known.insert(value.clone(), label);
+            labels.push(label);
         }
-    }
 
-    fn name(&self) -> String {
-        match self {
-            Self::Whole(n) => n.to_string(),
-            Self::Real(x) => format!("{:?}", f64::from_bits(*x)),
-            Self::Text(text) => text.clone(),
-        }
-    }
-}
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Table {
-    #[serde(rename = "type")]
-    kind: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    labels: Vec<i64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    names: Vec<String>,
-    /// No dropped class had this label or a higher one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next: Option<i64>,
-    /// What other programs keep here.
-    #[serde(flatten)]
-    rest: serde_json::Map<String, serde_json::Value>,
-}
-
-impl Table {
-    /// Any other text means plain integers. It moves to `note` if the table has to be written.
-    fn read(legend: &str) -> Self {
-        let sound = |table: &Self| {
-            let known =
-                [Value::Whole(0), Value::Text(String::new())].iter().any(|v| v.fits(&table.kind));
-            let parses = |name: &String| Value::parse(name, &table.kind).is_some();
-            known && table.labels.len() == table.names.len() && table.names.iter().all(parses)
-        };
-        serde_json::from_str(legend).ok().filter(sound).unwrap_or_else(|| {
-            let note = (!legend.is_empty()).then(|| ("note".into(), legend.into()));
-            Self { kind: "int64".into(), rest: note.into_iter().collect(), ..Self::default() }
-        })
-    }
-
-    /// The values of `labels`, and of the labels that have names.
-    fn values(&self, labels: &[i64]) -> BTreeMap<i64, Value> {
-        let unnamed =
-            labels.iter().map(|&label| match Value::parse(&label.to_string(), &self.kind) {
-                Some(text @ Value::Text(_)) => (label, text),
-                _ => (label, Value::Whole(label.into())),
-            });
-        let names = self.names.iter().filter_map(|name| Value::parse(name, &self.kind));
-        unnamed.chain(self.labels.iter().copied().zip(names)).collect()
-    }
-
-    fn write(self, old: &str) -> String {
-        let same = self == Self::read(old);
-        if same { old.into() } else { serde_json::to_string(&self).unwrap_or_default() }
+        // The first batch sets the type, which changes only when a label does not fit it.
+        let mut kinds = [&table.kind, &other.kind, "float64", "int64"];
+        kinds.swap(0, usize::from(ours.is_empty() && !theirs.is_empty()));
+        let kind = kinds.iter().find(|kind| values.values().all(|value| value.fits(kind)));
+        let kind = kind.ok_or_else(|| Error::Labels {
+            held: table.kind.clone(),
+            joining: other.kind.clone(),
+            rule: "they must be all text or all numbers, and one type must hold them all",
+        })?;
+        let names = listed.into_iter().map(|label| (label, values[&label].name()));
+        Ok((labels, self.with_table(table.with(kind, names))?))
     }
 }
 
-/// Matches their classes to ours by what they stand for. Returns our label for each of theirs,
-/// and our legend with the newcomers in it. Our classes keep their labels.
-pub fn join(ours: (&[i64], &str), theirs: (&[i64], &str)) -> Result<(Vec<i64>, String)> {
-    let (mut table, other) = (Table::read(ours.1), Table::read(theirs.1));
-    let (mut values, joining) = (table.values(ours.0), other.values(theirs.0));
-    let kinds = [&table.kind, &other.kind, "float64", "int64"].map(String::from);
-    let refusal = |rule| Error::Labels { held: kinds[0].clone(), joining: kinds[1].clone(), rule };
-
-    let mut known: BTreeMap<Value, i64> = values.iter().map(|(&l, v)| (v.clone(), l)).collect();
-    let mut labels = Vec::new();
-    for value in theirs.0.iter().map(|label| &joining[label]) {
-        let own = if let Value::Whole(n) = value { i64::try_from(*n).ok() } else { None };
-        let free = known.get(value).copied().or(own.filter(|own| !values.contains_key(own)));
-        let after = values.keys().next_back().map_or(Some(0), |last| last.checked_add(1));
-        let label = free.or(after.map(|after| after.max(table.next.unwrap_or(0))));
-        let label = label.ok_or_else(|| refusal("no label is left above the highest"))?;
-        if values.insert(label, value.clone()).is_none() && own != Some(label) {
-            table.labels.push(label);
-        }
-        known.insert(value.clone(), label);
-        labels.push(label);
-    }
-
-    // The first batch sets the type, which changes only when a label does not fit it.
-    let first = ours.0.is_empty() && !theirs.0.is_empty();
-    let order = if first { [1, 0, 2, 3] } else { [0, 1, 2, 3] };
-    let kind = order.iter().map(|&i| &kinds[i]).find(|kind| values.values().all(|v| v.fits(kind)));
-    let rule = "they must be all text or all numbers, and one type must hold them all";
-    table.kind = kind.ok_or_else(|| refusal(rule))?.clone();
-    table.names = table.labels.iter().map(|label| values[label].name()).collect();
-    Ok((labels, table.write(ours.1)))
-}
-
-/// The legend without a class's name, and with a note never to give its label to another name.
-pub fn without(legend: &str, label: i64) -> String {
-    let mut table = Table::read(legend);
-    if let Some(at) = table.labels.iter().position(|&listed| listed == label) {
-        table.labels.remove(at);
-        table.names.remove(at);
-        table.next = table.next.max(Some(label.saturating_add(1)));
-    }
-    table.write(legend)
+fn above(highest: Option<i64>) -> Result<i64> {
+    let next = highest.unwrap_or(-1).max(-1).checked_add(1);
+    next.ok_or_else(|| Error::Data("no label is left above the highest".into()))
 }

@@ -1,27 +1,33 @@
-//! From the caller's samples to class statistics.
+//! From the caller's samples and labels to what training reads.
 
 mod agreement;
 mod batch;
-mod class;
+mod element;
+mod embedding;
+mod feature_names;
 mod features;
 mod kernel;
 mod landmarks;
 mod legend;
+mod ownership;
 mod samples;
 mod scaling;
 mod standardizer;
-mod statistics;
 mod stored;
 mod strays;
 mod summary;
+mod table;
 
 pub use batch::{Batch, ascending_order, too_few_classes};
-pub use features::{Embedding, FeatureMap, Inputs, with_source};
+pub use element::Element;
+pub use embedding::{Embedding, Reference, with_source};
+pub use feature_names::FeatureNames;
+pub use features::{FeatureMap, Inputs};
 pub use kernel::KernelFunction;
-pub use landmarks::Points;
-pub use samples::{Element, Samples, extent};
+pub use legend::Legend;
+pub use ownership::Narrowing;
+pub use samples::{Samples, extent};
 pub use scaling::Scaling;
-pub use statistics::Statistics;
 pub use stored::MapHeader;
 pub use strays::typical_size;
 pub use summary::Summary;

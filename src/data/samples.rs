@@ -1,37 +1,9 @@
 //! A borrowed view of the caller's samples, in any layout and element type.
 
+use super::element::{Element, Values, for_any};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::linalg::{Block, vectorized};
-use sealed::Values;
-
-mod sealed {
-    #[derive(Clone, Copy)]
-    pub enum Values<'a> {
-        F64(&'a [f64]),
-        F32(&'a [f32]),
-        U8(&'a [u8]),
-    }
-
-    pub trait Sealed: Sized {
-        fn wrap(values: &[Self]) -> Values<'_>;
-    }
-}
-
-/// A type that samples can be given in: `f64`, `f32` or `u8`.
-pub trait Element: sealed::Sealed + Copy + Into<f64> + Sync + 'static {}
-
-macro_rules! elements {
-    ($($type:ty => $variant:ident),*) => {$(
-        impl Element for $type {}
-        impl sealed::Sealed for $type {
-            fn wrap(values: &[Self]) -> Values<'_> {
-                Values::$variant(values)
-            }
-        }
-    )*};
-}
-elements!(f64 => F64, f32 => F32, u8 => U8);
 
 /// Samples in the caller's memory. They are never copied whole.
 #[derive(Clone, Copy)]
@@ -60,6 +32,10 @@ pub fn extent(name: &str, shape: [usize; 2], strides: [isize; 2]) -> Result<(usi
             "the size of {name} overflows: {n} samples of {p} features, with strides {a} and {b}"
         ))
     })
+}
+
+fn is_zero(value: impl Element) -> bool {
+    value.into() == 0.0
 }
 
 impl<'a> Samples<'a> {
@@ -137,11 +113,8 @@ impl<'a> Samples<'a> {
 
     /// Whether a sample is all zeros.
     pub(crate) fn is_blank(&self, sample: usize) -> bool {
-        (0..self.n_features()).map(|j| self.index(sample, j)).all(|at| match self.values {
-            Values::F64(values) => values[at] == 0.0,
-            Values::F32(values) => values[at] == 0.0,
-            Values::U8(values) => values[at] == 0,
-        })
+        let mut own = (0..self.n_features()).map(|j| self.index(sample, j));
+        for_any!(self.values, |values| own.all(|at| is_zero(values[at])))
     }
 
     fn index(&self, sample: usize, feature: usize) -> usize {
@@ -152,11 +125,7 @@ impl<'a> Samples<'a> {
 
     /// Copies the chosen samples to the top of the columns of `out`, which has `rows` rows.
     pub(crate) fn gather(&self, chosen: &[usize], out: &mut [f64], rows: usize) {
-        match self.values {
-            Values::F64(values) => self.gather_from(values, chosen, out, rows),
-            Values::F32(values) => self.gather_from(values, chosen, out, rows),
-            Values::U8(values) => self.gather_from(values, chosen, out, rows),
-        }
+        for_any!(self.values, |values| self.gather_from(values, chosen, out, rows))
     }
 
     fn gather_from<T: Element>(
@@ -193,7 +162,7 @@ impl<'a> Samples<'a> {
         match self.values {
             Values::F64(values) => self.check_in(values, name, limit, job),
             Values::F32(values) => self.check_in(values, name, limit, job),
-            Values::U8(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 

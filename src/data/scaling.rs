@@ -97,6 +97,19 @@ impl Scaling {
         }
     }
 
+    /// Undoes, on each column of `out`, what scaling does to that sample of `x`.
+    pub fn restore(&self, x: &Samples, out: &mut [f64], job: Job) -> Result<()> {
+        let unnormalized = Self { normalize: false, ..self.clone() };
+        for (i, column) in out.chunks_mut(x.n_features().max(1)).enumerate() {
+            if self.normalize {
+                let (divisor, length) = tame(&mut unnormalized.points(x, &[i], job)?);
+                column.iter_mut().for_each(|value| *value = *value * length * divisor);
+            }
+            self.standardizer.iter().for_each(|by| by.undo(column));
+        }
+        Ok(())
+    }
+
     /// The chosen samples, scaled, as columns.
     pub fn points(&self, x: &Samples, chosen: &[usize], job: Job) -> Result<Block> {
         let mut points = Block::zeros(self.rows(x.n_features()), chosen.len(), job)?;

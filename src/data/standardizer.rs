@@ -46,6 +46,13 @@ impl Standardizer {
             *value = ((0.5 * *value - 0.5 * center) * factor * 2.0).clamp(-limit, limit);
         }
     }
+
+    /// A constant feature comes back as its constant.
+    pub fn undo(&self, sample: &mut [f64]) {
+        for ((value, center), &factor) in sample.iter_mut().zip(&self.center).zip(&self.factor) {
+            *value = center + if factor > 0.0 { *value / factor } else { 0.0 };
+        }
+    }
 }
 
 /// One feature's centre and factor. Halves keep any difference finite.

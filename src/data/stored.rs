@@ -1,19 +1,14 @@
-//! Feature maps and statistics in files. `docs/formats.md` describes the layout.
+//! Feature maps and legends in files. `docs/formats.md` describes the layout.
 
-use super::features::{Embedding, FeatureMap};
-use super::landmarks::{Landmarks, Points};
-use super::standardizer::Standardizer;
-use super::{class::Class, kernel::KernelFunction, scaling::Scaling, statistics::Statistics};
-use crate::container::{Document, Parsed, Tensor, ensure};
+use super::landmarks::{Landmarks, Points, Source};
+use super::{feature_names::FeatureNames, features::FeatureMap, legend::Legend};
+use super::{kernel::KernelFunction, scaling::Scaling, standardizer::Standardizer};
+use crate::container::{Document, Parsed, ensure};
 use crate::error::{Error, Fault, Result};
-use crate::job::{Call, Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, View, claim_workspace};
-use crate::options::valid_legend;
+use crate::job::Job;
 use crate::settings::{Kernel, MAX_DEGREE};
 use serde::{Deserialize, Serialize};
-use std::{ffi::CString, path::Path, sync::Arc};
-
-const KIND: &str = "statistics";
+use std::sync::Arc;
 
 #[derive(Serialize, Deserialize)]
 pub struct MapHeader {
@@ -22,21 +17,24 @@ pub struct MapHeader {
     bias: f64,
     kernel: Option<KernelFunction>,
     legend: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retired: Option<i64>,
 }
 
 impl MapHeader {
-    pub fn new(map: &FeatureMap, legend: &str) -> Self {
+    pub fn new(map: &FeatureMap, legend: &Legend) -> Self {
         Self {
             features: map.n_features,
             normalize: map.scaling.normalize,
             bias: map.scaling.bias,
             kernel: map.function(),
-            legend: legend.into(),
+            legend: legend.text().into(),
+            retired: legend.retired,
         }
     }
 
     /// The map, with its landmarks read from `file`, and the legend.
-    pub fn read(&self, file: &Parsed, job: Job) -> Result<(FeatureMap, CString)> {
+    pub fn read(&self, file: &Parsed, job: Job) -> Result<(FeatureMap, Legend)> {
         ensure(
             self.bias >= 0.0 && self.features < isize::MAX as usize,
             "the bias or the feature count is out of range",
@@ -61,8 +59,45 @@ impl MapHeader {
             };
             Ok::<_, Error>(Arc::new(Landmarks::new(k, points)))
         });
-        let map = FeatureMap { n_features: p, landmarks: landmarks.transpose()?, scaling };
-        Ok((map, valid_legend(&self.legend).map_err(|error| Fault::Damaged.because(error))?))
+        let landmarks = landmarks.transpose()?;
+        let sources = read_sources(file, landmarks.as_ref().map_or(0, |all| all.count()))?;
+        Ok((FeatureMap { n_features: p, scaling, landmarks, sources }, self.read_legend(file)?))
+    }
+
+    fn read_legend(&self, file: &Parsed) -> Result<Legend> {
+        let bytes = file.optional("feature_names", file.len_of("feature_names", 0).unwrap_or(0))?;
+        let text = String::from_utf8(bytes.unwrap_or_default());
+        let text = text.map_err(|error| Fault::Damaged.because(error))?;
+        let names = Vec::from_iter(text.split_terminator('\0'));
+        let fitting = names.is_empty() || [0, names.len()].contains(&self.features);
+        ensure(fitting, "its feature names do not match its features")?;
+        let mut legend = Legend::default();
+        (legend.retired, legend.features) = (self.retired, FeatureNames::new(&names)?);
+        legend.with_text(&self.legend).map_err(|error| Fault::Damaged.because(error))
+    }
+}
+
+fn read_sources(file: &Parsed, count: usize) -> Result<Vec<Source>> {
+    let mut sources = Source::all((0..count).map(|_| None));
+    let places = file.optional::<i64>("places", count)?.unwrap_or_default();
+    ensure(places.is_sorted_by(|a, b| a < b), "its landmarks' places do not ascend")?;
+    sources.iter_mut().zip(places).for_each(|(source, place)| source.place = place);
+    let Ok(owned) = file.len_of("owners", 0) else { return Ok(sources) };
+    for pair in file.tensor::<i64>("owners", &[owned, 2])?.into_vec()?.chunks(2) {
+        ensure((0..count as i64).contains(&pair[0]), "it lists a landmark that it lacks")?;
+        sources[pair[0] as usize].owner = Some(pair[1]);
+    }
+    Ok(sources)
+}
+
+impl Legend {
+    /// Its bytes come after every number, so that those stay aligned.
+    pub fn write(&self, document: &mut Document) {
+        let bytes = self.features.0.iter().flat_map(|name| name.as_bytes_with_nul());
+        let bytes = Vec::from_iter(bytes.copied());
+        if !bytes.is_empty() {
+            document.push("feature_names", &[bytes.len()], bytes);
+        }
     }
 }
 
@@ -77,119 +112,24 @@ impl FeatureMap {
         }
         let shape = [self.dimension(), self.scaling.rows(self.n_features)];
         match self.landmarks.as_ref().map(|landmarks| &landmarks.points) {
-            Some(Points::Double(points)) => document.push("landmarks", &shape, &points[..]),
+            Some(Points::Double(points)) => {
+                document.push("landmarks", &shape, &points[..]);
+                write_sources(&self.sources, document);
+            }
             Some(Points::Single(points)) => document.push("landmarks", &shape, &points[..]),
             None => {}
         }
     }
 }
 
-/// The length of a packed triangle.
-fn triangle(n: usize) -> usize {
-    n.saturating_mul(n + 1) / 2
-}
-
-/// The lower triangle, column after column.
-fn pack(lower: View, out: &mut Vec<f64>) -> Result<()> {
-    let n = lower.nrows();
-    memory::reserve(out, triangle(n))?;
-    (0..n).for_each(|j| out.extend(lower.get(j.., j).iter()));
-    Ok(())
-}
-
-fn unpack(packed: &mut Tensor<f64>, n: usize, job: Job) -> Result<Block> {
-    let mut square = Block::zeros(n, n, job)?;
-    for (j, column) in square.chunks_mut(n).enumerate() {
-        packed.read(&mut column[j..])?;
+fn write_sources(sources: &[Source], document: &mut Document) {
+    let numbered = || sources.iter().zip(0..);
+    if numbered().any(|(source, at)| source.place != at) {
+        let places = Vec::from_iter(sources.iter().map(|source| source.place));
+        document.push("places", &[places.len()], places);
     }
-    Ok(square)
-}
-
-impl Statistics {
-    /// Saves to a file, atomically.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.document()?.save(path.as_ref())
-    }
-
-    /// The bytes that `save` writes.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        self.document()?.to_bytes()
-    }
-
-    /// Loads a file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&Parsed::open(path.as_ref(), KIND)?)
-    }
-
-    pub(crate) fn document(&self) -> Result<Document<'_>> {
-        let Embedding { map, whitening } = &self.embedding;
-        let (dimension, call) = (map.dimension(), Call::new(&Default::default()));
-        claim_workspace()?;
-        let (mut counts, mut samples, mut scatters) = (Vec::new(), Vec::new(), Vec::new());
-        for class in self.classes.values() {
-            if let Some(scatter) = class.total_scatter(call.job())? {
-                counts.push(0);
-                pack(scatter.v(), &mut scatters)?;
-            } else {
-                counts.push((class.samples.len() / dimension) as i64);
-                memory::reserve(&mut samples, class.samples.len())?;
-                samples.extend_from_slice(&class.samples);
-            }
-        }
-        let (classes, large) = (counts.len(), counts.iter().filter(|&&count| count == 0).count());
-        let mut document = Document::new(KIND, &MapHeader::new(map, self.legend()))?;
-        map.write(&mut document);
-        if let Some(factor) = whitening {
-            let mut packed = Vec::new();
-            pack(factor.lower(), &mut packed)?;
-            document.push("whitening", &[packed.len()], packed);
-        }
-        document.push("labels", &[classes], self.labels().collect::<Vec<_>>());
-        document.push("weights", &[classes], self.weights().collect::<Vec<_>>());
-        document.push("counts", &[classes], counts);
-        document.push("samples", &[samples.len() / dimension.max(1), dimension], samples);
-        document.push("scatters", &[large, triangle(dimension)], scatters);
-        document.finish()
-    }
-
-    /// Loads the bytes of a file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::read(&Parsed::new(bytes, KIND)?)
-    }
-
-    fn read(file: &Parsed) -> Result<Self> {
-        let call = Call::new(&Default::default());
-        let (map, legend) = file.header::<MapHeader>()?.read(file, call.job())?;
-        let (labels, dimension) = (file.labels()?, map.dimension());
-        let weights = file.tensor::<f64>("weights", &[labels.len()])?.into_vec()?;
-        let counts = file.tensor::<i64>("counts", &[labels.len()])?.into_vec()?;
-        ensure(labels.is_empty() || map.n_features > 0, "there are classes but no features")?;
-        ensure(weights.iter().all(|&weight| weight > 0.0), "a class has no weight")?;
-        ensure(
-            counts.iter().all(|&count| (0..=dimension as i64).contains(&count)),
-            "a sample count is out of range",
-        )?;
-
-        let kept = counts.iter().fold(0, |sum: usize, &count| sum.saturating_add(count as usize));
-        let large = counts.iter().filter(|&&count| count == 0).count();
-        let mut samples = file.tensor::<f64>("samples", &[kept, dimension])?;
-        let mut scatters = file.tensor::<f64>("scatters", &[large, triangle(dimension)])?;
-        let mut classes = std::collections::BTreeMap::new();
-        for ((label, weight), count) in labels.into_iter().zip(weights).zip(counts) {
-            let samples = samples.next_vec(count as usize * dimension)?;
-            let scatter =
-                (count == 0).then(|| unpack(&mut scatters, dimension, call.job())).transpose()?;
-            let sound = scatter.iter().flat_map(Block::diagonal).all(|value| value >= 0.0);
-            ensure(sound, "a scatter has a negative diagonal")?;
-            classes.insert(label, Class { weight, scatter, samples });
-        }
-        let mut whitening = None;
-        if map.landmarks.is_some() {
-            let mut packed = file.tensor::<f64>("whitening", &[triangle(dimension)])?;
-            let lower = unpack(&mut packed, dimension, call.job())?;
-            ensure(lower.diagonal().all(|pivot| pivot > 0.0), "the whitening factor is singular")?;
-            whitening = Some(Arc::new(Cholesky(lower)));
-        }
-        Ok(Self { embedding: Embedding { map, whitening }, classes, legend })
+    let owners = Vec::from_iter(numbered().filter_map(|(source, at)| Some([at, source.owner?])));
+    if !owners.is_empty() {
+        document.push("owners", &[owners.len(), 2], owners.concat());
     }
 }

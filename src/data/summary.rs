@@ -1,7 +1,7 @@
 //! What training reads: for each class an F with F Fᵀ = X_k X_kᵀ, or that scatter itself.
 
 use super::batch::Batch;
-use super::features::Embedding;
+use super::embedding::Embedding;
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Block, Dense, View, add_scatter, columns, mirror, scale};

@@ -118,8 +118,12 @@ pub(super) unsafe fn samples<'a>(name: &str, x: *const dpl_matrix) -> Result<Sam
         DPL_F64 => unsafe { typed::<f64>(name, x) },
         DPL_F32 => unsafe { typed::<f32>(name, x) },
         DPL_U8 => unsafe { typed::<u8>(name, x) },
+        DPL_I16 => unsafe { typed::<i16>(name, x) },
+        DPL_U16 => unsafe { typed::<u16>(name, x) },
+        DPL_I32 => unsafe { typed::<i32>(name, x) },
+        DPL_I8 => unsafe { typed::<i8>(name, x) },
         other => Err(Error::Argument(format!(
-            "{name}.dtype is {other}, not DPL_F64 (1), DPL_F32 (2) or DPL_U8 (3)"
+            "{name}.dtype is {other}, not an element type from DPL_F64 (1) to DPL_I8 (7)"
         ))),
     }
 }

@@ -14,6 +14,14 @@ pub const DPL_F64: i32 = 1;
 pub const DPL_F32: i32 = 2;
 /// Element type: `uint8_t`.
 pub const DPL_U8: i32 = 3;
+/// Element type: `int16_t`.
+pub const DPL_I16: i32 = 4;
+/// Element type: `uint16_t`.
+pub const DPL_U16: i32 = 5;
+/// Element type: `int32_t`.
+pub const DPL_I32: i32 = 6;
+/// Element type: `int8_t`.
+pub const DPL_I8: i32 = 7;
 
 /// The default solver: deterministic, with a certificate when atoms cover every class's rank.
 pub const DPL_SOLVER_OPTIMAL: i32 = 1;

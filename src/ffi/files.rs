@@ -3,7 +3,7 @@
 use super::args;
 use super::handles::*;
 use super::status::{dpl_status, guard};
-use crate::{container::Document, data::Statistics, error::Result, model::Model};
+use crate::{container::Document, error::Result, model::Model, statistics::Statistics};
 use libc::c_char;
 
 /// Saves a model, atomically: if the call fails or the process dies, an old file is left whole.

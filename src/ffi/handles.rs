@@ -1,6 +1,6 @@
 //! The types that C sees.
 
-use crate::{data::Statistics, model::Model, options::Options};
+use crate::{model::Model, options::Options, statistics::Statistics};
 use libc::c_void;
 
 /// A trained classifier. It is immutable: any number of threads may share it.
@@ -26,6 +26,6 @@ pub struct dpl_matrix {
     pub sample_stride: isize,
     /// Elements from one feature to the next. May be zero or negative.
     pub feature_stride: isize,
-    /// DPL_F64, DPL_F32 or DPL_U8.
+    /// DPL_F64, DPL_F32, DPL_U8, DPL_I8, DPL_U16, DPL_I16 or DPL_I32.
     pub dtype: i32,
 }

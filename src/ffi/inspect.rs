@@ -47,19 +47,6 @@ pub unsafe extern "C" fn dpl_model_labels(
     unsafe { read(model, |model| args::fill("out", out, len, model.labels().iter().copied())) }
 }
 
-/// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_model_legend(
-    model: *const dpl_model,
-    legend: *mut *const c_char,
-) -> dpl_status {
-    unsafe {
-        read(model, |model| {
-            args::exclusive("legend", legend).map(|out| *out = model.legend.as_ptr())
-        })
-    }
-}
-
 /// "" for a sound model. For one that cannot tell its own training classes apart, a message that
 /// names the likely cure: show it after training. The text is never freed.
 #[unsafe(no_mangle)]

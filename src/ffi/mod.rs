@@ -9,6 +9,7 @@ mod files;
 mod floating;
 mod handles;
 mod inspect;
+mod names;
 mod options;
 mod predict;
 mod settings;

@@ -2,7 +2,7 @@
 
 use super::args::{self, FLAGS, KERNELS, decode, decode_bias, set};
 use super::floating::as_host;
-use super::handles::{dpl_matrix, dpl_options};
+use super::handles::{dpl_matrix, dpl_model, dpl_options};
 use super::settings::*;
 use super::status::dpl_status;
 use crate::error::{Error, Result};
@@ -22,6 +22,21 @@ pub type dpl_progress = Option<
 #[unsafe(no_mangle)]
 pub extern "C" fn dpl_options_new() -> *mut dpl_options {
     Box::into_raw(Box::new(dpl_options(Options::default())))
+}
+
+/// New options to carry on from a model: its settings, fitted feature map, legend and feature
+/// names. Changing a setting of the feature map has it fitted anew. Free them with
+/// `dpl_options_free`, before or after the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_options(
+    model: *const dpl_model,
+    options: *mut *mut dpl_options,
+) -> dpl_status {
+    unsafe {
+        args::create("options", options, || {
+            Ok(dpl_options(args::shared("model", model)?.0.options()))
+        })
+    }
 }
 
 /// Frees options. NULL is fine.
@@ -133,16 +148,6 @@ fn decode_axis(key: i32, values: &[f64]) -> Result<Axis> {
             )));
         }
     })
-}
-
-/// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
-/// and statistics made with these options. The hosts keep class names in it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_options_set_legend(
-    options: *mut dpl_options,
-    legend: *const c_char,
-) -> dpl_status {
-    unsafe { set(options, |o| o.set_legend(args::text("legend", legend)?)) }
 }
 
 /// Call `progress` with `user_data` as a job goes, on the calling thread only: when a stage

@@ -7,7 +7,7 @@ use crate::error::{Result, first};
 use crate::{data::Samples, model::Model, options::Options};
 
 unsafe fn apply<T>(
-    method: fn(&Model, &Samples, &Options, &mut [T]) -> Result<()>,
+    method: impl FnOnce(&Model, &Samples, &Options, &mut [T]) -> Result<()>,
     model: *const dpl_model,
     x: *const dpl_matrix,
     options: *const dpl_options,
@@ -54,6 +54,23 @@ pub unsafe extern "C" fn dpl_codes(
     len: usize,
 ) -> dpl_status {
     unsafe { apply(Model::codes_into, model, x, options, ("out", out, len)) }
+}
+
+/// Each sample as the class with this label sees it: D_k P_k y, in the samples' own units. p values
+/// for each sample, sample after sample. DPL_ERROR_UNSUPPORTED for a kernel or a compact model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_reconstruct(
+    model: *const dpl_model,
+    x: *const dpl_matrix,
+    label: i64,
+    options: *const dpl_options,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    let method = |model: &Model, x: &Samples, options: &Options, out: &mut [f64]| {
+        model.reconstruct_into(x, label, options, out)
+    };
+    unsafe { apply(method, model, x, options, ("out", out, len)) }
 }
 
 /// Calibrated probabilities: K values for each sample, whose first largest is the predicted

@@ -4,12 +4,13 @@ use super::args;
 use super::handles::*;
 use super::status::{dpl_status, guard};
 use crate::error::{Error, Result};
-use crate::{data::Statistics, options::Options};
+use crate::{data::Samples, options::Options, statistics::Statistics};
 use libc::c_char;
 
-/// New, empty statistics. They keep the options' normalising, bias, kernel and legend; the first
-/// batch fixes p. A kernel, or DPL_BIAS_AUTO, needs `dpl_options_set_landmark_samples`, since it
-/// must not depend on the order of the batches. Free them with `dpl_stats_free`.
+/// New, empty statistics. They keep the options' scaling, kernel, legend and feature names; the
+/// first batch fixes p. A kernel, standardizing or DPL_BIAS_AUTO must not depend on the order of
+/// the batches, so it needs `dpl_options_set_landmark_samples` or `dpl_model_options`. Given a
+/// model's options they remember its other settings too. Free them with `dpl_stats_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_new(
     options: *const dpl_options,
@@ -27,8 +28,8 @@ pub unsafe extern "C" fn dpl_stats_free(stats: *mut dpl_stats) {
 }
 
 /// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is
-/// rejected or cancelled changes nothing. Only the options' threads, memory limit and progress
-/// callback apply.
+/// rejected or cancelled changes nothing. Only the options' threads, memory limit, progress
+/// callback and feature names apply.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_add(
     stats: *mut dpl_stats,
@@ -39,17 +40,12 @@ pub unsafe extern "C" fn dpl_stats_add(
     n_weights: usize,
     options: *const dpl_options,
 ) -> dpl_status {
-    guard(|| unsafe {
-        let stats = &mut args::exclusive("stats", stats)?.0;
-        let x = args::samples("x", x)?;
-        let labels = args::input("labels", labels, n_labels)?;
-        let weights = args::optional("weights", weights, n_weights)?;
-        stats.add(&x, labels, weights, &args::options(options))
-    })
+    unsafe { batch(Statistics::add, stats, x, (labels, n_labels), (weights, n_weights), options) }
 }
 
 /// Adds everything in `other` to `stats`, or on failure nothing. They must be two handles that
-/// agree on features, normalising, bias and kernel, and on the legend if both have one.
+/// agree on features, scaling and kernel, and on what labels mean if both have a legend.
+/// Landmarks that either has dropped are dropped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_merge(
     stats: *mut dpl_stats,
@@ -83,12 +79,45 @@ pub unsafe extern "C" fn dpl_stats_add_named(
     n_weights: usize,
     options: *const dpl_options,
 ) -> dpl_status {
+    unsafe {
+        batch(Statistics::add_named, stats, x, (labels, n_labels), (weights, n_weights), options)
+    }
+}
+
+/// Takes out samples that were added with these labels and at least these weights (or NULL and 0).
+/// A class that loses all its samples is dropped. If a sample plainly was never added, the result
+/// is DPL_ERROR_DATA and nothing changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_remove(
+    stats: *mut dpl_stats,
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    weights: *const f64,
+    n_weights: usize,
+    options: *const dpl_options,
+) -> dpl_status {
+    unsafe {
+        batch(Statistics::remove, stats, x, (labels, n_labels), (weights, n_weights), options)
+    }
+}
+
+type Change = fn(&mut Statistics, &Samples, &[i64], Option<&[f64]>, &Options) -> Result<()>;
+
+unsafe fn batch(
+    method: Change,
+    stats: *mut dpl_stats,
+    x: *const dpl_matrix,
+    (labels, n_labels): (*const i64, usize),
+    (weights, n_weights): (*const f64, usize),
+    options: *const dpl_options,
+) -> dpl_status {
     guard(|| unsafe {
         let stats = &mut args::exclusive("stats", stats)?.0;
         let x = args::samples("x", x)?;
         let labels = args::input("labels", labels, n_labels)?;
         let weights = args::optional("weights", weights, n_weights)?;
-        stats.add_named(&x, labels, weights, &args::options(options))
+        method(stats, &x, labels, weights, &args::options(options))
     })
 }
 
@@ -107,7 +136,18 @@ unsafe fn merge(
     })
 }
 
-/// Forgets the class with this label, and its name. It is an error if there is none.
+/// Makes two classes one, with the label and name of `into`. Those of `from` are retired.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_merge_classes(
+    stats: *mut dpl_stats,
+    into: i64,
+    from: i64,
+) -> dpl_status {
+    guard(|| unsafe { args::exclusive("stats", stats)?.0.merge_classes(into, from) })
+}
+
+/// Forgets the class with this label, its name, and the kernel's landmarks that were its samples.
+/// It is an error if there is none of these, or if no landmark would be left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_drop(stats: *mut dpl_stats, label: i64) -> dpl_status {
     guard(|| unsafe { args::exclusive("stats", stats)?.0.drop_class(label) })
@@ -130,7 +170,7 @@ pub unsafe extern "C" fn dpl_stats_relabel(
 
 /// Trains the model that `dpl_train_weighted` would give on all the samples added. Normalising,
 /// bias, kernel and legend come from the statistics; options that contradict the first three
-/// are an error.
+/// are an error. Settings that the options leave unset are those that the statistics remember.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_train(
     stats: *const dpl_stats,
@@ -177,16 +217,4 @@ pub unsafe extern "C" fn dpl_stats_weights(
     len: usize,
 ) -> dpl_status {
     guard(|| unsafe { args::fill("out", out, len, args::shared("stats", stats)?.0.weights()) })
-}
-
-/// The legend, or "". It lives until the statistics are changed or freed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dpl_stats_legend(
-    stats: *const dpl_stats,
-    legend: *mut *const c_char,
-) -> dpl_status {
-    guard(|| unsafe {
-        *args::exclusive("legend", legend)? = args::shared("stats", stats)?.0.legend.as_ptr();
-        Ok(())
-    })
 }

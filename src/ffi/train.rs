@@ -1,7 +1,8 @@
-//! Making and freeing models.
+//! Training, and making and freeing models.
 
-use super::{args, handles::*, status::dpl_status};
-use crate::holdout::{calibrate, train_weighted};
+use super::status::{dpl_status, guard};
+use super::{args, handles::*};
+use crate::holdout::{calibrate, held_out_residuals_into, train_weighted};
 use crate::{model::Model, tune::tune};
 use std::ptr;
 
@@ -65,6 +66,24 @@ pub unsafe extern "C" fn dpl_tune(
             tune(&x, labels, weights, folds, &args::options(options)).map(dpl_model)
         })
     }
+}
+
+/// Each sample's residuals under a model trained without it and its copies: K values for each
+/// sample, sample after sample. A class that has no other sample gives infinity. A sample whose
+/// own class's residual is far above the least is likely mislabelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_held_out_residuals(
+    x: *const dpl_matrix,
+    labels: *const i64,
+    n_labels: usize,
+    options: *const dpl_options,
+    out: *mut f64,
+    len: usize,
+) -> dpl_status {
+    guard(|| unsafe {
+        let (x, labels) = (args::samples("x", x)?, args::input("labels", labels, n_labels)?);
+        held_out_residuals_into(&x, labels, &args::options(options), args::output("out", out, len)?)
+    })
 }
 
 /// Builds a linear model from dictionaries trained elsewhere. Each matrix has K * m "samples" of

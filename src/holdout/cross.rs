@@ -1,11 +1,11 @@
 //! Held-out residuals from real models, one for each fold.
 
 use super::{folds::Folds, members::Members, scores::HeldOut};
-use crate::data::{Batch, Inputs};
+use crate::data::{Batch, Inputs, Reference};
 use crate::error::{Error, Result};
 use crate::job::{Job, lock, memory};
 use crate::train::{Classes, read};
-use crate::{linalg::Dense, linalg::Matrix, model::Model, settings::Asked};
+use crate::{linalg::Dense, model::Model, settings::Asked};
 use std::sync::Mutex;
 
 /// The samples of a training that counts as small.
@@ -17,7 +17,7 @@ pub fn cross_validate<'a>(
     batch: &Batch,
     folds: &'a Folds,
     candidates: &[Asked],
-    reference: Option<&Matrix>,
+    reference: Option<&Reference>,
     job: Job,
 ) -> Result<Vec<Option<HeldOut<'a>>>> {
     let members = &folds.scored.all;
@@ -40,7 +40,8 @@ pub fn cross_validate<'a>(
         // With few landmarks, much depends on which. The caller's folds get what `train` would draw.
         rest.whole = Some(batch).filter(|_| !folds.given);
         let (embedding, summary) = read(&rest, &candidates[0], reference, job.part(0.0, 0.3))?;
-        let classes = Classes::new(embedding, summary, candidates[0].balanced, job.part(0.3, 0.3))?;
+        let classes =
+            Classes::new(embedding, summary, candidates[0].balanced(), job.part(0.3, 0.3))?;
 
         let mut indices = 0..candidates.len();
         for alike in candidates.chunk_by(|a, b| (a.lambda, a.gamma) == (b.lambda, b.gamma)) {

@@ -2,10 +2,10 @@
 
 use super::closed::{ClosedForm, ridges};
 use super::{folds::Folds, scores::HeldOut};
-use crate::data::{Batch, KernelFunction, Scaling, with_source};
+use crate::data::{Batch, KernelFunction, Reference, Scaling, with_source};
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, Matrix, gram};
+use crate::linalg::{Block, Cholesky, Dense, gram};
 use crate::settings::{Asked, Kernel, Mapping};
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use std::ops::Range;
 pub struct Estimator<'a> {
     batch: &'a Batch<'a>,
     folds: &'a Folds,
-    reference: Option<&'a Matrix>,
+    reference: Option<&'a Reference>,
     points: Option<Points>,
     /// The feature map and ρ, the weighted kernel matrix, and W.
     inverse: Option<((Mapping, f64), Block, Block)>,
@@ -27,7 +27,7 @@ struct Points {
 }
 
 impl<'a> Estimator<'a> {
-    pub fn new(batch: &'a Batch<'a>, folds: &'a Folds, reference: Option<&'a Matrix>) -> Self {
+    pub fn new(batch: &'a Batch<'a>, folds: &'a Folds, reference: Option<&'a Reference>) -> Self {
         Self { batch, folds, reference, points: None, inverse: None }
     }
 

@@ -51,8 +51,8 @@ impl Folds {
         }
         let group =
             |i: usize| given.map_or(0, |given| names.partition_point(|name| *name < given[i]));
-        let (mut members, original) = Members::distinct(batch, group, asked.seed, job)?;
-        if asked.balanced {
+        let (mut members, original) = Members::distinct(batch, group, asked.seed(), job)?;
+        if asked.balanced() {
             members = members.select(|k| members.of_class(k).to_vec(), |_| 1.0);
         }
 
@@ -67,8 +67,9 @@ impl Folds {
         }
         let in_use = |k| members.of_class(k).iter().filter(|m| m.fold < needed).copied().collect();
         let scored =
-            members.select(in_use, |k| members.weight(k)).thinned(most, usize::MAX, asked.seed);
-        let few = members.thinned(most, plan.search_samples.unwrap_or(MOST_IN_A_CLASS), asked.seed);
+            members.select(in_use, |k| members.weight(k)).thinned(most, usize::MAX, asked.seed());
+        let few =
+            members.thinned(most, plan.search_samples.unwrap_or(MOST_IN_A_CLASS), asked.seed());
 
         let mut fold_of = memory::collect((0..original.len()).map(|i| given.map(|_| group(i))))?;
         scored.all.iter().for_each(|member| fold_of[member.index] = Some(member.fold));

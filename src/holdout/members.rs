@@ -70,6 +70,13 @@ impl Members {
         Self { classes: labels.iter().map(range).collect(), labels: labels.to_vec(), all: self.all }
     }
 
+    /// The members at some positions.
+    pub fn part(&self, at: Range<usize>) -> Self {
+        let within = |i: usize| i.clamp(at.start, at.end) - at.start;
+        let classes = self.classes.iter().map(|own| within(own.start)..within(own.end)).collect();
+        Self { all: self.all[at].to_vec(), classes, labels: self.labels.clone() }
+    }
+
     pub fn of_class(&self, k: usize) -> &[Member] {
         &self.all[self.classes[k].clone()]
     }

@@ -127,14 +127,14 @@ impl Model {
     }
 
     /// Checks everything, then has `work` fill `each` outputs for every sample.
-    fn for_blocks<T: Send>(
+    pub(super) fn for_blocks<T: Send>(
         &self,
         x: &Samples,
         options: &Options,
         (name, out, each): (&str, &mut [T], usize),
         work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.map.check_features("the model", x)?;
+        self.check_features(x, options)?;
         let (n, call) = (x.n_samples(), Call::new(&options.controls));
         let out = error::first(name, out, n, each)?;
         call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;

@@ -1,7 +1,7 @@
 //! Models that only classify, in single precision.
 
 use super::{pairs::Pairs, probability::least_first, screen::Screen, trained::Model};
-use crate::data::{FeatureMap, Inputs, Points};
+use crate::data::{FeatureMap, Inputs};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, memory};
 use crate::linalg::{Block, Dense};
@@ -37,8 +37,7 @@ impl Model {
 
     /// A kernel's large coefficients cancel, so single precision may not be enough for them.
     fn check_drift(&self, compact: &Self, job: Job) -> Result<()> {
-        let points = self.map.landmarks.as_ref().map(|landmarks| &landmarks.points);
-        let Some(Points::Double(points)) = points else { return Ok(()) };
+        let Some(points) = self.map.points() else { return Ok(()) };
         // Pivoting put the landmarks that stand furthest apart first, so take some of each kind.
         let (count, classes) = (points.columns.min(PROBES), self.labels.len());
         let at = Vec::from_iter((0..count).map(|j| j * points.columns / count));

@@ -65,10 +65,11 @@ impl Model {
         })?;
 
         let scaling = Scaling::fit(&options.model.map, None, job)?;
-        let map = FeatureMap { n_features: p, scaling, landmarks: None };
+        let map = FeatureMap { n_features: p, scaling, landmarks: None, sources: Vec::new() };
         let labels = order.iter().map(|&k| labels[k]).collect();
         let settings = Settings { atoms, ..options.model.settings(atoms) };
         let model = Self::new(map, labels, dictionaries, settings, Report::default());
+        options.legend.features.check_count(model.n_features())?;
         Ok(Self { legend: options.legend.clone(), ..model })
     }
 }

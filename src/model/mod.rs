@@ -7,6 +7,7 @@ mod dictionaries;
 mod import;
 mod pairs;
 mod probability;
+mod reconstruct;
 mod report;
 mod residuals;
 mod screen;

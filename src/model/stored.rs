@@ -43,7 +43,7 @@ impl Model {
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
         let &Report { ref energy, ref change, stop, gap, warning } = &self.report;
-        let (map, settings) = (MapHeader::new(&self.map, self.legend()), self.settings);
+        let (map, settings) = (MapHeader::new(&self.map, &self.legend), self.settings);
         let (search, temperature) = (self.search.clone(), self.temperature());
         let mut document = Document::new(
             KIND,
@@ -75,6 +75,7 @@ impl Model {
         if let Some(Calibration { typicalities, .. }) = &self.calibration {
             document.push("typicalities", &[typicalities.len()], &typicalities[..]);
         }
+        self.legend.write(&mut document);
         document.finish()
     }
 
@@ -88,6 +89,7 @@ impl Model {
         let Header { map, settings, stop, gap, warning, search, temperature } = file.header()?;
         let ((map, legend), labels) = (map.read(file, call.job())?, file.labels()?);
         ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
+        ensure(settings.is_sound(), "its settings are out of range")?;
         let sound =
             |search: &Search| search.chosen < search.candidates.len() && search.temperature > 0.0;
         ensure(search.as_ref().is_none_or(sound), "its search is inconsistent")?;

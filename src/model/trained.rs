@@ -3,11 +3,11 @@
 use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search};
 use super::{calibration::Calibration, pairs::Pairs};
-use crate::data::FeatureMap;
+use crate::data::{FeatureMap, Legend, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::linalg::{Matrix, View, owned};
-use crate::settings::{Kernel, Settings};
-use std::ffi::CString;
+use crate::options::Options;
+use crate::settings::{Asked, Kernel, Settings};
 use std::sync::{Arc, OnceLock};
 
 /// A pair of dictionaries for each class, and the record of how they were found.
@@ -20,7 +20,7 @@ pub struct Model {
     pub(crate) report: Report,
     pub(crate) search: Option<Search>,
     pub(crate) calibration: Option<Calibration>,
-    pub(crate) legend: CString,
+    pub(crate) legend: Legend,
 }
 
 impl Model {
@@ -53,7 +53,41 @@ impl Model {
 
     /// The text that says what the labels stand for.
     pub fn legend(&self) -> &str {
-        self.legend.to_str().unwrap_or_default()
+        self.legend.text()
+    }
+
+    /// The name of a class, if it has one.
+    pub fn name(&self, label: i64) -> Option<&str> {
+        self.legend.name(label)
+    }
+
+    /// The class that goes by a name. One without a name goes by its label in decimal.
+    pub fn label_of(&self, name: &str) -> Option<i64> {
+        self.legend.label_of(&self.labels, name).filter(|&label| self.index_of(label).is_ok())
+    }
+
+    pub(crate) fn index_of(&self, label: i64) -> Result<usize> {
+        self.labels.binary_search(&label).map_err(|_| Error::no_class(label))
+    }
+
+    /// The name of each feature, if they were given.
+    pub fn feature_names(&self) -> Vec<&str> {
+        self.legend.features.texts()
+    }
+
+    /// Options to carry on with: the model's settings, fitted feature map, legend and feature
+    /// names. Changing a setting of the feature map has it fitted anew.
+    pub fn options(&self) -> Options {
+        let model = Asked { map: self.map.mapping(), ..Asked::default() }.or(&self.settings);
+        let (reference, mut legend) = (Reference::Fitted(self.map.clone()), self.legend.clone());
+        legend.retired = legend.retired.max(self.labels.last().copied());
+        Options { model, reference: Some(Arc::new(reference)), legend, ..Options::default() }
+    }
+
+    /// Checks that the samples' features, and any names that the options give them, are ours.
+    pub(crate) fn check_features(&self, x: &Samples, options: &Options) -> Result<()> {
+        self.map.check_features("the model", x)?;
+        self.legend.features.agreed("the model", &options.legend.features).map(drop)
     }
 
     /// The solver's settings.
@@ -126,7 +160,7 @@ impl Model {
         owned(self.pair(class_index)?.analysis.transpose())
     }
 
-    fn pair(&self, k: usize) -> Result<Pair<View<'_>>> {
+    pub(super) fn pair(&self, k: usize) -> Result<Pair<View<'_>>> {
         if self.map.landmarks.is_some() {
             return Err(Error::Unsupported(
                 "a kernel model has no dictionaries in the space of the features",

@@ -1,12 +1,12 @@
 //! The calls that train: on a batch, and on statistics.
 
 use super::{assemble::Classes, system::System};
-use crate::data::{Batch, Embedding, Scaling, Statistics, Summary, too_few_classes};
+use crate::data::{Batch, Embedding, Reference, Scaling, Summary, too_few_classes};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage};
-use crate::linalg::{Matrix, claim_workspace};
+use crate::linalg::claim_workspace;
 use crate::settings::{Asked, Bias, Kernel, Mapping};
-use crate::{model::Model, options::Options};
+use crate::{model::Model, options::Options, statistics::Statistics};
 
 /// A model, and the steps that led to it.
 pub struct Trained {
@@ -18,7 +18,7 @@ pub struct Trained {
 pub fn from_batch(
     batch: &Batch,
     asked: &Asked,
-    reference: Option<&Matrix>,
+    reference: Option<&Reference>,
     call: &Call,
 ) -> Result<Trained> {
     let (embedding, summary) = call.stage(Stage::Reading, |job| {
@@ -32,11 +32,11 @@ pub fn from_batch(
 pub fn read(
     batch: &Batch,
     asked: &Asked,
-    reference: Option<&Matrix>,
+    reference: Option<&Reference>,
     job: Job,
 ) -> Result<(Embedding, Summary)> {
     let embedding = Embedding::fit(asked, reference, Some(batch), job.part(0.0, 0.0))?;
-    embedding.map.check_features("the landmarks", batch.x)?;
+    embedding.map.check_features("the options' landmarks or model", batch.x)?;
     let summary = Summary::read(&embedding, batch, |_, n| n > embedding.map.dimension(), job)?;
     Ok((embedding, summary))
 }
@@ -49,7 +49,7 @@ fn from_summary(
 ) -> Result<Trained> {
     let (classes, system) = call.stage(Stage::Factoring, |job| {
         let summary = summary(job.part(0.0, 0.0))?;
-        let classes = Classes::new(embedding, summary, asked.balanced, job.part(0.0, 0.1))?;
+        let classes = Classes::new(embedding, summary, asked.balanced(), job.part(0.0, 0.1))?;
         classes.factor(asked, job.part(0.1, 1.0)).map(|system| (classes, system))
     })?;
     let model = call.stage(Stage::Solving, |job| classes.assemble(&system, asked, true, job))?;
@@ -57,12 +57,18 @@ fn from_summary(
 }
 
 /// Refuses a batch that cannot be trained on, before any of its values is read.
-pub fn admit(batch: &Batch, asked: &Asked, reference: Option<&Matrix>, call: &Call) -> Result<()> {
+pub fn admit(
+    batch: &Batch,
+    asked: &Asked,
+    reference: Option<&Reference>,
+    call: &Call,
+) -> Result<()> {
     let counts = batch.counts();
     too_few_classes(counts.keys().copied())?;
     let dimension = match (asked.map.kernel(), reference) {
         (Kernel::Linear, _) => batch.x.n_features(),
-        (_, Some(reference)) => reference.ncols(),
+        (_, Some(Reference::Samples(samples))) => samples.ncols(),
+        (_, Some(Reference::Fitted(map))) => map.dimension().max(asked.map.landmarks()),
         _ => asked.map.landmarks().min(counts.values().sum()),
     };
     admit_classes(&Vec::from_iter(counts.into_values()), dimension, asked, call)
@@ -81,15 +87,17 @@ fn admit_classes(counts: &[usize], dimension: usize, asked: &Asked, call: &Call)
 
 impl Statistics {
     /// Trains the model that [`crate::train_weighted`] would give on all the samples added.
+    /// Settings that `options` leave unset are those that the statistics remember, if they do.
     pub fn train(&self, options: &Options) -> Result<Model> {
         too_few_classes(self.labels())?;
         options.plan.without_samples("a model from statistics")?;
         self.check_agreement(&options.model.map)?;
         let (p, call) = (self.embedding.map.dimension(), Call::new(&options.controls));
         let counts: Vec<usize> = self.classes.values().map(|class| class.count(p)).collect();
-        admit_classes(&counts, p, &options.model, &call)?;
+        let asked = self.settings.map_or(options.model, |earlier| options.model.or(&earlier));
+        admit_classes(&counts, p, &asked, &call)?;
         let summary = |job: Job| self.summary(job);
-        let mut model = from_summary(self.embedding.clone(), summary, &options.model, &call)?.model;
+        let mut model = from_summary(self.embedding.clone(), summary, &asked, &call)?.model;
         model.legend = self.legend.clone();
         Ok(model)
     }
@@ -108,18 +116,13 @@ impl Statistics {
                 _ => Ok(()),
             }
         }
-        let map = &self.embedding.map;
-        let (&Scaling { normalize, bias, .. }, function) = (&map.scaling, map.function());
-        let bias = match asked.bias {
-            _ if bias == 0.0 => Bias::None,
-            Some(Bias::Auto) => Bias::Auto,
-            _ => Bias::Value(bias),
-        };
-        same("standardize", asked.standardize, Some(map.scaling.standardizer.is_some()))?;
-        same("normalize", asked.normalize, Some(normalize))?;
-        same("bias", asked.bias, Some(bias))?;
-        same("kernel", asked.kernel, Some(function.map(|k| k.kind).unwrap_or_default()))?;
-        same("width", asked.width, function.map(|k| k.width))?;
-        same("degree", asked.degree, function.map(|k| k.degree))
+        let held = self.embedding.map.mapping();
+        let automatic = asked.bias == Some(Bias::Auto) && held.bias != Some(Bias::None);
+        same("standardize", asked.standardize, held.standardize)?;
+        same("normalize", asked.normalize, held.normalize)?;
+        same("bias", asked.bias, held.bias.filter(|_| !automatic))?;
+        same("kernel", asked.kernel, held.kernel)?;
+        same("width", asked.width, held.width)?;
+        same("degree", asked.degree, held.degree)
     }
 }

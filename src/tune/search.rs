@@ -2,7 +2,7 @@
 
 use super::table::{Shape, simpler, with};
 use super::{grid::Grid, settle::Finals, shortlist::Shortlist};
-use crate::data::{Batch, Samples, Scaling};
+use crate::data::{Batch, Reference, Samples, Scaling};
 use crate::error::{Error, Result};
 use crate::holdout::{Estimator, Folds};
 use crate::job::{Call, Stage};
@@ -20,7 +20,10 @@ pub fn tune(
     options: &Options,
 ) -> Result<Model> {
     let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
-    let (asked, reference) = (&options.model, options.reference.as_deref());
+    options.legend.features.check_count(x.n_features())?;
+    // A search fits its own feature maps.
+    let reference = options.reference.as_deref().filter(|given| given.samples().is_some());
+    let asked = &options.model;
     let (grid, mut limit) = (Grid::new(asked, &options.plan.grid)?, f64::MAX);
     // Whichever candidate wins must fit, and it is better to know that now.
     for map in grid.families(&asked.map) {
@@ -37,7 +40,8 @@ pub fn tune(
             .run(job.part(0.0, 0.4))?;
 
         let ((samples, largest), classes) = (folds.distinct, folds.scored.classes.len());
-        let landmarks = reference.map_or(asked.map.landmarks().min(samples), |given| given.ncols());
+        let given = reference.and_then(Reference::samples);
+        let landmarks = given.map_or(asked.map.landmarks().min(samples), |given| given.ncols());
         let shape = Shape {
             features: x.n_features(),
             classes,

@@ -3,11 +3,11 @@
 use super::grid::Grid;
 use super::shortlist::Family;
 use super::table::{Row, Shape, best, simpler, with};
-use crate::data::Batch;
+use crate::data::{Batch, Reference};
 use crate::error::Result;
 use crate::holdout::{Estimator, HeldOut, cross_validate, speaks_for};
 use crate::settings::{Asked, Kernel};
-use crate::{job::Job, linalg::Matrix, model::Candidate};
+use crate::{job::Job, model::Candidate};
 
 /// A model with fewer landmarks than this is small enough.
 const FEWEST_LANDMARKS: usize = 200;
@@ -28,7 +28,7 @@ const ALIKE: f64 = 0.05;
 pub struct Finals<'a> {
     pub batch: &'a Batch<'a>,
     pub estimator: Estimator<'a>,
-    pub reference: Option<&'a Matrix>,
+    pub reference: Option<&'a Reference>,
     pub asked: &'a Asked,
     pub grid: &'a Grid,
     pub shape: Shape,

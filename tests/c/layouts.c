@@ -27,6 +27,10 @@ static dpl_matrix laid_out(const dataset *data, int32_t dtype, ptrdiff_t down, p
         double f64[N * P];
         float f32[N * P];
         uint8_t u8[N * P];
+        int16_t i16[N * P];
+        uint16_t u16[N * P];
+        int32_t i32[N * P];
+        int8_t i8[N * P];
     } store;
     ptrdiff_t first = (down < 0 ? -down * (N - 1) : 0) + (across < 0 ? -across * (P - 1) : 0);
     for (ptrdiff_t i = 0; i < N; i++) {
@@ -36,9 +40,14 @@ static dpl_matrix laid_out(const dataset *data, int32_t dtype, ptrdiff_t down, p
             if (dtype == DPL_F64) store.f64[at] = value;
             if (dtype == DPL_F32) store.f32[at] = (float)value;
             if (dtype == DPL_U8) store.u8[at] = (uint8_t)value;
+            if (dtype == DPL_U16) store.u16[at] = (uint16_t)(400 * value);
+            // Neither a sample's length nor its sign matters to a linear model.
+            if (dtype == DPL_I16) store.i16[at] = (int16_t)(-200 * value);
+            if (dtype == DPL_I32) store.i32[at] = (int32_t)(-10000000 * value);
+            if (dtype == DPL_I8) store.i8[at] = (int8_t)-value;
         }
     }
-    size_t size = dtype == DPL_F64 ? 8 : dtype == DPL_F32 ? 4 : 1;
+    size_t size = (size_t[]){8, 4, 1, 2, 2, 4, 1}[dtype - DPL_F64];
     return (dpl_matrix){sealed(&store, N * P * size) + first * size, N, P, down, across, dtype};
 }
 
@@ -46,14 +55,14 @@ int main(void) {
     static const ptrdiff_t strides[][2] = {{P, 1}, {1, N}, {-P, 1}, {-1, -N}};
     static double expected[N * 4], actual[N * 4];
     dataset data = make_data(N, P, 4);
-    for (size_t i = 0; i < N * P; i++) data.values[i] = round(20 + 100 * data.values[i]);
+    for (size_t i = 0; i < N * P; i++) data.values[i] = round(15 + 100 * data.values[i]);
     dpl_options *options = options_with(3, 0);
     dpl_model *reference = trained(&data, options);
     OK(dpl_residuals(reference, &data.x, NULL, expected, COUNT(expected)));
 
     dataset view = data;
     view.labels = (int64_t *)sealed(data.labels, N * sizeof(int64_t));
-    for (int32_t dtype = DPL_F64; dtype <= DPL_U8; dtype++) {
+    for (int32_t dtype = DPL_F64; dtype <= DPL_I8; dtype++) {
         for (size_t s = 0; s < COUNT(strides); s++) {
             view.x = laid_out(&data, dtype, strides[s][0], strides[s][1]);
             dpl_model *model = trained(&view, options);

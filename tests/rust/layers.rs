@@ -5,14 +5,15 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "error",
     "settings",
     "job",
-    "options",
     "linalg",
     "container",
     "data",
+    "options",
+    "statistics",
     "model",
     "train",
     "holdout",

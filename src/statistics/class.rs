@@ -1,9 +1,10 @@
 //! One class's statistics: its scatter X_k X_kᵀ, held in whichever form is smaller.
 
+use crate::data::Summary;
 use crate::error::Result;
 use crate::job::Job;
 use crate::job::memory::{self, Charge};
-use crate::linalg::{Block, Dense, add_multiple, add_scatter, columns, mirror};
+use crate::linalg::{Block, Dense, View, add_multiple, add_scatter, column, columns, mirror};
 
 /// An update of fewer samples than this spends its time moving the scatter through memory.
 const EFFICIENT: usize = 224;
@@ -27,7 +28,29 @@ pub struct Addend<'a> {
     pub samples: &'a [f64],
 }
 
+impl<'a> Addend<'a> {
+    /// Class k of a summary.
+    pub fn of(summary: &'a Summary, k: usize) -> Self {
+        let (p, starts) = (summary.samples.rows, &summary.starts);
+        let samples = &summary.samples[p * starts[k]..p * starts[k + 1]];
+        Self { weight: summary.weights[k], scatter: summary.scatters[k].as_ref(), samples }
+    }
+}
+
 impl Class {
+    /// The class of some columns, or if it is `large` of their scatter.
+    pub fn of(weight: f64, own: View, large: bool, job: Job) -> Result<Self> {
+        let mut class = Self { weight, ..Self::default() };
+        if large {
+            let scatter = class.scatter.insert(Block::zeros(own.nrows(), own.nrows(), job)?);
+            add_scatter(scatter.v_mut(), 1.0, own, job)?;
+        } else {
+            memory::reserve(&mut class.samples, own.nrows() * own.ncols())?;
+            (0..own.ncols()).for_each(|j| class.samples.extend_from_slice(column(own, j)));
+        }
+        Ok(class)
+    }
+
     pub fn addend(&self) -> Addend<'_> {
         Addend { weight: self.weight, scatter: self.scatter.as_ref(), samples: &self.samples }
     }

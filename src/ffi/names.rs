@@ -1,0 +1,184 @@
+//! The legend, and the names of classes and features.
+
+use super::args::{self, set};
+use super::handles::*;
+use super::status::{dpl_status, guard};
+use crate::data::Legend;
+use crate::error::{Error, Result};
+use libc::c_char;
+use std::ffi::CStr;
+
+/// Points `out` at a text that a handle owns, or at "".
+unsafe fn lend<'a>(
+    name: &str,
+    out: *mut *const c_char,
+    find: impl FnOnce() -> Result<Option<&'a CStr>>,
+) -> dpl_status {
+    guard(|| {
+        let text = find()?.unwrap_or_default();
+        unsafe { args::exclusive(name, out) }.map(|out| *out = text.as_ptr())
+    })
+}
+
+fn feature_name(legend: &Legend, index: usize, p: usize) -> Result<Option<&CStr>> {
+    if index >= p.max(legend.features.0.len()) {
+        return Err(Error::Argument(format!("index is {index}, but there are {p} features")));
+    }
+    Ok(legend.features.0.get(index).map(|name| name.as_c_str()))
+}
+
+/// Text that says what the labels stand for, at most 1 MiB. It is copied, and kept in the models
+/// and statistics made with these options. The hosts keep class names in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_legend(
+    options: *mut dpl_options,
+    legend: *const c_char,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_legend(args::text("legend", legend)?)) }
+}
+
+/// Names a class in the legend, for the models and statistics made with these options. No two
+/// classes may have one name. "" takes a name away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_name(
+    options: *mut dpl_options,
+    label: i64,
+    name: *const c_char,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_name(label, args::text("name", name)?)) }
+}
+
+/// The name of each of the p features, or with a `len` of 0 none. They are copied. Models and
+/// statistics keep them, and refuse samples whose options have other names, or another order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_feature_names(
+    options: *mut dpl_options,
+    names: *const *const c_char,
+    len: usize,
+) -> dpl_status {
+    unsafe {
+        set(options, |o| {
+            let texts = args::input("names", names, len)?.iter().map(|&n| args::text("a name", n));
+            o.set_feature_names(&texts.collect::<Result<Vec<_>>>()?)
+        })
+    }
+}
+
+/// The text of `dpl_options_set_legend`, or "". It lives as long as the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_legend(
+    model: *const dpl_model,
+    legend: *mut *const c_char,
+) -> dpl_status {
+    unsafe { lend("legend", legend, || Ok(Some(args::shared("model", model)?.0.legend.c_text()))) }
+}
+
+/// The name of the class with this label, or "" if it has none. It lives as long as the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_name(
+    model: *const dpl_model,
+    label: i64,
+    name: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        lend("name", name, || {
+            let model = &args::shared("model", model)?.0;
+            model.index_of(label).map(|_| model.legend.c_name(label))
+        })
+    }
+}
+
+/// The name of a feature, or "" if they have none. It lives as long as the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_model_feature_name(
+    model: *const dpl_model,
+    index: usize,
+    name: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        lend("name", name, || {
+            let model = &args::shared("model", model)?.0;
+            feature_name(&model.legend, index, model.n_features())
+        })
+    }
+}
+
+/// The legend, or "". It lives until the statistics are changed or freed, as do the next two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_legend(
+    stats: *const dpl_stats,
+    legend: *mut *const c_char,
+) -> dpl_status {
+    unsafe { lend("legend", legend, || Ok(Some(args::shared("stats", stats)?.0.legend.c_text()))) }
+}
+
+/// The name of the class with this label, or "" if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_name(
+    stats: *const dpl_stats,
+    label: i64,
+    name: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        lend("name", name, || {
+            let stats = &args::shared("stats", stats)?.0;
+            stats.check_known(label).map(|()| stats.legend.c_name(label))
+        })
+    }
+}
+
+/// The name of a feature, or "" if they have none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_feature_name(
+    stats: *const dpl_stats,
+    index: usize,
+    name: *mut *const c_char,
+) -> dpl_status {
+    unsafe {
+        lend("name", name, || {
+            let stats = &args::shared("stats", stats)?.0;
+            feature_name(&stats.legend, index, stats.n_features())
+        })
+    }
+}
+
+/// Sets or changes the name of a class, which keeps its label. No two classes may have one name.
+/// "" takes a name away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_set_name(
+    stats: *mut dpl_stats,
+    label: i64,
+    name: *const c_char,
+) -> dpl_status {
+    guard(|| unsafe {
+        args::exclusive("stats", stats)?.0.set_name(label, args::text("name", name)?)
+    })
+}
+
+/// The label of the class with this name. DPL_ERROR_DATA if there is none. A class without a name
+/// goes by its label in decimal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_label(
+    stats: *const dpl_stats,
+    name: *const c_char,
+    label: *mut i64,
+) -> dpl_status {
+    guard(|| unsafe {
+        let (stats, name) = (&args::shared("stats", stats)?.0, args::text("name", name)?);
+        let absent = || Error::Data(format!("there is no class named {name:?}"));
+        *args::exclusive("label", label)? = stats.label_of(name).ok_or_else(absent)?;
+        Ok(())
+    })
+}
+
+/// A label for a newcomer: one above all that these statistics have ever had.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_unused_label(
+    stats: *const dpl_stats,
+    label: *mut i64,
+) -> dpl_status {
+    guard(|| unsafe {
+        *args::exclusive("label", label)? = args::shared("stats", stats)?.0.unused_label()?;
+        Ok(())
+    })
+}
