@@ -6,9 +6,13 @@
 #include <time.h>
 
 static double milliseconds(void) {
+#ifdef _WIN32
+    return 1e3 * clock() / CLOCKS_PER_SEC; // Wall time there, and MinGW may lack timespec_get.
+#else
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+#endif
 }
 
 static double value(const dpl_model *model, int32_t key) {

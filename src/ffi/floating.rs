@@ -5,8 +5,8 @@ use std::cell::Cell;
 
 thread_local!(static HOST: Cell<State> = const { Cell::new(DEFAULT) });
 
-/// Runs `body` in the default environment, which threads that it starts inherit. The host gets its
-/// own back, with no new exception flags. `body` must not unwind.
+/// Runs `body` in the default environment, in which the threads that it starts begin too. The host
+/// gets its own back, with no new exception flags. `body` must not unwind.
 pub(super) fn by_default<T>(body: impl FnOnce() -> T) -> T {
     let outer = HOST.replace(swap(DEFAULT));
     let result = apart(body);
@@ -28,18 +28,31 @@ fn apart<T>(body: impl FnOnce() -> T) -> T {
     std::hint::black_box(std::hint::black_box(body)())
 }
 
+#[cfg(target_arch = "x86_64")]
+type State = [u32; 8];
+#[cfg(not(target_arch = "x86_64"))]
 type State = [u64; 2];
 
-/// MXCSR with every exception masked, or else FPCR and FPSR.
-const DEFAULT: State = if cfg!(target_arch = "x86_64") { [0x1f80, 0] } else { [0, 0] };
+/// MXCSR with every exception masked, then the x87 unit as Windows sets it for a new thread.
+#[cfg(target_arch = "x86_64")]
+const DEFAULT: State = [0x1f80, 0x27f, 0, 0xffff, 0, 0, 0, 0];
+/// FPCR and FPSR.
+#[cfg(not(target_arch = "x86_64"))]
+const DEFAULT: State = [0, 0];
 
 #[cfg(target_arch = "x86_64")]
 fn swap(new: State) -> State {
-    let (new, mut old) = (new[0] as u32, 0_u32);
-    unsafe {
-        std::arch::asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &mut old, in(reg) &new, options(nostack))
-    };
-    [old.into(), 0]
+    use std::arch::asm;
+    let mut old = DEFAULT;
+    let (from, to) = (new.as_ptr(), old.as_mut_ptr());
+    unsafe { asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) to, in(reg) from, options(nostack)) };
+    // Only MinGW's `log` and `pow` use the x87 unit.
+    if cfg!(all(windows, target_env = "gnu")) {
+        unsafe {
+            asm!("fnstenv [{} + 4]", "fldenv [{} + 4]", in(reg) to, in(reg) from, options(nostack))
+        };
+    }
+    old
 }
 
 #[cfg(target_arch = "aarch64")]

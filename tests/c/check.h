@@ -10,9 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -24,6 +26,7 @@
 static inline void check(int passed, const char *what, const char *file, int line) {
     if (passed) return;
     fprintf(stderr, "%s:%d: failed: %s\n  last error: %s\n", file, line, what, dpl_last_error());
+    fflush(stderr);
     _exit(EXIT_FAILURE);
 }
 
@@ -80,10 +83,10 @@ static inline dataset small_data(void) { return make_data(30, 8, 3); }
 // Enough work that the library spreads it over threads.
 static inline dataset large_data(void) { return make_data(2400, 200, 12); }
 
-// The large data, unless run.sh says that it would take minutes.
-static inline dataset job_data(void) {
-    return getenv("UNDER_VALGRIND") ? make_data(120, 24, 4) : large_data();
-}
+// Whether this is Valgrind or an emulated processor, where large jobs would take minutes.
+static inline int slowed(void) { return getenv("SLOWED") != NULL; }
+
+static inline dataset job_data(void) { return slowed() ? make_data(120, 24, 4) : large_data(); }
 
 static inline void free_data(dataset data) {
     free(data.values);
@@ -157,6 +160,15 @@ static inline int same_models(const dpl_model *a, const dpl_model *b) {
     return same_blobs(model_blob(a), model_blob(b));
 }
 
+static inline int file_holds(const char *path, const dpl_model *model) {
+    dpl_model *loaded;
+    OK(dpl_load(path, &loaded));
+    int same = same_models(loaded, model);
+    dpl_free(loaded);
+    return same;
+}
+
+#ifndef _WIN32
 // A fork whose child leaves no core file, and dies rather than hang the suite.
 static inline pid_t start_child(void) {
     pid_t child = fork();
@@ -175,5 +187,18 @@ static inline int outcome(pid_t child) {
     CHECK(waitpid(child, &status, 0) == child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
+
+// Like `ulimit -v`, set to what the process has mapped plus `room`.
+static inline void leave_room(size_t room) {
+    size_t pages;
+    FILE *statm = fopen("/proc/self/statm", "r");
+    CHECK(statm && fscanf(statm, "%zu", &pages) == 1);
+    fclose(statm);
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_AS, &limit) == 0);
+    limit.rlim_cur = pages * (size_t)sysconf(_SC_PAGESIZE) + room;
+    CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
+}
+#endif
 
 #endif

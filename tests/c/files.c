@@ -19,14 +19,6 @@ int fchmod(int file, mode_t mode) {
     return mode_error ? (errno = mode_error, -1) : (int)syscall(SYS_fchmod, file, mode);
 }
 
-static int holds(const char *path, const dpl_model *model) {
-    dpl_model *loaded;
-    OK(dpl_load(path, &loaded));
-    int same = same_models(loaded, model);
-    dpl_free(loaded);
-    return same;
-}
-
 static int files_in(const char *path) {
     DIR *folder = opendir(path);
     CHECK(folder);
@@ -58,15 +50,15 @@ static void a_save_cut_short_leaves_the_old_file(void) {
     const size_t cuts[] = {0, size / 2, size - 1};
     for (size_t i = 0; i < COUNT(cuts); i++) {
         CHECK(save_with_room_for(cuts[i], SIG_IGN) == 0);
-        CHECK(holds("saves/model", old) && files_in("saves") == 1);
+        CHECK(file_holds("saves/model", old) && files_in("saves") == 1);
     }
     // Now the kernel kills the process in the middle of its write.
     for (size_t i = 0; i < COUNT(cuts); i++) {
         CHECK(save_with_room_for(cuts[i], SIG_DFL) == -SIGXFSZ);
-        CHECK(holds("saves/model", old));
+        CHECK(file_holds("saves/model", old));
     }
     OK(dpl_save(new, "saves/model"));
-    CHECK(holds("saves/model", new));
+    CHECK(file_holds("saves/model", new));
 }
 
 static void a_kill_at_any_moment_leaves_a_whole_file(void) {
@@ -76,7 +68,7 @@ static void a_kill_at_any_moment_leaves_a_whole_file(void) {
         for (int i = 0; child == 0; i++) OK(dpl_save(i % 2 ? old : new, "killed"));
         usleep(500 * delay);
         CHECK(kill(child, SIGKILL) == 0 && outcome(child) == -SIGKILL);
-        CHECK(holds("killed", old) || holds("killed", new));
+        CHECK(file_holds("killed", old) || file_holds("killed", new));
     }
 }
 
@@ -86,11 +78,11 @@ static void a_share_may_refuse_to_flush_but_not_fail_to(void) {
     for (size_t i = 0; i < COUNT(refusals); i++) {
         flush_error = refusals[i];
         OK(dpl_save(i % 2 ? new : old, "shared"));
-        CHECK(holds("shared", i % 2 ? new : old));
+        CHECK(file_holds("shared", i % 2 ? new : old));
     }
     flush_error = EIO;
     FAILS(dpl_save(new, "shared"), IO, "shared");
-    CHECK(holds("shared", old));
+    CHECK(file_holds("shared", old));
     flush_error = mode_error = 0;
 }
 

@@ -3,25 +3,40 @@
 #include "check.h"
 
 #include <fenv.h>
-#include <math.h>
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
-
-enum { TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW };
 
 // All that shapes this thread's arithmetic, and the flags that it has raised.
-static long environment(void) {
-#ifdef __SSE2__
-    return _mm_getcsr();
+static uint64_t environment(void) {
+#ifdef __x86_64__
+    uint16_t control, status;
+    __asm__ volatile("fnstcw %0; fnstsw %1" : "=m"(control), "=m"(status));
+    return __builtin_ia32_stmxcsr() | (uint64_t)control << 32 | (uint64_t)(status & 0x3f) << 48;
+#elif defined __aarch64__
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control << 8 | (uint64_t)fetestexcept(FE_ALL_EXCEPT);
 #else
-    return fegetround() | fetestexcept(FE_ALL_EXCEPT);
+    return (uint64_t)fegetround() << 8 | (uint64_t)fetestexcept(FE_ALL_EXCEPT);
+#endif
+}
+
+// Traps all but inexact results, where the processor can, and flushes to zero.
+static void trap_and_flush(void) {
+#ifdef __x86_64__
+    const uint16_t x87 = 0x0b62;
+    __asm__ volatile("fldcw %0" : : "m"(x87));
+    __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() & ~0x0e80u) | 0x8040);
+#elif defined __aarch64__
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"(control | 1 << 24 | 0xf00));
+#else
+    feenableexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
 #endif
 }
 
 static int32_t expect_the_hosts(void *expected, const char *stage, double fraction) {
     (void)stage, (void)fraction;
-    CHECK(environment() == *(long *)expected);
+    CHECK(environment() == *(uint64_t *)expected);
     // A call from inside a callback must leave both the host and the outer call as they were.
     FAILS(dpl_options_set_tau(NULL, NAN), ARGUMENT, "NULL");
     return 0;
@@ -34,18 +49,15 @@ static dpl_model *tuned(const dataset *data, const dpl_options *options) {
 }
 
 int main(void) {
-    dataset data = make_data(600, 40, 4);
+    dataset data = slowed() ? make_data(40, 8, 4) : make_data(600, 40, 4);
     dpl_options *options = options_with(4, 2);
     dpl_model *plain = trained(&data, options), *searched = tuned(&data, options), *loaded;
     blob file = model_blob(searched);
 
     fesetround(FE_UPWARD);
     feclearexcept(FE_ALL_EXCEPT);
-    feenableexcept(TRAPS);
-#ifdef __SSE2__
-    _mm_setcsr(_mm_getcsr() | 0x8040);
-#endif
-    long before = environment();
+    trap_and_flush();
+    uint64_t before = environment();
     OK(dpl_options_set_progress(options, expect_the_hosts, &before));
     CHECK(same_models(trained(&data, options), plain));
     CHECK(same_models(tuned(&data, options), searched));

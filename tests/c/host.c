@@ -54,6 +54,7 @@ static void eight_threads_classify_while_two_train(void) {
     CHECK(pthread_barrier_destroy(&start) == 0);
 }
 
+#ifndef _WIN32
 static void a_forked_child_trains(void) {
     pid_t child = start_child();
     train_again();
@@ -61,6 +62,7 @@ static void a_forked_child_trains(void) {
     if (child == 0) _exit(0);
     CHECK(outcome(child) == 0);
 }
+#endif
 
 int main(void) {
     data = job_data();
@@ -69,7 +71,9 @@ int main(void) {
     expected = allocate(data.n * data.k, sizeof(double));
     OK(dpl_residuals(model, &data.x, options, expected, data.n * data.k));
 
+#ifndef _WIN32
     a_forked_child_trains();
+#endif
     eight_threads_classify_while_two_train();
 
     free(expected);

@@ -14,18 +14,6 @@ static dpl_stats *stats;
 static blob file;
 static double *residuals;
 
-// Like `ulimit -v`, set to what the process has mapped plus `room`.
-static void leave_room(size_t room) {
-    size_t pages;
-    FILE *statm = fopen("/proc/self/statm", "r");
-    CHECK(statm && fscanf(statm, "%zu", &pages) == 1);
-    fclose(statm);
-    struct rlimit limit;
-    CHECK(getrlimit(RLIMIT_AS, &limit) == 0);
-    limit.rlim_cur = pages * (size_t)sysconf(_SC_PAGESIZE) + room;
-    CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
-}
-
 static dpl_status train(dpl_options *options) {
     return dpl_train(&data.x, data.labels, data.n, options, &out);
 }

@@ -97,7 +97,7 @@ static void cancel_among_threads(const char *stage) {
 
 int main(void) {
     cancel_among_threads("reading");
-    if (!getenv("UNDER_VALGRIND")) cancel_among_threads("solving");
+    if (!slowed()) cancel_among_threads("solving");
 
     data = small_data();
     model = trained(&data, NULL);

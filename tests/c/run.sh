@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # run.sh [--valgrind] PROGRAM...
-# Runs each test program in an empty folder. It fails by its exit status or by printing anything.
+# Runs each test program in a new folder that holds only data/.
+# It fails by its exit status or by printing anything.
+# EMULATOR is the command that runs programs built for another platform.
 set -euo pipefail
 source tests/scratch.sh
 
-wrapper=()
+read -ra wrapper <<< "${EMULATOR:-}"
 if [[ $1 == --valgrind ]]; then
     shift
-    export UNDER_VALGRIND=1
+    export UNDER_VALGRIND=1 SLOWED=1
     wrapper=(valgrind --quiet --error-exitcode=99 --vgdb=no --leak-check=full
         --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect)
 fi
@@ -15,6 +17,7 @@ fi
 failed=0
 for program; do
     folder=$(mktemp -d "$scratch/XXXXXX")
+    ln -s "$root/data" "$folder"
     if output=$(cd "$folder" && "${wrapper[@]}" "$(cd "$root" && realpath "$program")" 2>&1) &&
         [[ -z $output ]]; then
         echo "ok      $program${UNDER_VALGRIND:+ under Valgrind}"

@@ -51,7 +51,7 @@ static void *train_and_use(void *unused) {
 }
 
 int main(void) {
-    const dataset sets[] = {small_data(), make_data(600, 200, 4)};
+    const dataset sets[] = {small_data(), slowed() ? make_data(160, 80, 2) : make_data(600, 200, 4)};
     for (size_t i = 0; i < 8; i++) {
         data = sets[i % 2];
         options = options_with(i & 2 ? 120 : 3, 1);

@@ -1,7 +1,7 @@
 # The tests that go through C, C++ or an installed tree.
 
 # These limit processes or stacks, replace pthread_create or trap exceptions, which Valgrind cannot.
-NATIVE_TESTS := files threads memory floating stack
+NATIVE_TESTS := files threads memory embedded floating stack
 # Any other program in tests/c is a test that runs under Valgrind too, unless a script drives it.
 C_TESTS := $(filter-out $(NATIVE_TESTS) abi_layout interop locale plugin, \
 	$(basename $(notdir $(wildcard tests/c/*.c tests/c/*.cpp))))
@@ -78,6 +78,8 @@ $(BUILD)/tests/%: tests/c/%.c $(TEST_INPUTS)
 $(BUILD)/tests/%: tests/c/%.cpp include/dpl.hpp $(TEST_INPUTS)
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) -pthread -o $@ $< $(LINK_DPL)
+
+$(BUILD)/tests/embedded: examples_c/digits.h
 
 $(BUILD)/tests/unload: tests/c/unload.c tests/c/plugin.c $(TEST_INPUTS)
 	@mkdir -p $(@D)

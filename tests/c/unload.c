@@ -3,9 +3,20 @@
 
 #undef NDEBUG
 #include <assert.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define dlopen(path, flags) LoadLibraryA(path)
+#define dlsym(library, name) (void *)(INT_PTR)GetProcAddress(library, name)
+#define dlclose(library) !FreeLibrary(library)
+#define dlerror() "the plugin did not load"
+#define LOADED() GetModuleHandleA("dpl.dll")
+#else
+#include <dlfcn.h>
+#define LOADED() dlopen("libdpl.so.1", RTLD_NOW | RTLD_NOLOAD)
+#endif
 
 static void *load_train_unload(void *path) {
     void *plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -23,7 +34,7 @@ int main(int argc, char **argv) {
     char path[4096];
     assert(argc == 1);
     snprintf(path, sizeof path, "%s.plugin", argv[0]);
-    assert(!dlopen("libdpl.so.1", RTLD_NOW | RTLD_NOLOAD));
+    assert(!LOADED());
 
     for (int i = 0; i < 3; i++) {
         pthread_t thread;
@@ -31,4 +42,5 @@ int main(int argc, char **argv) {
         assert(pthread_join(thread, NULL) == 0);
     }
     for (int i = 0; i < 10; i++) load_train_unload(path);
+    assert(LOADED());
 }
