@@ -7,20 +7,17 @@ TEMPLATES := dpl.pc dpl-config.cmake dpl-config-version.cmake
 $(BUILD)/packaging/%: packaging/%.in Cargo.toml packaging/library.mk
 	@mkdir -p $(@D)
 	sed -e 's|@VERSION@|$(VERSION)|' -e 's|@MAJOR@|$(MAJOR)|' -e 's|@STATIC_DEPS@|$(STATIC_DEPS)|' \
-		-e 's|@SHARED_FILE@|$(SHARED_FILE)|' -e 's|@LINK_FILE@|$(LINK_FILE)|' $< > $@
+		-e 's|@SHARED_FILE@|$(SHARED_FILE)|' -e 's|@STATIC_FILE@|lib/libdpl.a|' \
+		-e 's|@IMPORT_FILE@||' $< > $@
 
 .PHONY: install
 install: lib $(TEMPLATES:%=$(BUILD)/packaging/%)
 	umask 022 && mkdir -p $(ROOT)/include $(ROOT)/lib/pkgconfig $(ROOT)/lib/cmake/dpl \
-		$(ROOT)/$(dir $(SHARED_FILE)) $(ROOT)/share/doc/libdpl
+		$(ROOT)/share/doc/libdpl
 	install -m 644 include/dpl.h include/dpl.hpp $(ROOT)/include
 	install -m 644 $(STATIC_LIB) $(ROOT)/lib
 	install -m 755 $(SHARED_LIB) $(ROOT)/$(SHARED_FILE)
-ifeq ($(SYSTEM),Windows)
-	install -m 644 $(BUILD)/$(LINK_FILE) $(ROOT)/lib
-else
 	ln -sf $(notdir $(SHARED_FILE)) $(ROOT)/$(LINK_FILE)
-endif
 	install -m 644 $(BUILD)/packaging/dpl.pc $(ROOT)/lib/pkgconfig
 	install -m 644 $(BUILD)/packaging/*.cmake $(ROOT)/lib/cmake/dpl
 	install -m 644 LICENSE-MIT LICENSE-APACHE $(ROOT)/share/doc/libdpl

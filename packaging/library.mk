@@ -1,5 +1,5 @@
 # The libraries. Cargo builds the static one, and the shared one is linked from it here, because
-# Cargo's own has no SONAME.
+# Cargo's own has no SONAME. CMakeLists.txt does the same, and the tests compare the two.
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
@@ -18,12 +18,7 @@ SHARED_FLAGS = -dynamiclib -install_name @rpath/$(@F) -Wl,-dead_strip \
 	-compatibility_version $(MAJOR) -current_version $(VERSION) \
 	$$(sed 's/.*/-Wl,-u,_&,-exported_symbol,_&/' $(EXPORTS))
 else ifeq ($(SYSTEM),Windows)
-SHARED_FILE := bin/libdpl-$(MAJOR).dll
-LINK_FILE := lib/libdpl.dll.a
-STATIC_DEPS := -lkernel32 -lntdll -luserenv -lws2_32 -ldbghelp -lbcrypt -ladvapi32
-SHARED_FLAGS = -shared -static-libgcc $(BUILD)/dpl.def \
-	-Wl,--gc-sections,--out-implib,$(BUILD)/$(LINK_FILE) $$(sed 's/^/-Wl,-u,/' $(EXPORTS))
-$(BUILD)/$(SHARED_FILE): $(BUILD)/dpl.def
+$(error on Windows, build with CMake: see docs/building.md)
 else
 SHARED_FILE := lib/libdpl.so.$(MAJOR)
 LINK_FILE := lib/libdpl.so
@@ -45,28 +40,16 @@ $(CARGO_LIB): FORCE
 	@built="$(CARGO_TARGET_DIR)/release/libdpl.a"; \
 		cmp -s "$$built" $@ || { cp "$$built" $@.$$$$ && mv $@.$$$$ $@; }
 
-# One object whose only global symbols are ours. Rust's runtime would clash with another library's.
-# A linker would also merge section groups by name, and read embedded bitcode, so those go too.
-$(STATIC_LIB): $(CARGO_LIB) $(EXPORTS) packaging/library.mk
+$(STATIC_LIB): $(CARGO_LIB) $(EXPORTS) packaging/seal.sh
 	@mkdir -p $(@D)
-ifeq ($(SYSTEM),Linux)
-	$(LD) -r --gc-sections $$(sed 's/^/-u /' $(EXPORTS)) -o $(BUILD)/dpl.o $<
-	$(OBJCOPY) --keep-global-symbols=$(EXPORTS) -R .group -R .llvmbc -R .llvmcmd $(BUILD)/dpl.o
-	rm -f $@ && $(AR) rcs $@ $(BUILD)/dpl.o
-else
-	cp $< $@
-endif
+	AR="$(AR)" OBJCOPY="$(OBJCOPY)" sh packaging/seal.sh $(SYSTEM) $< $@ $(EXPORTS) \
+		$(if $(filter Darwin,$(SYSTEM)),$(CC),$(LD))
 
 $(SHARED_LIB): $(CARGO_LIB) $(EXPORTS) packaging/dpl.map packaging/library.mk
 	@mkdir -p $(@D)
 	$(CC) $(SHARED_FLAGS) $(LDFLAGS) -o $@ $(CARGO_LIB) $(STATIC_DEPS)
-ifneq ($(SYSTEM),Windows)
 	ln -sf $(@F) $(BUILD)/$(LINK_FILE)
-endif
 
 $(EXPORTS): include/dpl.h
 	@mkdir -p $(@D)
 	sed -n 's/^[a-z].*[ *]\(dpl_[a-z0-9_]*\)(.*/\1/p' $< > $@
-
-$(BUILD)/dpl.def: $(EXPORTS)
-	{ echo EXPORTS; cat $<; } > $@
