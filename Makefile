@@ -32,13 +32,15 @@ include hosts/matlab/host.mk
 include hosts/python/host.mk
 include examples_c/examples.mk
 include tests/c/tests.mk
+include tests/platforms/platforms.mk
 include benches/bench.mk
 
 header:
 	$(CARGO) build --release
 	cp "$$(ls -t "$(CARGO_TARGET_DIR)"/release/build/dpl-*/out/dpl.h | head -n 1)" include/dpl.h
 
-test: test-rust test-c test-install test-matlab test-python test-mpi test-interop test-readme
+test: test-rust test-c test-install test-matlab test-python test-mpi test-interop test-readme \
+	test-platforms
 
 test-rust:
 	$(CARGO) test --release

@@ -1,0 +1,160 @@
+#!/usr/bin/env bash
+# run.sh PLATFORM: builds libdpl for it inside another CMake project, and tests what can be tested.
+# run.sh exchange PLATFORM...: the models that each of them saves give the same labels on all.
+set -euo pipefail
+source tests/scratch.sh
+export LC_ALL=C.UTF-8
+here=$root/tests/platforms
+builds=$(realpath -m "$BUILD/platforms")
+functions=$(grep -oE 'dpl_[a-z0-9_]+\(' tests/abi.txt | tr -d '(' | sort)
+
+# Sets `build`, and how to compile and run for a platform.
+choose() {
+    build=$builds/$1 package=$builds/$1/package exe= toolchain=()
+    export EMULATOR=
+    [[ $1 == linux ]] || toolchain=(-DCMAKE_TOOLCHAIN_FILE="$here/$1.cmake")
+    case $1 in
+    arm) EMULATOR="qemu-aarch64 -L /usr/aarch64-linux-gnu" ;;
+    windows)
+        EMULATOR=wine exe=.exe
+        # Not in the checkout: it links to /, and Cargo would search all of that for sources.
+        export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEPATH="$build;$package/bin"
+        export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
+        trap 'wineserver --wait; rm -rf "$scratch"' EXIT
+        [[ -d $WINEPREFIX ]] || wineboot --init > /dev/null 2>&1
+        ;;
+    esac
+}
+
+# compile SOURCE FOLDER OPTION...
+compile() {
+    cmake -S "$1" -B "$2" "${toolchain[@]}" "${@:3}" > /dev/null
+    cmake --build "$2" --parallel "$(nproc)" > /dev/null
+}
+
+build_and_install() {
+    rm -rf "$package" "$build/tests"
+    compile "$here" "$build" -UDPL_CARGO
+    cmake --install "$build" --prefix "$package" > /dev/null
+}
+
+run_demos() {
+    for demo in demo demo_static; do
+        $EMULATOR "$build/$demo$exe" > "$scratch/printed"
+        grep -qE '^Accuracy +9[5-9]' "$scratch/printed" || fail "$demo: $(< "$scratch/printed")"
+        echo "ok      $demo on ${build##*/}"
+    done
+}
+
+run_tests() {
+    mapfile -t programs < <(find "$build/tests" -type f ! -name '*.plugin' | sort)
+    bash tests/c/run.sh "${programs[@]#"$root"/}"
+}
+
+# A project that finds the installed package, and links to each of its libraries.
+run_consumers() {
+    compile tests/install "$scratch/consumers" -DCMAKE_PREFIX_PATH="$package"
+    for program in cmake_shared cmake_static; do
+        $EMULATOR "$scratch/consumers/$program$exe" > /dev/null || fail "$program failed"
+    done
+}
+
+# only_ours WHAT: the names on standard input are those of our functions.
+only_ours() {
+    diff <(echo "$functions") <(sort) || fail "$1 must define our functions and nothing else"
+}
+
+# globals NM FILE: only a defined symbol has an address.
+globals() {
+    "$1" -g "$2" | awk 'NF == 3 { print $3 }'
+}
+
+linux() {
+    build_and_install
+    run_demos
+    run_consumers
+    CC=cc CXX=c++ bash tests/abi.sh "$package/lib/libdpl.so.1"
+    globals nm "$package/lib/libdpl.a" | only_ours libdpl.a
+
+    $MAKE --silent --old-file=lib install BUILD="$BUILD" PREFIX="$scratch/made"
+    diff -r --no-dereference -x libdpl.a -x libdpl.so.1 "$scratch/made" "$package" ||
+        fail "make and CMake install different packages"
+}
+
+arm() {
+    build_and_install
+    run_demos
+    SLOWED=1 run_tests
+    globals aarch64-linux-gnu-nm "$package/lib/libdpl.a" | only_ours libdpl.a
+
+    # QEMU names each function that it comes to run.
+    $EMULATOR -d in_asm -D "$scratch/trace" "$build/demo_static" > /dev/null
+    grep -q '^IN: .*gemm_f64.*microkernel.*neon' "$scratch/trace" || fail "no NEON kernel ran"
+    ! grep '^IN: .*gemm_f64.*microkernel.*scalar' "$scratch/trace" || fail "scalar kernels ran"
+    echo "ok      the matrix products use NEON"
+}
+
+windows() {
+    local tool=x86_64-w64-mingw32 target=x86_64-pc-windows-gnu
+    build_and_install
+    run_demos
+    run_consumers
+    run_tests
+
+    $tool-objdump -p "$package/bin/dpl.dll" | sed -n 's/^\t\[ *[0-9]*\] \([^ ]*\)$/\1/p' |
+        only_ours dpl.dll
+    $tool-ar p "$package/lib/libdpl.a" dpl.o > "$scratch/dpl.o"
+    globals $tool-nm "$scratch/dpl.o" | only_ours libdpl.a
+    ! $tool-ar t "$package/lib/libdpl.a" | grep -vE '^dpl\.o$|\.dll' || fail "libdpl.a holds those"
+
+    rustc --edition 2024 --crate-type staticlib -C lto -O --target $target \
+        -o "$scratch/neighbour.a" tests/install/neighbour.rs
+    $tool-gcc-posix -static -o "$scratch/beside.exe" tests/install/consumer.c -Wl,-u,neighbour \
+        "$scratch/neighbour.a" $(PKG_CONFIG_PATH=$package/lib/pkgconfig pkg-config --cflags --libs --static dpl |
+            sed 's/-ldpl/-l:libdpl.a/')
+    wine "$scratch/beside.exe" > /dev/null || fail "libdpl.a fails beside another Rust library"
+    echo "ok      the package for Windows"
+}
+
+# Apple's own linker makes both libraries. It has only empty stand-ins for the system's.
+macos() {
+    local tool=arm64-apple-darwin20.0.0
+    mkdir -p "$build/sdk/usr/lib"
+    toolchain+=(-DCMAKE_OSX_SYSROOT="$build/sdk")
+    for name in System iconv m; do
+        printf -- '--- !tapi-tbd\ntbd-version: 4\ntargets: [arm64-macos]\ninstall-name: %s\n...\n' \
+            /usr/lib/lib$name.dylib > "$build/sdk/usr/lib/lib$name.tbd"
+    done
+    build_and_install
+
+    for library in libdpl.a libdpl.dylib; do
+        globals $tool-nm "$package/lib/$library" | sed 's/^_//' | only_ours $library
+    done
+    $tool-otool -L "$package/lib/libdpl.dylib" |
+        grep -qF '@rpath/libdpl.1.dylib (compatibility version 1.0.0, current version 1.' ||
+        fail "libdpl.dylib has the wrong install name or versions"
+    echo "ok      the libraries for macOS link"
+}
+
+msvc() {
+    cargo check --quiet --locked --release --target x86_64-pc-windows-msvc
+    echo "ok      the crate compiles for MSVC"
+}
+
+exchange() {
+    for writer; do
+        choose "$writer" && mkdir "$scratch/$writer"
+        $EMULATOR "$build/exchange$exe" save "$scratch/$writer"
+        $EMULATOR "$build/exchange$exe" predict "$scratch/$writer" > "$scratch/expected"
+        for reader; do
+            [[ $reader != "$writer" ]] || continue
+            choose "$reader"
+            $EMULATOR "$build/exchange$exe" predict "$scratch/$writer" | cmp - "$scratch/expected" ||
+                fail "$reader gives other labels from the models that $writer saved"
+        done
+        echo "ok      the models of $writer give the same labels on: $*"
+    done
+}
+
+[[ $1 == exchange ]] || choose "$1"
+"$@"
