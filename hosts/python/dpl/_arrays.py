@@ -22,6 +22,10 @@ _DTYPES = {
         "float64": lib.DPL_F64,
         "float32": lib.DPL_F32,
         "uint8": lib.DPL_U8,
+        "int8": lib.DPL_I8,
+        "uint16": lib.DPL_U16,
+        "int16": lib.DPL_I16,
+        "int32": lib.DPL_I32,
     }.items()
 }
 
@@ -73,6 +77,13 @@ def _refuse_times(values: Any, name: str) -> None:
         # The first test is for NumPy and pandas, and the second for polars.
         if getattr(dtype, "kind", None) in ("M", "m") or getattr(dtype, "is_temporal", bool)():
             raise ValueError(f"{name} holds dates or durations ({dtype}): convert them to numbers")
+
+
+def feature_names(X: Any) -> list[str] | None:
+    """The names of a frame's columns. As in scikit-learn, they count only if all are text."""
+    # The `columns` of an Arrow table are its data.
+    names = list(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
+    return names if names and all(isinstance(n, str) and "\0" not in n for n in names) else None
 
 
 @contextmanager

@@ -12,10 +12,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _labels
-from ._arrays import Array, Floats, borrowed, samples, weights
-from ._library import FilePath, create, has_key, span
+from ._arrays import Array, Floats, samples, weights
+from ._library import FilePath, has_key
 from ._model import Model
-from ._options import Settings, options
+from ._options import Settings, named
 from ._parameters import Parameters
 from ._report import Report
 from ._stream import Stream, counted
@@ -33,7 +33,7 @@ class BaseDPL(Parameters):
 
     def predict_top(self, X: ArrayLike, k: int) -> tuple[Array, Floats]:
         """The k best classes of each sample, best first, and their residuals: (n_samples, k)."""
-        return self._model.top(self._samples_like_training(X), self._resources, operator.index(k))
+        return self._model.top(*self._like_training(X), operator.index(k))
 
     def familiarity(self, X: ArrayLike) -> Floats:
         """For each sample, a number in (0, 1] that is low if it fits no class.
@@ -47,8 +47,8 @@ class BaseDPL(Parameters):
 
     def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
         """A copy with `predict_proba` and `familiarity`, from samples not used in training."""
-        x, calibrated = self._samples_like_training(X), copy(self)
-        calibrated._state = self._model.calibrated(x, y, self._resources)
+        calibrated = copy(self)
+        calibrated._state = self._model.calibrated(*self._like_training(X), y)
         return calibrated
 
     def compact(self) -> Self:
@@ -58,12 +58,16 @@ class BaseDPL(Parameters):
         return compact
 
     def residuals(self, X: ArrayLike) -> Floats:
-        """The squared residuals |y - D_k P_k y|^2, of shape (n_samples, n_classes)."""
+        """|z - D_k P_k z|^2 for each sample z after scaling, of shape (n_samples, n_classes)."""
         return self._apply(Model.residuals, X)
 
     def codes(self, X: ArrayLike) -> Floats:
-        """The codes P_k y, of shape (n_samples, n_classes, atoms)."""
+        """P_k z for each sample z after scaling, of shape (n_samples, n_classes, atoms)."""
         return self._apply(Model.codes, X)
+
+    def reconstruct(self, X: ArrayLike, label: Any) -> Floats:
+        """Each sample as the class `label` sees it, in the units of X. Not under a kernel."""
+        return self._model.reconstruct(*self._like_training(X), label)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Negated residuals; with two classes, one score that is positive for the second."""
@@ -124,34 +128,22 @@ class BaseDPL(Parameters):
         return {"threads": self.threads, "memory_limit": self.memory_limit}
 
     def _apply(self, method: Callable[[Model, Array, Settings], Array], X: ArrayLike) -> Array:
-        return method(self._model, self._samples_like_training(X), self._resources)
+        return method(self._model, *self._like_training(X))
 
-    def _samples_like_training(self, X: ArrayLike) -> Array:
+    def _like_training(self, X: ArrayLike) -> tuple[Array, Settings]:
+        """The samples, checked, and the settings for a call on them."""
         x = samples(X)
         # Frames have column names to check. For the rest, x is the surer source of the shape.
         validate_data(self, X if hasattr(X, "columns") else x, reset=False, skip_check_array=True)
-        return x
-
-    def _train(
-        self,
-        call: Callable[..., int],
-        x: Array,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None,
-        settings: Settings,
-        *more: object,
-    ) -> Model:
-        classes, index = _labels.split(y)
-        labels, legend = _labels.encode(classes)
-        vectors = *span(labels[index]), *span(weights(sample_weight)), *more
-        with options(settings, legend) as chosen, borrowed(x) as matrix:
-            return Model.trained(create("model", call, matrix, *vectors, chosen))
+        return x, named(self._resources, X)
 
     def _adopt(self, state: Model | Stream, X: object = None) -> Self:
         """The last step of fitting, so that a failed fit leaves the old model whole."""
         validate_data(self, X, skip_check_array=True)
         if isinstance(state, Model):  # which may come with no X
             self.n_features_in_ = state.n_features
+            if names := state.feature_names:
+                self.feature_names_in_ = np.array(names, dtype=object)
         self._state: Model | Stream = state
         return self
 

@@ -12,9 +12,9 @@ from sklearn.utils import Tags
 from . import _labels
 from ._arrays import Array, Floats, borrowed, plain, samples
 from ._base import UNCALIBRATED, BaseDPL
-from ._library import FilePath, create, lib, span
+from ._library import FilePath, check, create, lib, span
 from ._model import Model
-from ._options import options
+from ._options import named, options
 from ._parameters import documented
 from ._statistics import Statistics
 from ._stream import Stream
@@ -39,8 +39,8 @@ class DPLClassifier(BaseDPL):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train on the rows of X. A weight of 2 equals a repeated sample, and 0 an absent one."""
-        x, settings = samples(X, at_least=1), self.get_params(deep=False)
-        return self._adopt(self._train(lib.dpl_train_weighted, x, y, sample_weight, settings), X)
+        x, settings = samples(X, at_least=1), named(self.get_params(deep=False), X)
+        return self._adopt(Model.fit(lib.dpl_train_weighted, x, y, sample_weight, settings), X)
 
     def partial_fit(
         self,
@@ -54,12 +54,16 @@ class DPLClassifier(BaseDPL):
         Without `classes`, new classes may come at any time. With it, `classes_` is fixed, results
         have a place for classes that are yet to come, and any other label is an error. A rejected
         batch changes nothing.
+
+        A kernel, ``standardize=True`` and ``bias=True`` are fitted once: on `landmarks` if those
+        are samples, and otherwise on the first batch.
         """
         settings, state = self.get_params(deep=False), getattr(self, "_state", None)
         if settings.pop("probability") and not isinstance(state, Stream):
             warnings.warn(f"partial_fit {_NO_SAMPLES}", stacklevel=2)
         if isinstance(state, Stream):
-            state.add(self._samples_like_training(X), y, sample_weight, settings, classes)
+            x = self._like_training(X)[0]
+            state.add(x, y, sample_weight, named(settings, X), classes)
             return self
         if state is not None:
             warnings.warn(
@@ -67,15 +71,16 @@ class DPLClassifier(BaseDPL):
                 "has no statistics to add to. Give every batch to partial_fit, the first included",
                 stacklevel=2,
             )
-        stream = Stream(settings)
-        stream.add(samples(X), y, sample_weight, settings, classes)
+        batch = samples(X), y, sample_weight, named(settings, X)
+        stream = Stream(*batch)
+        stream.add(*batch, classes)
         return self._adopt(stream, X)
 
     def fit_statistics(self, statistics: Statistics) -> Self:
         """Train the model that `fit` would give on all the samples in `statistics`.
 
         Normalising, bias and kernel come from the statistics. It is an error if a parameter
-        contradicts them.
+        contradicts them. Those from `Statistics.like` also supply every parameter left at None.
         """
         if not isinstance(statistics, Statistics):
             raise TypeError(f"expected Statistics, not {type(statistics).__name__}")
@@ -86,8 +91,21 @@ class DPLClassifier(BaseDPL):
         """The class of each sample: that of its least residual, and of the lowest id in a tie."""
         state = getattr(self, "_state", None)
         if isinstance(state, Stream) and (sole := state.sole_class) is not None:
-            return sole.repeat(len(self._samples_like_training(X)))
+            return sole.repeat(len(self._like_training(X)[0]))
         return super().predict(X)
+
+    def held_out_residuals(self, X: ArrayLike, y: ArrayLike) -> Floats:
+        """Each sample's residuals under a model with these parameters, trained without it.
+
+        The columns are the sorted labels of y, and a class's only sample has an infinite residual
+        there. A sample that fits another class better than its own may be mislabelled. The
+        estimator need not be fitted, and does not change.
+        """
+        x, (classes, index) = samples(X, at_least=1), _labels.split(y)
+        out = np.empty((len(x), len(classes)))
+        with options(named(self.get_params(deep=False), X)) as chosen, borrowed(x) as matrix:
+            check(lib.dpl_held_out_residuals(matrix, *span(index), chosen, *span(out)))
+        return out
 
     def _refuse_probability(self, caller: str) -> None:
         if self.probability:

@@ -87,6 +87,17 @@ def create(kind: str, function: Callable[..., int], *args: object) -> CData:
     return ffi.gc(out[0], lambda handle, lib=lib: getattr(lib, free)(handle))
 
 
+def texts(get: Callable[..., int], handle: CData, count: int) -> list[str] | None:
+    """The texts that a function gives by index, or None if it has none."""
+    out, found = ffi.new("const char **"), []
+    for index in range(count):
+        check(get(handle, index, out))
+        found.append(text(out[0]))
+        if index == 1 and not any(found):  # one column of a frame may well be called ""
+            break
+    return found if any(found) else None
+
+
 def span(values: NDArray[Any] | None) -> tuple[CData, int]:
     """The pointer and length of a contiguous array of int64 or float64. None is NULL and 0."""
     if values is None:
@@ -95,11 +106,15 @@ def span(values: NDArray[Any] | None) -> tuple[CData, int]:
     return ffi.from_buffer(element, values), values.size
 
 
-def c_path(path: FilePath) -> bytes:
-    encoded = os.fsencode(path)
+def c_text(value: str | bytes) -> bytes:
+    encoded = value.encode() if isinstance(value, str) else value
     if b"\0" in encoded:
-        raise ValueError(f"the path {path!r} contains a null byte")
+        raise ValueError(f"{value!r} contains a null byte")
     return encoded
+
+
+def c_path(path: FilePath) -> bytes:
+    return c_text(os.fsencode(path))
 
 
 def file_size(save_buffer: Callable[..., int], handle: CData) -> int:

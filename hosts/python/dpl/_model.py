@@ -3,13 +3,14 @@
 import math
 import warnings
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, Floats, borrowed
+from ._batch import on_batch
 from ._classes import Classes
 from ._library import (
     NAMES,
@@ -24,6 +25,7 @@ from ._library import (
     lib,
     span,
     text,
+    texts,
     to_bytes,
 )
 from ._options import COUNTS, FLAGS, Settings, options
@@ -56,6 +58,11 @@ class Model:
         if warning := model.report().warning:
             warnings.warn(warning, DPLWarning, stacklevel=4)
         return model
+
+    @classmethod
+    def fit(cls, call: Callable[..., int], *batch: Any) -> Self:
+        """Trains by `call`, on the arguments of `on_batch`."""
+        return cls.trained(on_batch(partial(create, "model", call), *batch))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -95,11 +102,17 @@ class Model:
             check(lib.dpl_predict_top(self._handle, matrix, chosen, k, *outputs))
         return self.classes.of(labels), residuals
 
-    def calibrated(self, x: Array, y: ArrayLike, settings: Settings) -> Self:
+    def calibrated(self, x: Array, settings: Settings, y: ArrayLike) -> Self:
         labels = span(self.classes.ids_for(y, "y has labels that are not classes of the model: {}"))
         with options(settings) as chosen, borrowed(x) as matrix:
             made = create("model", lib.dpl_calibrate, self._handle, matrix, *labels, chosen)
         return type(self)(made, self._declared)
+
+    def reconstruct(self, x: Array, settings: Settings, label: Any) -> Floats:
+        (own,), out = self.classes.ids_for([label]), np.empty(x.shape)
+        with options(settings) as chosen, borrowed(x) as matrix:
+            check(lib.dpl_reconstruct(self._handle, matrix, own, chosen, *span(out)))
+        return out
 
     def compact(self) -> Self:
         return type(self)(create("model", lib.dpl_compact, self._handle), self._declared)
@@ -112,6 +125,10 @@ class Model:
         with options(settings) as chosen, borrowed(x) as matrix:
             check(call(self._handle, matrix, chosen, *span(out)))
         return out
+
+    @property
+    def feature_names(self) -> list[str] | None:
+        return texts(lib.dpl_model_feature_name, self._handle, self.n_features)
 
     @cached_property
     def synthesis(self) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import borrowed, samples
+from ._arrays import borrowed, feature_names, samples
 from ._library import NAMES, CData, c_name, check, ffi, key, lib, span
 from ._progress import watching
 
@@ -28,9 +28,21 @@ FLAGS = tuple(name for name in _taking("int32_t") if name not in NAMES)
 COUNTS = _taking("size_t", "uint32_t")
 
 
+def named(settings: Settings, X: object) -> Settings:
+    """The settings, with the names of X's columns for the library to keep or to check."""
+    return {**settings, "feature_names": feature_names(X)}
+
+
+def are_samples(landmarks: object) -> bool:
+    return landmarks is not None and not np.isscalar(landmarks)
+
+
 @contextmanager
 def options(settings: Settings, legend: bytes = b"") -> Iterator[CData]:
     """Options for the calls in a block. A setting of None is left at the library's default."""
+    ours, theirs = settings.get("feature_names"), feature_names(settings.get("landmarks"))
+    if ours and theirs and ours != theirs:
+        raise ValueError(f"X has the columns {ours}, but landmarks has {theirs}")
     handle = ffi.gc(lib.dpl_options_new(), lib.dpl_options_free)
     with handle:
         for name, value in settings.items():
@@ -44,7 +56,10 @@ def options(settings: Settings, legend: bytes = b"") -> Iterator[CData]:
 def _set(handle: CData, name: str, value: Any) -> None:
     if name == "grid":
         _set_grid(handle, value)
-    elif name == "landmarks" and not np.isscalar(value):
+    elif name == "feature_names":
+        names = [ffi.new("char[]", column.encode()) for column in value]
+        check(lib.dpl_options_set_feature_names(handle, names, len(names)))
+    elif name == "landmarks" and are_samples(value):
         with borrowed(samples(value, name)) as x:
             check(lib.dpl_options_set_landmark_samples(handle, x))
     else:

@@ -15,7 +15,7 @@ from ._base import BaseDPL
 from ._classifier import DPLClassifier
 from ._library import FilePath, lib, span
 from ._model import Model, parameter
-from ._options import SEARCHABLE
+from ._options import SEARCHABLE, named
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -71,7 +71,8 @@ class DPLClassifierCV(BaseDPL):
         if groups is not None and settings["folds"] is not None:
             cv = GroupKFold(settings["folds"])
         folds = span(_assign_folds(cv, x, y, groups))
-        return self._adopt(self._train(lib.dpl_tune, x, y, sample_weight, settings, *folds), X)
+        model = Model.fit(lib.dpl_tune, x, y, sample_weight, named(settings, X), *folds)
+        return self._adopt(model, X)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Probabilities calibrated on the held-out folds. The largest is the predicted class's."""

@@ -1,29 +1,22 @@
-"""What training needs to know of the samples seen so far."""
+"""What training needs to know of the samples seen so far, and the ways to change that."""
 
-import threading
-from typing import Any, Self
+from collections.abc import Callable
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _labels
-from ._arrays import Array, Floats, borrowed, samples
-from ._classes import Classes
-from ._library import (
-    CData,
-    FilePath,
-    c_path,
-    check,
-    create,
-    ffi,
-    file_size,
-    from_bytes,
-    lib,
-    span,
-    to_bytes,
-)
+from . import _labels
+from ._arrays import Array, borrowed, samples, weights
+from ._batch import on_batch
+from ._gathered import Gathered
+from ._library import c_text, check, create, ffi, lib, span
 from ._model import Model
-from ._options import Settings, options
+from ._options import Settings, named, options
+
+if TYPE_CHECKING:
+    from ._base import BaseDPL
 
 _MAPPING = ("standardize", "normalize", "bias", "kernel", "width", "degree", "landmarks")
 
@@ -33,7 +26,7 @@ def mapping(settings: Settings) -> Settings:
     return {name: settings.get(name) for name in _MAPPING}
 
 
-class Statistics:
+class Statistics(Gathered):
     """Class statistics that add up over batches and machines, with no approximation.
 
     `DPLClassifier.fit_statistics` trains from them the model that `fit` would give on all the
@@ -44,6 +37,7 @@ class Statistics:
     standardize, normalize, bias, kernel, width, degree, landmarks
         As for `DPLClassifier`. A kernel, ``bias=True`` or ``standardize=True`` needs `landmarks`
         as a matrix of samples, so that the result does not depend on the order of the batches.
+        `Statistics.like` takes them from a model instead.
     """
 
     def __init__(
@@ -58,43 +52,43 @@ class Statistics:
         landmarks: ArrayLike | None = None,
     ) -> None:
         values = (standardize, normalize, bias, kernel, width, degree, landmarks)
-        with options(dict(zip(_MAPPING, values, strict=True))) as chosen:
+        with options(named(dict(zip(_MAPPING, values, strict=True)), landmarks)) as chosen:
             self._own(create("stats", lib.dpl_stats_new, chosen))
 
-    def _own(self, handle: CData) -> None:
-        self._handle = handle
-        self._lock = threading.RLock()  # calls release the GIL, and C allows a single writer
-        self._revision = 0
-        # For the pickles of an estimator, which must follow what is dropped here.
-        self._declared: Array | None = None  # the classes that partial_fit was told of
-        self._forgot = False
+    @classmethod
+    def like(cls, estimator: "BaseDPL") -> Self:
+        """Empty statistics that carry on from a fitted, tuned or loaded estimator.
 
-    @property
-    def n_features(self) -> int:
-        """The number of features, or 0 until it is known."""
-        return self._shape()[0]
+        They have its scaling, kernel, ids and feature names. They also remember its other
+        parameters, in their file too, for `DPLClassifier.fit_statistics`.
+        """
+        if not hasattr(type(estimator), "_model"):
+            raise TypeError(f"expected a DPL classifier, not {type(estimator).__name__}")
+        return cls._like(estimator._model)
 
-    @property
-    def classes(self) -> Array:
-        """The labels seen so far."""
-        return self._classes().ascending
-
-    @property
-    def ids(self) -> dict[Any, int]:
-        """Each class's id: the label that it has in C, and keeps for life."""
-        return self._classes().ids
-
-    @property
-    def weights(self) -> Floats:
-        """Each class's total weight: its number of samples, if no weights were given."""
-        with self._lock:
-            out = np.empty(self._shape()[1])
-            check(lib.dpl_stats_weights(self._handle, *span(out)))
-            return self._classes().arrange(out)
+    @classmethod
+    def _like(cls, model: Model) -> Self:
+        chosen, made = create("options", lib.dpl_model_options, model._handle), cls.__new__(cls)
+        made._own(create("stats", lib.dpl_stats_new, chosen))
+        return made
 
     def add(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Add a batch of any size and any classes. A rejected batch changes nothing."""
-        self._add(samples(X), y, sample_weight, {})
+        self._add(samples(X), y, sample_weight, named({}, X))
+        return self
+
+    def remove(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Take out samples that were added with these labels. A class left empty is dropped.
+
+        What plainly was never added is refused, and nothing changes.
+        """
+        with self._lock, options(named({}, X)) as chosen, borrowed(samples(X)) as matrix:
+            vectors = *span(self._classes().ids_for(y)), *span(weights(sample_weight))
+            self._revision, before = self._revision + 1, self.ids
+            check(lib.dpl_stats_remove(self._handle, matrix, *vectors, chosen))
+            self._forgot = True
+            for label in before.keys() - self.ids.keys():
+                self._redeclare(without=label)
         return self
 
     def merge(self, other: "Statistics") -> Self:
@@ -103,57 +97,64 @@ class Statistics:
         return self
 
     def drop(self, label: Any) -> Self:
-        """Forget a class."""
+        """Forget a class, with its name and the landmarks that were its samples."""
         with self._lock:
-            declared = [] if self._declared is None else self._declared.tolist()
-            if label in self.ids or label not in declared:
-                (own,) = self._classes().ids_for([label])
-                check(lib.dpl_stats_drop(self._handle, own))
             self._revision += 1
+            try:
+                check(lib.dpl_stats_drop(self._handle, self._id(label)))
+            except ValueError:
+                if label in self.ids or self._declared is None or label not in list(self._declared):
+                    raise
             self._forgot = True
-            if self._declared is not None:
-                self._declared = self._declared[self._declared != label]
+            self._redeclare(without=label)
         return self
 
-    def save(self, path: FilePath) -> None:
-        """Write, atomically, the file that every host of libdpl loads."""
+    def rename(self, label: Any, name: str) -> Self:
+        """Give a class a new name. It keeps its id. Labels that were numbers become text."""
+        if not isinstance(name, str):
+            raise TypeError(f"a name is text, not {name!r}: a number is an id, which never changes")
+        if not name:
+            raise ValueError("a name cannot be empty")
         with self._lock:
-            check(lib.dpl_stats_save(self._handle, c_path(path)))
+            self._revision += 1
+            check(lib.dpl_stats_set_name(self._handle, self._id(label), c_text(name)))
+            self._redeclare(
+                label, lambda other: other if isinstance(other, str) else str(int(other))
+            )
+        return self
 
-    @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """Read statistics that any host of libdpl saved."""
-        loaded = cls.__new__(cls)
-        loaded._own(create("stats", lib.dpl_stats_load, c_path(path)))
-        return loaded
-
-    def __getstate__(self) -> tuple[Any, ...]:
+    def merge_classes(self, into: Any, other: Any) -> Self:
+        """Make two classes one, with the name and id of `into`. Those of `other` are retired."""
         with self._lock:
-            data = to_bytes(lib.dpl_stats_save_buffer, self._handle)
-            return data, self._revision, self._declared, self._forgot
+            self._revision += 1
+            check(lib.dpl_stats_merge_classes(self._handle, self._id(into), self._id(other)))
+            self._redeclare(without=other)
+        return self
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        data, revision, *more = state
-        self._own(from_bytes("stats", lib.dpl_stats_load_buffer, data))
-        self._revision, (self._declared, self._forgot) = revision, more or (None, False)
+    def _id(self, label: Any) -> int:
+        classes, own = self._classes(), ffi.new("int64_t *")
+        # `like` brings the names and landmarks of classes that may never get samples here.
+        if isinstance(label, str):
+            found = lib.dpl_stats_label(self._handle, label.encode(), own) == lib.DPL_OK
+        elif found := isinstance(label, Integral) and abs(int(label)) < 2**63:
+            own[0] = int(label)
+        sampleless = found and label not in classes.ids and own[0] not in classes.ids.values()
+        return int(own[0] if sampleless else classes.ids_for([label])[0])
 
-    def __sizeof__(self) -> int:
-        # Dask decides by this what to move between workers and what to spill.
-        with self._lock:
-            return file_size(lib.dpl_stats_save_buffer, self._handle)
-
-    def __repr__(self) -> str:
-        return "<Statistics of {} features and {} classes>".format(*self._shape())
+    def _redeclare(self, without: Any, change: Callable[[Any], Any] = lambda label: label) -> None:
+        if self._declared is not None:
+            rest = [change(label) for label in self._declared if label != without]
+            self._declared = _labels.split(np.array(rest, object))[0] if rest else self.classes
 
     def _add(
         self, x: Array, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
     ) -> None:
-        classes, index = _labels.split(y)
-        labels, legend = _labels.encode(classes)
-        vectors = *span(labels[index]), *span(_arrays.weights(sample_weight))
-        with self._lock, options(settings, legend) as chosen, borrowed(x) as matrix:
+        def add(*batch: object) -> None:
+            check(lib.dpl_stats_add_named(self._handle, *batch))
+
+        with self._lock:
             self._revision += 1
-            check(lib.dpl_stats_add_named(self._handle, matrix, *vectors, chosen))
+            on_batch(add, x, y, sample_weight, settings)
 
     def _merge(self, other: "Statistics", settings: Settings) -> None:
         if not isinstance(other, Statistics):
@@ -163,23 +164,4 @@ class Statistics:
         with first._lock, second._lock, options(settings) as chosen:
             self._revision += 1
             check(lib.dpl_stats_merge_named(self._handle, other._handle, chosen))
-
-    def _train(self, settings: Settings, declared: Array | None = None) -> Model:
-        with self._lock, options(settings) as chosen:
-            handle = create("model", lib.dpl_stats_train, self._handle, chosen)
-            model = Model.trained(handle, declared)
-            model.forgot = self._forgot
-            return model
-
-    def _classes(self, declared: Array | None = None) -> Classes:
-        with self._lock:
-            count = self._shape()[1]
-            return Classes(
-                self._handle, count, lib.dpl_stats_labels, lib.dpl_stats_legend, declared
-            )
-
-    def _shape(self) -> tuple[int, int]:
-        shape = ffi.new("size_t[2]")
-        with self._lock:
-            check(lib.dpl_stats_shape(self._handle, shape, shape + 1))
-        return shape[0], shape[1]
+            self._forgot |= other._forgot  # the landmarks that it dropped have gone here too

@@ -1,6 +1,7 @@
 """The state of `partial_fit`."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,26 +10,51 @@ from sklearn.exceptions import NotFittedError
 
 from . import _labels
 from ._arrays import Array
+from ._batch import on_batch
 from ._classes import Classes
+from ._library import create, lib
 from ._model import Model
-from ._options import Settings
+from ._options import Settings, are_samples
 from ._statistics import Statistics, mapping
 
 
 def counted(settings: Settings) -> dict[str, Any]:
     """Settings whose landmarks, if they are samples, are only a number of rows."""
     given = settings["landmarks"]
-    rows = given if given is None or np.isscalar(given) else np.shape(given)[0]
-    return {**settings, "landmarks": rows}
+    return {**settings, "landmarks": np.shape(given)[0] if are_samples(given) else given}
+
+
+def _empty(x: Array, y: ArrayLike, weights: ArrayLike | None, settings: Settings) -> Statistics:
+    """Statistics with the feature map that `fit` would give this first batch."""
+    try:
+        return Statistics(**mapping(settings))
+    except ValueError as error:
+        # The library asks for landmarks wherever the map has to be measured on samples.
+        if are_samples(settings["landmarks"]) or "landmarks" not in str(error):
+            raise
+    if len(_labels.split(y)[0]) < 2:
+        raise ValueError(
+            "the first batch fixes the kernel, standardize and bias, so it must have two classes "
+            "or more: give a larger one, or samples as landmarks"
+        )
+    train = partial(create, "model", lib.dpl_train_weighted)
+    model = Model(on_batch(train, x, y, weights, settings))
+    if settings["atoms"] is None and weights is None and model.value("landmarks") in (None, len(x)):
+        # The same map, without the model's atoms: the default should grow with the classes.
+        return Statistics(**{**mapping(settings), "landmarks": x})
+    return Statistics._like(model)
 
 
 class Stream:
     """Statistics and their model, which is solved only when it is asked for."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(
+        self, x: Array, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
+    ) -> None:
+        """Ready for this first batch, which is not yet added."""
         self._settings = settings
         self._solved: tuple[int, Model] | None = None
-        self.statistics = Statistics(**mapping(settings))
+        self.statistics = _empty(x, y, sample_weight, settings)
 
     def add(
         self,

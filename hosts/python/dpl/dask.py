@@ -16,7 +16,7 @@ from ._arrays import Array, samples
 from ._base import BaseDPL
 from ._classifier import DPLClassifier
 from ._model import Model
-from ._options import Settings, options
+from ._options import Settings, named, options
 from ._statistics import Statistics
 
 try:
@@ -44,12 +44,12 @@ def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = No
     with options(settings):  # a bad parameter is better found before the cluster has worked
         empty = delayed(Statistics(**_statistics.mapping(settings)))
     x, resources = _rows(X), estimator._resources
-    blocks = x.to_delayed().ravel()
+    blocks, settings = x.to_delayed().ravel(), delayed(named(resources, X), traverse=False)
     weights = [None] * len(blocks)
     if sample_weight is not None:
         weights = _beside(x, sample_weight, "sample_weight", _arrays.weights)
     level: list[Delayed] = [
-        delayed(_reduce)(empty, *block, resources)
+        delayed(_reduce)(empty, *block, settings)
         for block in zip(blocks, _beside(x, y, "y", _labels.clean), weights, strict=True)
     ]
     while len(level) > 1:
@@ -119,10 +119,10 @@ def _beside(x: da.Array, values: Any, name: str, read: Callable[[Any], Any]) -> 
 
 
 def _reduce(
-    empty: Statistics, X: Array, y: Array, weights: Array | None, resources: Settings
+    empty: Statistics, X: Array, y: Array, weights: Array | None, settings: Settings
 ) -> Statistics:
     block = deepcopy(empty)
-    block._add(samples(X), y, weights, resources)
+    block._add(samples(X), y, weights, settings)
     return block
 
 
@@ -134,7 +134,7 @@ def _merged(left: Statistics, right: Statistics, resources: Settings) -> Statist
 
 def _map(method: Callable[[Model, Array, Settings], Array], estimator: BaseDPL, X: Any) -> da.Array:
     model, resources, x = estimator._model, estimator._resources, _rows(X)
-    like = method(model, estimator._samples_like_training(_header(X)), resources)
+    like = method(model, *estimator._like_training(_header(X)))
     result: da.Array = x.map_blocks(
         lambda block, shared: method(shared, samples(block), resources),
         delayed(model),  # one key in the graph, so that each worker receives it once

@@ -97,6 +97,18 @@ def test_a_partition_with_its_columns_in_another_order(client, digits):
         dpl.dask.fit(DPLClassifier(), X, da.from_array(digits.y, chunks=((400, 499),)))
 
 
+def test_statistics_keep_the_names_of_the_columns(client, digits):
+    frame = pd.DataFrame(digits.X).add_prefix("pixel").assign(y=digits.y)
+    table = dd.from_pandas(frame, npartitions=3)
+    X = table.drop(columns="y")
+    ours, theirs = (
+        dpl.dask.statistics(DPLClassifier(), columns, table.y).compute()
+        for columns in (X, X[list(X.columns[::-1])])
+    )
+    with pytest.raises(ValueError, match="pixel63"):
+        ours.merge(theirs)
+
+
 def test_masked_values_are_refused(client, digits):
     masked = np.ma.masked_equal(digits.X, 16)
     for X in masked, da.from_array(masked, chunks=(300, 64), asarray=False):

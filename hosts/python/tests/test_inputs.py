@@ -23,6 +23,10 @@ IN_PLACE = {
     "f64": np.array,
     "f32": lambda X: X.astype(np.float32),
     "u8": lambda X: X.astype(np.uint8),
+    "i8": lambda X: X.astype(np.int8),
+    "i16": lambda X: X.astype(np.int16),
+    "u16": lambda X: X.astype(np.uint16),
+    "i32": lambda X: X.astype(np.int32),
     "fortran": np.asfortranarray,
     "sliced": lambda X: X.repeat(2, 0).repeat(3, 1)[::2, ::3],
     "reversed": lambda X: X[::-1, ::-1].copy()[::-1, ::-1],
@@ -30,7 +34,6 @@ IN_PLACE = {
 }
 CONVERTED = {
     "list": np.ndarray.tolist,
-    "int16": lambda X: X.astype(np.int16),
     "big-endian": lambda X: X.astype(">f8"),
     "packed": packed,
     "sparse": sparse.csr_array,
@@ -69,7 +72,7 @@ def test_layouts(digits, fitted, name):
     assert_allclose(model.residuals(hold(digits.test)), fitted.residuals(digits.test), atol=1e-9)
 
 
-@pytest.mark.parametrize("name", [*IN_PLACE, "int16"])
+@pytest.mark.parametrize("name", [*IN_PLACE, "int64"])
 def test_only_other_types_are_copied(digits, name):
     X = (IN_PLACE | CONVERTED)[name](np.tile(digits.X, (10, 4)))
     y = np.tile(digits.y, 10)
@@ -81,6 +84,14 @@ def test_only_other_types_are_copied(digits, name):
     finally:
         tracemalloc.stop()
     assert (peak < X.size / 2) == (name in IN_PLACE)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16", "int32", "uint32"])
+def test_integers_over_their_whole_range(dtype):
+    limits = np.iinfo(dtype)
+    X = np.random.default_rng(0).integers(limits.min, limits.max, (20, 9), dtype, endpoint=True)
+    model = DPLClassifier(2).fit(X.astype(float), np.arange(20) % 2)
+    assert_allclose(model.residuals(X), model.residuals(X.astype(float)), atol=1e-12)
 
 
 def test_read_only_memory_maps(digits, fitted, tmp_path, assert_same):

@@ -1,0 +1,61 @@
+"""Carrying on with the settings and the feature map of a model, or of a first batch."""
+
+import numpy as np
+import pytest
+
+from dpl import DPLClassifier, DPLClassifierCV, Statistics
+
+
+@pytest.fixture(scope="module", params=["linear", "rbf"])
+def tuned(request, digits):
+    known = digits.y < 9
+    search = DPLClassifierCV(7, kernel=request.param, standardize=True, grid={"lam": [0.02, 0.05]})
+    return search.fit(digits.X[known], digits.words[known])
+
+
+def test_carrying_on_from_a_tuned_model(digits, tuned, tmp_path, assert_same):
+    X, y, new = digits.X, digits.words, digits.y == 9
+    tuned.save(tmp_path / "model")
+    Statistics.like(DPLClassifier.load(tmp_path / "model")).add(X[~new], y[~new]).save(
+        tmp_path / "s"
+    )
+    stats = Statistics.load(tmp_path / "s")
+    assert_same(DPLClassifier().fit_statistics(stats), tuned)
+    model = DPLClassifier().fit_statistics(stats.add(X[new], y[new]))
+    assert model.settings_ == tuned.settings_
+    assert model.ids_ == tuned.ids_ | {"nüne": 9}
+    assert np.mean(model.predict(digits.test[digits.truth == 9]) == "nüne") > 0.8
+    assert DPLClassifier(lam=0.5).fit_statistics(stats).settings_ == tuned.settings_ | {"lam": 0.5}
+
+
+def test_partial_fit_takes_the_best_parameters(digits, tuned, assert_same):
+    X, y = digits.X[digits.y < 9], digits.words[digits.y < 9]
+    assert_same(DPLClassifier(**tuned.best_params_).partial_fit(X, y), tuned)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "params",
+    [
+        {"kernel": "rbf"},
+        {"kernel": "polynomial", "landmarks": 50},
+        {"standardize": True},
+        {"bias": True},
+    ],
+)
+def test_the_first_batch_fixes_the_map_as_fit_would(digits, params, weighted, assert_same):
+    batch = digits.X[:150], digits.words[:150]
+    weights = np.arange(150) % 3 if weighted else None
+    model = DPLClassifier(**params)
+    with pytest.raises(ValueError, match="two classes"):
+        model.partial_fit(digits.X[:1], digits.words[:1])
+    assert_same(
+        model.partial_fit(*batch, None, weights), DPLClassifier(**params).fit(*batch, weights)
+    )
+
+
+@pytest.mark.parametrize("params", [{"kernel": "rbf"}, {"standardize": True}])
+def test_default_atoms_grow_after_a_small_first_batch(digits, params, assert_same):
+    X, y = digits.X, digits.y
+    model = DPLClassifier(**params).partial_fit(X[:60], y[:60]).partial_fit(X[60:], y[60:])
+    assert_same(model, DPLClassifier(**params, landmarks=X[:60]).fit(X, y))
