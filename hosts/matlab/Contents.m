@@ -11,6 +11,7 @@
 %   dpl_compact       - A model of half the size that only classifies.
 %   dpl_codes         - Analysis codes.
 %   dpl_dictionaries  - The dictionaries of a linear model.
+%   dpl_plot          - Draw the atoms, the energy by round, or the tuning scores.
 %   dpl_import        - Make a model from dictionaries.
 %   dpl_save          - Write the file that C, C++ and Python load.
 %   dpl_load          - Read it.

@@ -5,20 +5,34 @@ function [DictMat, EncoderMat] = TrainDPL(Data, Label, DictSize, tau, lambda, ga
 %   1 to K, and DICTSIZE is the number of atoms m in each class.
 %
 %   DICTMAT is a 1-by-K cell of p-by-m synthesis dictionaries. ENCODERMAT is the analysis
-%   dictionaries, stacked to (K*m)-by-p.
+%   dictionaries, stacked to (K*m)-by-p. K is the largest label, and a class with no samples
+%   keeps its place, with dictionaries of zeros.
 %
 %   See also ClassificationDPL, NORMCOL_EQUAL, DPL_TRAIN.
 narginchk(6, 6);
+Data = as_samples(Data, 'Data');
 Label = as_labels(Label, false, 'Label');
 if ~isnumeric(Label) || any(Label < 1 | Label ~= fix(Label))
     error('dpl:labels', 'Label must hold the numbers 1 to K; dpl_train takes any labels');
 end
-present = unique(Label);
-absent = find(present ~= (1:numel(present))', 1);
-if ~isempty(absent)
-    error('dpl:labels', 'Label must hold each of 1 to K, but no sample has class %d', absent);
-end
-model = dpl_train(as_samples(Data, 'Data'), Label, 'ObservationsIn', 'columns', ...
+Label = double(Label);
+model = dpl_train(Data, Label, 'ObservationsIn', 'columns', ...
     'Normalize', false, 'Atoms', DictSize, 'Tau', tau, 'Lambda', lambda, 'Gamma', gamma);
 [DictMat, EncoderMat] = dpl_dictionaries(model);
+if max(Label) > numel(DictMat)
+    [DictMat, EncoderMat] = with_gaps(DictMat, EncoderMat, model.classes);
+end
+end
+
+function [DictMat, EncoderMat] = with_gaps(D, P, classes)
+[p, m] = size(D{1});
+K = max(classes);
+if 8 * (K - numel(classes)) * m * p > 2^30
+    error('dpl:labels', ['Label goes up to %d, but has only %d classes: the rest would fill ', ...
+        'over 1 GiB with zeros. dpl_train takes any labels'], K, numel(classes));
+end
+DictMat = repmat({zeros(p, m)}, 1, K);
+DictMat(classes) = D;
+EncoderMat = zeros(K * m, p);
+EncoderMat((1:m)' + m * (classes' - 1), :) = P;
 end

@@ -17,6 +17,8 @@ $(MEX): $(wildcard hosts/matlab/src/*) hosts/matlab/dpl_build.m \
 
 test-matlab: $(if $(HAVE_OCTAVE),mex)
 ifneq ($(HAVE_OCTAVE),)
+	@$(RUN_OCTAVE) --eval "exit(~any(strcmp(available_graphics_toolkits(), 'gnuplot')))" || \
+	    $(call skip,the tests of dpl_plot,Octave cannot draw without a display: install gnuplot)
 	DPL_STATIC_LIB=$(STATIC_LIB) $(RUN_OCTAVE) hosts/matlab/tests/run_tests.m
 else
 	@$(call skip,the MATLAB/Octave tests,octave and mkoctfile are not both installed)

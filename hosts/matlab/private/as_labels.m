@@ -1,6 +1,7 @@
 function y = as_labels(y, single_label, name)
 %AS_LABELS One label in each row: a numeric, logical or cellstr column, or a char matrix.
 %   A row of char is one label if SINGLE_LABEL is true, and otherwise one for each character.
+y = bare_labels(y, name);
 if isa(y, 'string') || isa(y, 'categorical')
     if any(ismissing(y(:)))
         error('dpl:labels', '%s(%d) is missing', name, find(ismissing(y), 1));
@@ -13,6 +14,8 @@ if ischar(y) && ismatrix(y)
         y = y(:);
     end
     return
+elseif isobject(y)
+    error('dpl:labels', '%s is a %s; convert it to numbers or text, as with cellstr', name, class(y));
 elseif ~(isnumeric(y) || islogical(y) || iscellstr(y))
     error('dpl:labels', '%s must hold numbers, logicals or text; this %s does not', name, class(y));
 elseif ~(isvector(y) || isempty(y))

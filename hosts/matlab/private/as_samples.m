@@ -1,7 +1,12 @@
-function X = as_samples(X, name)
-%AS_SAMPLES A matrix that libdpl can read in place: full, and double, single, uint8 or logical.
-if ~(isnumeric(X) || islogical(X))
-    error('dpl:data', '%s must be a numeric or logical matrix, not a %s', name, class(X));
+function [X, names] = as_samples(X, name)
+%AS_SAMPLES A full, real matrix of a type that libdpl reads in place, and a table's NAMES.
+names = {};
+if isobject(X)
+    [X, names] = unwrap(X, name);
+end
+if isobject(X) || ~(isnumeric(X) || islogical(X))
+    error('dpl:data', '%s must be a numeric or logical matrix, or a table of them, not a %s', ...
+        name, class(X));
 elseif ~isreal(X)
     error('dpl:complex', '%s is complex; pass its real and imaginary parts as features', name);
 elseif ~ismatrix(X)
@@ -9,7 +14,31 @@ elseif ~ismatrix(X)
 end
 % This also expands Octave's diagonal and permutation matrices, and copies nothing that is full.
 X = full(X);
-if isinteger(X) && ~isa(X, 'uint8')
+if isa(X, 'uint32') || isa(X, 'int64') || isa(X, 'uint64')
     X = double(X);
+end
+end
+
+function [X, names] = unwrap(X, name)
+names = {};
+if isa(X, 'gpuArray')
+    X = gather(X);
+elseif isa(X, 'table') || isa(X, 'timetable')
+    variables = X.Properties.VariableNames;
+    [parts, labelled] = deal(cell(size(variables)));
+    for j = 1:numel(variables)
+        % Each to double first: side by side, one integer variable would round all the others.
+        parts{j} = double(as_samples(X.(variables{j}), [name, '.', variables{j}]));
+        labelled{j} = column_names(variables{j}, size(parts{j}, 2));
+    end
+    [X, names] = deal([parts{:}], [labelled{:}]);
+end
+end
+
+function names = column_names(variable, count)
+% As SPLITVARS names them.
+names = {variable};
+if count ~= 1
+    names = arrayfun(@(j) sprintf('%s_%d', variable, j), 1:count, 'UniformOutput', false);
 end
 end

@@ -11,7 +11,7 @@ end
 [found, where] = ismember(labels, listed);
 classes = cell(numel(labels), 1);
 classes(found) = names(where(found));
-classes(~found) = arrayfun(@(x) sprintf('%d', x), labels(~found), 'UniformOutput', false);
+classes(~found) = label_texts(labels(~found));
 switch type
     case 'cell'
     case 'char'

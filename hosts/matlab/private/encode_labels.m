@@ -16,21 +16,12 @@ elseif coded
     [distinct, ~, index] = unique(y);
     codes = int64(index(:) - 1);
     entry.labels = num2cell(0:numel(distinct) - 1);
-    entry.names = names_of(distinct);
+    entry.names = label_texts(distinct);
+    check_text(strjoin(entry.names(:)', ' '));
 else
     codes = int64(y);
 end
 legend = jsonencode(entry);
-end
-
-function names = names_of(distinct)
-if iscell(distinct)
-    names = distinct;
-    check_text(strjoin(names(:)', ' '));
-else
-    formats = struct('double', '%.17g', 'single', '%.9g', 'uint64', '%u');
-    names = arrayfun(@(x) sprintf(formats.(class(x)), x), distinct, 'UniformOutput', false);
-end
 end
 
 function check_text(text)

@@ -32,19 +32,27 @@ for field = fieldnames(given)'
     elseif strcmp(name, 'Weights')
         weights = as_weights(value);
     elseif strcmp(name, 'Landmarks') && ~isscalar(value)
-        options.LandmarkSamples = as_samples(value, name);
+        options.LandmarkSamples = value;
+    elseif strcmp(name, 'Classes')
+        options.Classes = as_labels(value, true, name);
     elseif strcmp(name, 'Folds') && ~isscalar(value)
         options.FoldOf = encode_labels(as_labels(value, false, name));
     else
         options.(name) = plain(value, name);
     end
 end
+if isfield(options, 'LandmarkSamples')
+    [landmarks, options] = named_samples(options.LandmarkSamples, options, 'Landmarks');
+    options.LandmarkSamples = landmarks;
+end
 end
 
 function names = names_in(groups)
-table = libdpl('option_table');
-table = [table(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'}];
-names = table(ismember(table(:, 2), groups), 1)';
+known = libdpl('option_table');
+known = [known(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'
+    'ImageSize', 'atoms'; 'PixelOrder', 'atoms'; 'Classes', 'atoms'; 'Atoms', 'atoms'
+    'Score', 'scores'}];
+names = known(ismember(known(:, 2), groups), 1)';
 end
 
 function value = plain(value, name)

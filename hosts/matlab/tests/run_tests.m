@@ -5,6 +5,9 @@ addpath(fileparts(here), fullfile(here, 'support'), fullfile(here, 'stand_ins'))
 files = argv();
 if isempty(files)
     files = glob(fullfile(here, 'test_*.tst'));
+    if ~any(strcmp(available_graphics_toolkits(), 'gnuplot'))  % make says so, or fails.
+        files(endsWith(files, 'test_plot.tst')) = [];
+    end
 end
 
 failed = isempty(files);

@@ -47,6 +47,17 @@
 %! [D5, P5] = TrainDPL(3 * Data, int32(Label'), 5, 0.2, 0.01, 0.03);
 %! assert(by_formula(TestData, D5, P5), residuals(model, TestData')', 1e-9);
 
+%!test # a class with no samples keeps its place, and explains nothing
+%! places = [2, 3, 6:12, 127];
+%! [spaced, encoder] = TrainDPL(Data, int8(places(Label)), 12, 0.05, 3e-3, 1e-4);
+%! assert({size(spaced), size(encoder), spaced(places), spaced{4}}, {[1 127], [127 * 12, 64], D, zeros(64, 12)});
+%! [label, E] = ClassificationDPL(2 * TestData, spaced, encoder, 12);
+%! assert(E(places, :), by_formula(2 * TestData, D, P), 1e-9);
+%! assert(E(setdiff(1:127, places), :), 4 * ones(117, columns(E)), 1e-12);
+%! assert(label, places(ClassificationDPL(TestData, D, P, 12)));
+%! [spaced, encoder] = TrainDPL([1 0.9 0 0.1; 0 0.1 1 0.9], [1 1 3 3], 1, 0.05, 3e-3, 1e-4);
+%! assert(ClassificationDPL([1 0; 0 1], spaced, encoder, 1), [1 3]);
+
 %!test # more atoms than a class has samples
 %! [wide, encoder] = TrainDPL(Data(:, 1:60), Label(1:60), 30, 0.05, 3e-3, 1e-4);
 %! assert({size(wide{1}), size(encoder)}, {[64 30], [300 64]});
@@ -65,7 +76,7 @@
 
 %!test # errors
 %! raises('dpl:labels', '1 to K', @TrainDPL, Data, Label - 1, 12, 0.05, 3e-3, 1e-4);
-%! raises('dpl:labels', 'class 4', @TrainDPL, Data, Label + (Label > 3), 12, 0.05, 3e-3, 1e-4);
+%! raises('dpl:labels', 'only 10 classes', @TrainDPL, Data, 1e6 * Label, 12, 0.05, 3e-3, 1e-4);
 %! raises('dpl:complex', 'Data', @TrainDPL, 1i * Data, Label, 12, 0.05, 3e-3, 1e-4);
 %! raises('dpl:setting', 'DictSize must be 12', @ClassificationDPL, TestData, D, P, 10);
 %! raises('dpl:data', 'EncoderMat is 64x120', @ClassificationDPL, TestData, D, P', 12);

@@ -1,0 +1,13 @@
+function [X, options] = named_samples(X, options, name)
+%NAMED_SAMPLES AS_SAMPLES for observations. A table's names join the OPTIONS, as FeatureNames.
+[X, names] = as_samples(X, name);
+if isempty(names)
+    return
+elseif in_columns(options)
+    error('dpl:setting', 'ObservationsIn must be ''rows'', since %s is a table', name);
+elseif isfield(options, 'FeatureNames') && ~isequal(options.FeatureNames, names)
+    error('dpl:data', 'the variables of %s are %s, but the features are %s', ...
+        name, strjoin(names, ', '), strjoin(options.FeatureNames, ', '));
+end
+options.FeatureNames = names;
+end

@@ -1,0 +1,11 @@
+function word = one_of(given, words, name)
+%ONE_OF The one of WORDS that the text GIVEN is, in any case.
+match = false;
+if ischar(given) || (isa(given, 'string') && isscalar(given))
+    match = strcmpi(char(given), words);
+end
+if ~any(match)
+    error('dpl:setting', '%s must be one of: %s', name, strjoin(words, ', '));
+end
+word = words{match};
+end
