@@ -10,6 +10,7 @@ function model = dpl_calibrate(model, X, y, varargin)
 narginchk(3, Inf);
 options = parse_options(varargin, {'layout', 'resources'});
 bytes = bytes_of(model, 'model');
-labels = find_labels(libdpl('describe', bytes), as_labels(y, false, 'y'), 'the model has no class');
-model = make_model(libdpl('calibrate', bytes, as_samples(X, 'X'), options, labels), model.classes);
+[X, options] = named_samples(X, options, 'X');
+labels = find_labels(libdpl('describe', bytes), labels_for(y, X, options), 'the model has no class');
+model = make_model(libdpl('calibrate', bytes, X, options, labels), model.classes);
 end

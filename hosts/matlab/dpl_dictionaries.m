@@ -4,7 +4,10 @@ function [DictMat, EncoderMat] = dpl_dictionaries(model)
 %   dictionaries, and the analysis dictionaries stacked to (K*m)-by-p, in the order of
 %   MODEL.classes. A bias counts as a last feature. A kernel model has no such dictionaries.
 %
-%   See also DPL_IMPORT, DPL_CODES, TrainDPL.
+%   They act on observations as the model scales them, by default to unit length, and not on raw
+%   ones. DPL_PREDICT, DPL_CODES and DPL_RECONSTRUCT take raw observations.
+%
+%   See also DPL_PLOT, DPL_IMPORT, DPL_CODES, TrainDPL.
 narginchk(1, 1);
 bytes = bytes_of(model, 'model');
 DictMat = libdpl('synthesis', bytes);

@@ -4,11 +4,11 @@ function model = dpl_import(DictMat, EncoderMat, classes, varargin)
 %   returns them, and the label of each cell of DICTMAT.
 %
 %   The model scales observations to unit length, as NORMCOL_EQUAL does, unless you pass
-%   'Normalize', false. Threads and MemoryLimit are as in DPL_TRAIN.
+%   'Normalize', false. FeatureNames, Threads and MemoryLimit are as in DPL_TRAIN.
 %
 %   See also DPL_DICTIONARIES, DPL_PREDICT, DPL_SAVE, TrainDPL.
 narginchk(3, Inf);
-options = parse_options(varargin, {'scaling', 'resources'});
+options = parse_options(varargin, {'scaling', 'names', 'resources'});
 [D, P] = as_dictionaries(DictMat, EncoderMat);
 [labels, options.Legend] = encode_labels(as_labels(classes, false, 'classes'));
 if numel(labels) ~= numel(DictMat)

@@ -53,7 +53,7 @@ end
 
 function series = plot_scores(model, options)
 if isempty(model.scores)
-    error('dpl:unsupported', 'this model has no scores: dpl_tune makes them, and dpl_compact drops them');
+    error('dpl:unsupported', 'this model has no scores: it is compact, or not from dpl_tune');
 end
 name = 'Brier';
 if isfield(options, 'Score')
@@ -64,17 +64,16 @@ kinds = model.scores.Kernel;
 kinds(model.scores.Estimate) = strcat(kinds(model.scores.Estimate), ', estimated');
 [kinds, ~, kind] = unique(kinds);
 markers = 'o+sxd*';
-lines = cell(3, numel(kinds));
+points = cell(3, numel(kinds));
 for k = 1:numel(kinds)
-    lines(:, k) = {find(kind == k); score(kind == k); markers(k)};
+    points(:, k) = {find(kind == k); score(kind == k); markers(k)};
 end
-series = plot(lines{:}, chosen, score(chosen), 'ko');
-set(series(end), 'MarkerSize', 16, 'LineWidth', 1.5);
+series = plot(points{:}, chosen, score(chosen), 'ko');
+set(series, 'MarkerSize', 4);
+set(series(end), 'MarkerSize', 10);
 xlim([0, numel(score) + 1]);
 legend(series, [kinds; {'chosen'}], 'Location', 'eastoutside');
 xlabel('Candidate');
 ylabel(name);
-used = model.settings;
-title(sprintf('Chosen: %s, Lambda %.3g, Gamma %.3g, %d atoms', ...
-    used.Kernel, used.Lambda, used.Gamma, used.Atoms));
+title(sprintf('Chosen: %d, with %s %.3g', chosen, name, score(chosen)));
 end

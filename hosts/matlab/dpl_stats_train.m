@@ -5,7 +5,8 @@ function model = dpl_stats_train(stats, varargin)
 %
 %   MODEL = DPL_STATS_TRAIN(STATS, NAME, VALUE, ...) takes Atoms, Tau, Lambda, Gamma, Balanced,
 %   Solver, MaxIterations, Tolerance, ChangeTolerance, Seed, Threads and MemoryLimit, as in
-%   DPL_TRAIN. DPL_STATS fixed the rest.
+%   DPL_TRAIN. DPL_STATS fixed the rest. Statistics from DPL_STATS(MODEL) use that model's
+%   settings for those that you leave out.
 %
 %   See also DPL_STATS, DPL_STATS_ADD, DPL_PREDICT.
 narginchk(1, Inf);

@@ -1,12 +1,14 @@
 function model = dpl_train(X, y, varargin)
 %DPL_TRAIN Train a classifier by projective dictionary pair learning.
-%   MODEL = DPL_TRAIN(X, Y) trains on the rows of X, which is double, single, integer, logical
-%   or sparse. Y has one label for each: numeric, logical, char, cellstr, string or categorical.
+%   MODEL = DPL_TRAIN(X, Y) trains on the rows of X, which is double, single, integer, logical,
+%   sparse or a table of those. Y has one label for each: numeric, logical, char, cellstr, string
+%   or categorical.
 %
 %   MODEL = DPL_TRAIN(X, Y, NAME, VALUE, ...) sets options. Names ignore case, and [] stands for
 %   the default. MODEL.settings shows the values used.
 %
 %     ObservationsIn   'rows' (the default) or 'columns'
+%     FeatureNames     kept in the model, which then refuses other names; a table gives its own
 %     Atoms            atoms in each class
 %     Tau              the weight that ties codes to the analysis dictionary
 %     Lambda           the weight that silences a class's dictionary on other classes
@@ -27,9 +29,10 @@ function model = dpl_train(X, y, varargin)
 %     Threads          the most threads to use
 %     MemoryLimit      refuse a job that needs more bytes than this
 %
-%   MODEL is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, features,
-%   settings and report, but do not change them. Ctrl-C stops training. A model that cannot tell
-%   its own training classes apart gives the warning dpl:model, which names the likely cure.
+%   MODEL is a plain struct, which SAVE and LOAD keep whole. Read its fields classes, ids,
+%   features, feature_names, settings and report, but do not change them. Ctrl-C stops training.
+%   A model that cannot tell its own training classes apart gives the warning dpl:model, which
+%   names the likely cure.
 %
 %   Example:
 %     model = dpl_train(X, y, 'Atoms', 30);
@@ -39,6 +42,7 @@ function model = dpl_train(X, y, varargin)
 narginchk(2, Inf);
 [options, weights] = parse_options(varargin, ...
     {'solver', 'scaling', 'features', 'calibration', 'weights', 'layout', 'resources'});
+[X, options] = named_samples(X, options, 'X');
 [labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
-model = trained_model(libdpl('train', as_samples(X, 'X'), labels, weights, options), y);
+model = trained_model(libdpl('train', X, labels, weights, options), y);
 end

@@ -23,8 +23,8 @@ function model = dpl_tune(X, y, varargin)
 narginchk(2, Inf);
 [options, weights] = parse_options(varargin, ...
     {'solver', 'scaling', 'features', 'search', 'weights', 'layout', 'resources'});
-table = libdpl('option_table');
-for name = table([table{:, 3}], 1)'
+known = libdpl('option_table');
+for name = known([known{:, 3}], 1)'
     if isfield(options, name{1})
         options.(name{1}) = as_grid(options.(name{1}));
     end
@@ -33,8 +33,9 @@ folds = int64([]);
 if isfield(options, 'FoldOf')
     folds = options.FoldOf;
 end
+[X, options] = named_samples(X, options, 'X');
 [labels, options.Legend] = encode_labels(as_labels(y, false, 'y'));
-model = trained_model(libdpl('tune', as_samples(X, 'X'), labels, weights, folds, options), y);
+model = trained_model(libdpl('tune', X, labels, weights, folds, options), y);
 end
 
 function value = as_grid(value)

@@ -16,7 +16,7 @@ if ischar(y) && ismatrix(y)
     return
 elseif isobject(y)
     error('dpl:labels', '%s is a %s; convert it to numbers or text, as with cellstr', name, class(y));
-elseif ~(isnumeric(y) || islogical(y) || iscellstr(y))
+elseif ~(isnumeric(y) || islogical(y) || ischar(y) || iscellstr(y))
     error('dpl:labels', '%s must hold numbers, logicals or text; this %s does not', name, class(y));
 elseif ~(isvector(y) || isempty(y))
     error('dpl:labels', '%s must be a vector, but its size is %s', name, mat2str(size(y)));

@@ -2,7 +2,7 @@ function [X, names] = as_samples(X, name)
 %AS_SAMPLES A full, real matrix of a type that libdpl reads in place, and a table's NAMES.
 names = {};
 if isobject(X)
-    [X, names] = unwrap(X, name);
+    [X, names] = from_object(X, name);
 end
 if isobject(X) || ~(isnumeric(X) || islogical(X))
     error('dpl:data', '%s must be a numeric or logical matrix, or a table of them, not a %s', ...
@@ -19,7 +19,7 @@ if isa(X, 'uint32') || isa(X, 'int64') || isa(X, 'uint64')
 end
 end
 
-function [X, names] = unwrap(X, name)
+function [X, names] = from_object(X, name)
 names = {};
 if isa(X, 'gpuArray')
     X = gather(X);

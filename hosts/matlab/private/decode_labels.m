@@ -1,19 +1,18 @@
-function [classes, partly_named] = decode_labels(labels, legend)
-%DECODE_LABELS What int64 LABELS stand for, one in each row. The inverse of ENCODE_LABELS.
-[type, listed, names] = read_legend(legend);
+function [classes, partly_named] = decode_labels(about)
+%DECODE_LABELS What the int64 labels in ABOUT stand for, one in each row. See ENCODE_LABELS.
+[type, blank] = read_legend(about.legend);
+[labels, classes] = deal(about.labels, about.names);
+named = ~cellfun('isempty', classes) | ismember(double(labels), blank);
 is_text = any(strcmp(type, {'char', 'cell'}));
-partly_named = is_text && ~all(ismember(labels, listed));
-if ~is_text && isempty(listed)
+partly_named = is_text && ~all(named);
+if ~is_text && ~any(named)
     classes = whole_numbers(labels, type);
     return
 end
 
-[found, where] = ismember(labels, listed);
-classes = cell(numel(labels), 1);
-classes(found) = names(where(found));
-classes(~found) = label_texts(labels(~found));
+classes(~named) = label_texts(labels(~named));
 switch type
-    case 'cell'
+    case {'cell', ''}
     case 'char'
         classes = char(classes);
     case 'uint64'
@@ -23,22 +22,20 @@ switch type
 end
 end
 
-function [type, listed, names] = read_legend(legend)
+function [type, blank] = read_legend(legend)
 % C programs may keep any text in a legend. What is not in the hosts' form means plain integers.
+% BLANK is the label, if any, whose name is '': the library gives that for no name too.
 type = '';
-listed = zeros(0, 1, 'int64');
-names = cell(0, 1);
+blank = [];
 try
     entry = jsondecode(legend);
     [in_legend, native] = label_types();
     type = native{strcmp(entry.type, in_legend)};
+    if isfield(entry, 'names')
+        blank = double(entry.labels(cellfun('isempty', entry.names)));
+    end
 catch
     return
-end
-if isfield(entry, 'labels') && isfield(entry, 'names') && isnumeric(entry.labels) ...
-        && iscellstr(entry.names) && numel(entry.labels) == numel(entry.names)
-    listed = int64(entry.labels(:));
-    names = entry.names(:);
 end
 end
 

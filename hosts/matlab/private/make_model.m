@@ -2,7 +2,9 @@ function model = make_model(bytes, given)
 %MAKE_MODEL The struct for a model's bytes. GIVEN are labels of the type that it should return.
 about = libdpl('describe', bytes);
 [model.classes, order] = sorted_classes(about, given);
+model.ids = about.labels(order);
 model.features = about.features;
+model.feature_names = about.feature_names;
 model.settings = about.settings;
 model.report = about.report;
 model.calibration = about.calibration;

@@ -5,7 +5,9 @@ if nargin > 2 && isempty(given)
 end
 about = libdpl('stats_describe', bytes);
 [stats.classes, order] = sorted_classes(about, given);
+stats.ids = about.labels(order);
 stats.weights = about.weights(order);
 stats.features = about.features;
+stats.feature_names = about.feature_names;
 stats.file.statistics.bytes = bytes;
 end

@@ -33,6 +33,8 @@ for field = fieldnames(given)'
         weights = as_weights(value);
     elseif strcmp(name, 'Landmarks') && ~isscalar(value)
         options.LandmarkSamples = value;
+    elseif strcmp(name, 'FeatureNames')
+        options = with_names(options, value);
     elseif strcmp(name, 'Classes')
         options.Classes = as_labels(value, true, name);
     elseif strcmp(name, 'Folds') && ~isscalar(value)
@@ -50,6 +52,7 @@ end
 function names = names_in(groups)
 known = libdpl('option_table');
 known = [known(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'
+    'FeatureNames', 'layout'; 'FeatureNames', 'names'
     'ImageSize', 'atoms'; 'PixelOrder', 'atoms'; 'Classes', 'atoms'; 'Atoms', 'atoms'
     'Score', 'scores'}];
 names = known(ismember(known(:, 2), groups), 1)';
@@ -69,6 +72,15 @@ elseif isnumeric(value)
     value = double(as_samples(value, name));
 elseif islogical(value)
     value = full(value);
+end
+end
+
+function options = with_names(options, names)
+names = as_labels(names, true, 'FeatureNames');
+if ~(ischar(names) || iscell(names))
+    error('dpl:setting', 'FeatureNames must be text, not %s', class(names));
+elseif ~isempty(names)
+    options.FeatureNames = cellstr(names)';
 end
 end
 

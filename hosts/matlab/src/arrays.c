@@ -11,17 +11,33 @@ const double *doubles(const mxArray *array) { return elements(array, mxDOUBLE_CL
 
 const int64_t *int64s(const mxArray *array) { return elements(array, mxINT64_CLASS); }
 
+int64_t int64_at(const mxArray *array, size_t i) {
+    if (i >= length(array)) fail("dpl:argument", "a label is missing");
+    return int64s(array)[i];
+}
+
 const uint8_t *uint8s(const mxArray *array) { return elements(array, mxUINT8_CLASS); }
 
 size_t length(const mxArray *array) { return mxGetNumberOfElements(array); }
 
+static int32_t dtype_of(const mxArray *x) {
+    switch (mxGetClassID(x)) {
+    case mxDOUBLE_CLASS: return DPL_F64;
+    case mxSINGLE_CLASS: return DPL_F32;
+    case mxLOGICAL_CLASS:
+    case mxUINT8_CLASS: return DPL_U8;
+    case mxINT8_CLASS: return DPL_I8;
+    case mxINT16_CLASS: return DPL_I16;
+    case mxUINT16_CLASS: return DPL_U16;
+    case mxINT32_CLASS: return DPL_I32;
+    default: return 0;
+    }
+}
+
 // Either layout is a pair of strides, so X is never transposed or copied.
 dpl_matrix samples(const mxArray *x, bool in_columns) {
-    mxClassID type = mxGetClassID(x);
-    int32_t dtype = type == mxSINGLE_CLASS                             ? DPL_F32
-                    : type == mxUINT8_CLASS || type == mxLOGICAL_CLASS ? DPL_U8
-                                                                       : DPL_F64;
-    const void *data = elements(x, dtype == DPL_F64 ? mxDOUBLE_CLASS : type);
+    int32_t dtype = dtype_of(x);
+    const void *data = elements(x, dtype ? mxGetClassID(x) : mxDOUBLE_CLASS);
     size_t rows = mxGetM(x), columns = mxGetN(x);
     return in_columns ? (dpl_matrix){data, columns, rows, (ptrdiff_t)rows, 1, dtype}
                       : (dpl_matrix){data, rows, columns, 1, (ptrdiff_t)rows, dtype};

@@ -107,15 +107,8 @@ static mxArray *scores(const dpl_model *model, size_t rows) {
 
 mxArray *model_describe(const mxArray *in[]) {
     const dpl_model *model = model_of(in[0]);
-    size_t n_features, n_classes, candidates = (size_t)value_of(model, DPL_KEY_CANDIDATES);
-    const char *legend;
-    check(dpl_model_shape(model, &n_features, &n_classes, NULL));
-    check(dpl_model_legend(model, &legend));
-    mxArray *out = new_struct(), *labels = new_matrix(n_classes, 1, mxINT64_CLASS);
-    check(dpl_model_labels(model, mxGetData(labels), n_classes));
-    put(out, "labels", labels);
-    put(out, "legend", new_text(legend));
-    put(out, "features", mxCreateDoubleScalar((double)n_features));
+    size_t candidates = (size_t)value_of(model, DPL_KEY_CANDIDATES);
+    mxArray *out = describe_names((handle_view){.model = model});
     put(out, "settings", settings(model));
     put(out, "report", report(model));
     bool calibrated = !mxIsNaN(value_of(model, DPL_KEY_TEMPERATURE));

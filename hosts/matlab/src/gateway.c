@@ -16,6 +16,8 @@ static const struct {
     {"probabilities", model_probabilities, 3},      // model, X, options
     {"familiarity", model_familiarity, 3},          // model, X, options
     {"top", model_top, 4},                          // model, X, options, k
+    {"reconstruct", model_reconstruct, 4},          // model, X, options, label
+    {"held_out", held_out_residuals, 4},            // X, labels, K, options
     {"calibrate", model_calibrate, 4},              // model, X, options, labels
     {"compact", model_compact, 1},                  // model
     {"train", model_train, 4},                      // X, labels, weights, options
@@ -27,9 +29,14 @@ static const struct {
     {"load", model_load, 1},                        // path
     {"save", model_save, 2},                        // model, path
     {"stats_new", stats_new, 1},                    // options
+    {"stats_like", stats_like, 1},                  // model
     {"stats_add", stats_add, 5},                    // stats, X, labels, weights, options
     {"stats_merge", stats_merge, 3},                // stats, other, options
     {"stats_drop", stats_drop, 2},                  // stats, labels
+    {"stats_remove", stats_remove, 5},              // stats, X, labels, weights, options
+    {"stats_rename", stats_rename, 3},              // stats, label, name
+    {"stats_merge_classes", stats_merge_classes, 2},  // stats, [into, from]
+    {"stats_find", stats_find, 2},                  // stats, name
     {"stats_train", stats_train, 2},                // stats, options
     {"stats_describe", stats_describe, 1},          // stats
     {"stats_load", stats_load, 1},                  // path

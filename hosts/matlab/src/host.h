@@ -34,6 +34,7 @@ void check(dpl_status status);
 const void *elements(const mxArray *array, mxClassID type);
 const double *doubles(const mxArray *array);
 const int64_t *int64s(const mxArray *array);
+int64_t int64_at(const mxArray *array, size_t i);
 const uint8_t *uint8s(const mxArray *array);
 dpl_matrix samples(const mxArray *x, bool in_columns);
 size_t length(const mxArray *array);
@@ -80,6 +81,13 @@ dpl_stats *take_stats(const mxArray *bytes, handle *owner);
 mxArray *publish_result(void);
 void clear_cache(void);
 
+// names.c
+typedef struct {
+    const dpl_model *model;
+    const dpl_stats *stats;
+} handle_view;
+mxArray *describe_names(handle_view of);
+
 // interrupt.c
 int32_t interrupt_pending(void *user_data, const char *stage, double fraction);
 
@@ -87,9 +95,10 @@ int32_t interrupt_pending(void *user_data, const char *stage, double fraction);
 typedef mxArray *command(const mxArray *in[]);
 command model_train, model_tune, model_import, model_calibrate, model_compact, model_load, model_save;
 command model_predict, model_top, model_residuals, model_codes;
-command model_probabilities, model_familiarity;
+command model_probabilities, model_familiarity, model_reconstruct, held_out_residuals;
 command model_describe, model_synthesis, model_analysis;
-command stats_new, stats_add, stats_merge, stats_drop, stats_train;
+command stats_new, stats_like, stats_add, stats_merge, stats_train;
+command stats_drop, stats_remove, stats_rename, stats_merge_classes, stats_find;
 command stats_load, stats_save, stats_describe;
 command option_table, same_arrays, cache_misses;
 

@@ -109,3 +109,20 @@ mxArray *model_codes(const mxArray *in[]) { return apply(dpl_codes, in); }
 mxArray *model_probabilities(const mxArray *in[]) { return apply(dpl_probabilities, in); }
 
 mxArray *model_familiarity(const mxArray *in[]) { return apply(dpl_familiarity, in); }
+
+mxArray *model_reconstruct(const mxArray *in[]) {
+    const dpl_model *model = model_of(in[0]);
+    dpl_matrix x = read_samples(in[1], in[2]);
+    mxArray *out = new_matrix(x.n_features, x.n_samples, mxDOUBLE_CLASS);
+    check(dpl_reconstruct(model, &x, int64_at(in[3], 0), read_options(in[2]), mxGetData(out),
+                          length(out)));
+    return out;
+}
+
+mxArray *held_out_residuals(const mxArray *in[]) {
+    dpl_matrix x = read_samples(in[0], in[3]);
+    mxArray *out = new_matrix((size_t)mxGetScalar(in[2]), x.n_samples, mxDOUBLE_CLASS);
+    check(dpl_held_out_residuals(&x, int64s(in[1]), length(in[1]), read_options(in[3]),
+                                 mxGetData(out), length(out)));
+    return out;
+}

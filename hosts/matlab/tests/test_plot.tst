@@ -2,7 +2,7 @@
 
 %!shared X, y, model
 %! [X, y] = load_digits();
-%! model = dpl_train(X, {'a_1'; 'b'; '100%s'; '\nu é'}(mod(y, 4) + 1), 'Atoms', 5, 'Bias', true);
+%! model = dpl_train(X, {'a_1^{2}'; 'say "`hi`"'; '100%s'; '\nu é'}(mod(y, 4) + 1), 'Atoms', 5, 'Bias', true);
 
 %!function closer = canvas()
 %!  warning('off', 'Octave:gnuplot-graphics');
@@ -25,8 +25,10 @@
 %! shade = 0.5 + 0.5 * atom / max(abs(atom));
 %! assert(size(sheet), [4 * 9 + 1, 5 * 9 + 1, 3]);
 %! assert(sheet(11:18, 20:27, 2), reshape(shade, 8, 8), 1e-12);
-%! assert({get(gca, 'YTickLabel'), get(gca, 'TickLabelInterpreter')}, {model.classes, 'none'});
-%! assert(~isempty(strfind(rendered(), '5 of 5 atoms')));
+%! text = strrep(regexprep(rendered(), '<[^>]*>', ''), '&quot;', '"');
+%! for part = [model.classes', {'5 of 5 atoms'}]
+%!   assert(~isempty(strfind(text, part{1})), 'the picture lacks %s', part{1});
+%! end
 %! sheet = get(dpl_plot(model, 'Atoms', 'ImageSize', [4 16], 'PixelOrder', 'rows', 'Atoms', 3, ...
 %!   'Classes', model.classes([2 1])), 'CData');
 %! assert(size(sheet), [11, 52, 3]);
@@ -59,7 +61,7 @@
 %!   assert(sortrows(points(1:end - 1, :)), expected);
 %!   assert(points(end, :), expected(tuned.search.Chosen, :));
 %! end
-%! assert(~isempty(strfind(rendered(), 'chosen')));
+%! assert(~isempty(strfind(rendered(), 'Chosen: ')));
 
 %!test # errors come before any figure
 %! raises('dpl:setting', 'atoms, energy, scores', @dpl_plot, model, 'loss');

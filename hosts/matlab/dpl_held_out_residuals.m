@@ -1,0 +1,26 @@
+function [residual, classes] = dpl_held_out_residuals(X, y, varargin)
+%DPL_HELD_OUT_RESIDUALS Residuals of training observations, from models that did not see them.
+%   [RESIDUAL, CLASSES] = DPL_HELD_OUT_RESIDUALS(X, Y) has a row for each observation and a column
+%   for each of CLASSES, which ascend. A class's only observation gets Inf in its own column.
+%   Options are those of DPL_TRAIN, except Weights and Calibrate.
+%
+%   An observation that another class fits much better than its own is probably mislabelled.
+%
+%   Example, which lists the most suspect first:
+%     [residual, classes] = dpl_held_out_residuals(X, y);
+%     [~, k] = ismember(y(:), classes);
+%     own = sub2ind(size(residual), (1:numel(k))', k);
+%     others = residual;
+%     others(own) = Inf;
+%     [ratio, suspect] = sort(residual(own) ./ min(others, [], 2), 'descend');
+%
+%   See also DPL_STATS_REMOVE, DPL_RECONSTRUCT, DPL_TRAIN.
+narginchk(2, Inf);
+options = parse_options(varargin, {'solver', 'scaling', 'features', 'layout', 'resources'});
+[X, options] = named_samples(X, options, 'X');
+given = as_labels(y, false, 'y');
+labels = encode_labels(given);
+[~, first] = unique(labels);
+residual = libdpl('held_out', X, labels, numel(first), options).';
+classes = like_labels(given(first, :), y);
+end

@@ -1,0 +1,18 @@
+function stats = dpl_stats_remove(stats, X, y, varargin)
+%DPL_STATS_REMOVE Take observations back out of statistics.
+%   STATS = DPL_STATS_REMOVE(STATS, X, Y) undoes DPL_STATS_ADD for the rows of X, to rounding. Give
+%   the labels and Weights that they were added with. Options are those of DPL_STATS_ADD.
+%
+%   What plainly was never added is an error. A class that loses all its observations is dropped.
+%
+%   Example, which moves a mislabelled photo:
+%     stats = dpl_stats_add(dpl_stats_remove(stats, photo, 'bob'), photo, 'zoe');
+%
+%   See also DPL_HELD_OUT_RESIDUALS, DPL_STATS_ADD, DPL_STATS_DROP.
+narginchk(3, Inf);
+[options, weights] = parse_options(varargin, {'weights', 'layout', 'resources'});
+[X, options] = named_samples(X, options, 'X');
+bytes = bytes_of(stats, 'statistics');
+labels = stats_labels(bytes, labels_for(y, X, options));
+stats = reduced_stats(libdpl('stats_remove', bytes, X, labels, weights, options), stats.classes);
+end
