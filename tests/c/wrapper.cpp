@@ -217,7 +217,45 @@ static void a_useless_model_warns_unless_told_not_to() {
     std::clog.rdbuf(usual);
 }
 
+static void a_gallery_is_named_corrected_and_forgotten() {
+    const std::vector<std::string> columns = {"a", "b", "c", "d", "e", "f", "g", "h"};
+    const dpl::Model first = dpl::train(
+        x, y, dpl::Options().kernel(DPL_KERNEL_RBF).lambda(0.01).name(1, "bob").feature_names(columns));
+    dpl::Statistics gallery(first.options());
+    gallery.add(x, y);
+    gallery.set_name(0, "zoë");
+    CHECK(gallery.name(0) == "zoë" && gallery.name(2).empty() && gallery.label("bob") == 1);
+    CHECK(gallery.feature_names() == columns && dpl::Statistics().feature_names().empty());
+    THROWS(gallery.label("aaron"), DATA, "no class named|aaron");
+    THROWS(gallery.name(9), DATA, "no class with label 9");
+
+    const dpl::Matrix photo(data.values, 1, data.p);
+    gallery.remove(photo, {0});
+    THROWS(gallery.remove(photo, {0}), DATA, "never added");
+    gallery.drop(2);
+    CHECK(gallery.unused_label() == 3 && gallery.enrol(photo, "aaron") == 3);
+    CHECK(gallery.enrol(photo, "bob") == 1);
+    gallery.merge_classes(0, 3);
+    CHECK(gallery.weights() == Values({10, 11}));
+
+    const dpl::Model last = gallery.train();
+    CHECK(last.value(DPL_KEY_LAMBDA) == 0.01 && last.value(DPL_KEY_LANDMARKS) == 20);
+    CHECK(last.name(0) == "zoë" && last.feature_names() == columns);
+    THROWS(last.name(2), DATA, "no class with label 2");
+    THROWS(last.reconstruct(x, 0), UNSUPPORTED, "kernel");
+}
+
+static void samples_are_explained() {
+    const Values seen = dpl::train(x, y).reconstruct(x, 0), held = dpl::held_out_residuals(x, y);
+    CHECK(seen.size() == data.n * data.p && fabs(seen[0] - data.values[0]) < 0.1);
+    CHECK(held.size() == data.n * 3 && held[0] < held[1] && held[4] < held[3]);
+    double out[4];
+    FAILS(dpl_held_out_residuals(&x, y.data(), y.size(), nullptr, out, 4), ARGUMENT, "too short|90");
+}
+
 int main() {
+    a_gallery_is_named_corrected_and_forgotten();
+    samples_are_explained();
     decisions_reach_the_library();
     a_useless_model_warns_unless_told_not_to();
     settings_reach_the_model();

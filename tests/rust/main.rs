@@ -2,8 +2,11 @@
 
 mod classifying;
 mod convergence;
+mod correcting;
 mod decisions;
+mod explaining;
 mod files;
+mod forgetting;
 mod header;
 mod kernels;
 mod layers;

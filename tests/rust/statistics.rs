@@ -4,16 +4,6 @@ use crate::support::{Data, assert_close, assert_refused, options};
 use dpl::{Bias, Kernel, Options, Statistics};
 use std::ops::ControlFlow;
 
-fn add(stats: &mut Statistics, data: &Data) {
-    stats.add(&data.samples(), &data.labels, None, &Options::default()).unwrap();
-}
-
-fn gathered(data: &Data, options: &Options) -> Statistics {
-    let mut stats = Statistics::new(options).unwrap();
-    add(&mut stats, data);
-    stats
-}
-
 /// Deals random batches to three handles, which are stored and then merged.
 fn check_any_batching(data: &Data, options: &Options, seed: u64) {
     let (shuffled, n, mut rng) =
@@ -21,18 +11,14 @@ fn check_any_batching(data: &Data, options: &Options, seed: u64) {
     let (mut parts, mut done) = ([(); 3].map(|()| Statistics::new(options).unwrap()), 0);
     while done < n {
         let end = n.min(done + rng.usize(0..n / 4 + 2));
-        add(&mut parts[rng.usize(..3)], &shuffled.select(done..end));
+        shuffled.select(done..end).add_to(&mut parts[rng.usize(..3)]);
         done = end;
     }
     let [mut all, rest @ ..] = parts;
     for part in rest {
         all.merge(&Statistics::from_bytes(&part.to_bytes().unwrap()).unwrap(), options).unwrap();
     }
-    assert_close(
-        &data.residuals(&all.train(options).unwrap()),
-        &data.residuals(&data.train(options)),
-        1e-6,
-    );
+    data.assert_held_by(&all, options);
 }
 
 #[test]
@@ -56,7 +42,7 @@ fn any_batching_gives_the_same_residuals() {
 #[test]
 fn dropping_and_relabelling_classes() {
     let (data, plain) = (Data::new(9, &[12, 5, 7], 1), Options::default());
-    let mut stats = gathered(&data, &plain);
+    let mut stats = data.gathered(&plain);
     stats.drop_class(1).unwrap();
     assert_refused(stats.drop_class(1), &["no class with label 1"]);
     assert_refused(stats.relabel(&[4, 4], ""), &["both 4"]);
@@ -72,8 +58,7 @@ fn dropping_and_relabelling_classes() {
 
 #[test]
 fn a_class_switches_to_a_scatter_only_when_that_is_smaller() {
-    let size =
-        |n| gathered(&Data::new(100, &[n], 1), &Options::default()).to_bytes().unwrap().len();
+    let size = |n| Data::new(100, &[n], 1).gathered(&Options::default()).to_bytes().unwrap().len();
     assert!((8_000..9_000).contains(&size(10)));
     assert_eq!(size(101), size(2000));
 }
@@ -81,7 +66,7 @@ fn a_class_switches_to_a_scatter_only_when_that_is_smaller() {
 #[test]
 fn a_rejected_batch_changes_nothing() {
     let (data, plain) = (Data::new(3, &[9, 2], 1), Options::default());
-    let mut stats = gathered(&data, &plain);
+    let mut stats = data.gathered(&plain);
     let before = stats.to_bytes().unwrap();
     let mut large = Data::new(3, &[70_000, 1, 1], 2);
     let late = options(|o| {
@@ -106,9 +91,9 @@ fn a_rejected_batch_changes_nothing() {
 #[test]
 fn disagreements_are_named() {
     let (data, plain) = (Data::new(5, &[6, 6], 1), Options::default());
-    let mut stats = gathered(&data, &options(|o| o.set_legend("ours")));
+    let mut stats = data.gathered(&options(|o| o.set_legend("ours")));
     assert_refused(
-        stats.merge(&gathered(&Data::new(6, &[3], 1), &plain), &plain),
+        stats.merge(&Data::new(6, &[3], 1).gathered(&plain), &plain),
         &["features (5 and 6)"],
     );
     for (word, other) in [
@@ -116,11 +101,11 @@ fn disagreements_are_named() {
         ("bias", options(|o| o.set_bias(Bias::Value(1.0)))),
         ("kernel", options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&data.samples()))),
     ] {
-        assert_refused(stats.merge(&gathered(&data, &other), &plain), &[word]);
+        assert_refused(stats.merge(&data.gathered(&other), &plain), &[word]);
         assert_refused(stats.train(&other), &[word]);
     }
     assert_refused(
-        stats.merge(&gathered(&data, &options(|o| o.set_legend("theirs"))), &plain),
+        stats.merge(&data.gathered(&options(|o| o.set_legend("theirs"))), &plain),
         &["legend"],
     );
     assert_refused(Statistics::new(Options::default().set_kernel(Kernel::Rbf)), &["landmarks"]);

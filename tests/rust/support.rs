@@ -1,7 +1,7 @@
 //! Seeded data, and short ways to train on it.
 
 use dpl::nalgebra::DMatrix;
-use dpl::{Model, Options, Samples};
+use dpl::{Model, Options, Samples, Statistics};
 
 pub type Matrix = DMatrix<f64>;
 
@@ -76,6 +76,25 @@ impl Data {
 
     pub fn tune(&self, options: &Options) -> Model {
         dpl::tune(&self.samples(), &self.labels, None, None, options).unwrap()
+    }
+
+    pub fn add_to(&self, stats: &mut Statistics) {
+        stats.add(&self.samples(), &self.labels, None, &Options::default()).unwrap();
+    }
+
+    pub fn gathered(&self, options: &Options) -> Statistics {
+        let mut stats = Statistics::new(options).unwrap();
+        self.add_to(&mut stats);
+        stats
+    }
+
+    /// Checks that statistics, once stored, give the model of a single call on these samples.
+    #[track_caller]
+    pub fn assert_held_by(&self, stats: &Statistics, options: &Options) {
+        let stored = Statistics::from_bytes(&stats.to_bytes().unwrap()).unwrap();
+        let (actual, expected) = (stored.train(options).unwrap(), self.train(options));
+        assert_eq!((actual.labels(), actual.n_atoms()), (expected.labels(), expected.n_atoms()));
+        assert_close(&self.residuals(&actual), &self.residuals(&expected), 1e-6);
     }
 
     pub fn predict(&self, model: &Model) -> Vec<i64> {
