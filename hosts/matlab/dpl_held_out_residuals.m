@@ -2,7 +2,8 @@ function [residual, classes] = dpl_held_out_residuals(X, y, varargin)
 %DPL_HELD_OUT_RESIDUALS Residuals of training observations, from models that did not see them.
 %   [RESIDUAL, CLASSES] = DPL_HELD_OUT_RESIDUALS(X, Y) has a row for each observation and a column
 %   for each of CLASSES, which ascend. A class's only observation gets Inf in its own column.
-%   Options are those of DPL_TRAIN, except Weights and Calibrate.
+%   Options are those of DPL_TRAIN, except Weights and Calibrate. Folds is the number of folds,
+%   for settings under which observations cannot be held out one by one.
 %
 %   An observation that another class fits much better than its own is probably mislabelled.
 %
@@ -16,7 +17,10 @@ function [residual, classes] = dpl_held_out_residuals(X, y, varargin)
 %
 %   See also DPL_STATS_REMOVE, DPL_RECONSTRUCT, DPL_TRAIN.
 narginchk(2, Inf);
-options = parse_options(varargin, {'solver', 'scaling', 'features', 'layout', 'resources'});
+options = parse_options(varargin, {'solver', 'scaling', 'features', 'folds', 'layout', 'resources'});
+if isfield(options, 'FoldOf')
+    error('dpl:setting', 'Folds must be one number here');
+end
 [X, options] = named_samples(X, options, 'X');
 given = as_labels(y, false, 'y');
 labels = encode_labels(given);

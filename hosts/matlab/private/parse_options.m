@@ -52,7 +52,7 @@ end
 function names = names_in(groups)
 known = libdpl('option_table');
 known = [known(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'
-    'FeatureNames', 'layout'; 'FeatureNames', 'names'
+    'FeatureNames', 'layout'; 'FeatureNames', 'names'; 'Folds', 'folds'
     'ImageSize', 'atoms'; 'PixelOrder', 'atoms'; 'Classes', 'atoms'; 'Atoms', 'atoms'
     'Score', 'scores'}];
 names = known(ismember(known(:, 2), groups), 1)';

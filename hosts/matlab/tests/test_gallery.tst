@@ -140,6 +140,9 @@
 %!   assert(by_name, dpl_held_out_residuals(X, int8(y), kind{1}{:}), 1e-9);
 %!   assert(mean(nthargout(2, @min, by_name, [], 2) == y + 1) > 0.85);
 %! end
+%! by = @(folds) dpl_held_out_residuals(X, y, 'Atoms', 2, 'Folds', folds);
+%! assert(~isequal(by(2), by(3)));
+%! raises('dpl:setting', 'Folds', by, y);
 
 %!test # reconstructions are in the user's units, and agree with the residuals
 %! model = dpl_stats_train(dpl_stats_add(dpl_stats_add(dpl_stats(), X(y > 4, :), names(y > 4)), ...
