@@ -39,7 +39,7 @@ class Classes:
 
     def ids_for(self, y: ArrayLike, refusal: str = "there is no class {0[0]!r}") -> Integers:
         """The id of each of y. If some are no class, `refusal` is formatted with a list of them."""
-        classes, index = _labels.split(y)
+        classes, index = _labels.distinct(y, "y")  # other hosts allow labels such as 0.25
         if strays := [value for value in classes.tolist() if value not in self.ids]:
             raise ValueError(refusal.format(strays[:10]))
         return np.array([self.ids[value] for value in classes.tolist()], np.int64)[index]

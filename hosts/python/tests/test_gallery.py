@@ -61,6 +61,14 @@ def test_a_class_keeps_its_id_for_life(digits, tmp_path):
     assert later.ids == {"ada": 207, "bob": 205, "zoe": 101}
 
 
+def test_a_fractional_label_from_another_host(digits):
+    stats = Statistics().add(digits.X, digits.y % 3)
+    legend = b'{"type": "float64", "labels": [1], "names": ["0.25"]}'
+    check(lib.dpl_stats_relabel(stats._handle, [0, 1, 2], 3, legend))
+    assert stats.ids == {0: 0, 0.25: 1, 2: 2}
+    assert list(stats.drop(0.25).classes) == [0, 2]
+
+
 @KERNELS
 def test_renaming(digits, kernel):
     model = DPLClassifier(8, kernel=kernel).partial_fit(digits.X, digits.words, digits.names)
