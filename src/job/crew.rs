@@ -2,7 +2,7 @@
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,37 @@ pub struct Crew {
     pool: Option<ThreadPool>,
     threads: Vec<JoinHandle<()>>,
     idle: AtomicUsize,
+}
+
+/// The helpers at work on one step. A channel would park the caller, which on macOS leaves it with
+/// a Mach semaphore that a forked child lacks.
+#[derive(Default)]
+struct Busy(Mutex<usize>, Condvar);
+
+/// Counts as one of them until it is dropped, as it is in a panic too.
+struct Shift<'a>(&'a Busy);
+
+impl Busy {
+    fn count(&self) -> MutexGuard<'_, usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn shift(&self) -> Shift<'_> {
+        *self.count() += 1;
+        Shift(self)
+    }
+
+    fn outlasts(&self, time: Duration) -> bool {
+        let waited = self.1.wait_timeout_while(self.count(), time, |count| *count > 0);
+        waited.is_ok_and(|(_, wait)| wait.timed_out())
+    }
+}
+
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        *self.0.count() -= 1;
+        self.0.1.notify_one();
+    }
 }
 
 impl Crew {
@@ -44,16 +75,17 @@ impl Crew {
         (interval, waiting): (Duration, impl Fn()),
     ) {
         let Some(pool) = &self.pool else { return while lead() {} };
+        let busy = Busy::default();
         pool.in_place_scope(|scope| {
-            let ((alive, finished), help, mut hired) = (mpsc::channel::<()>(), &help, 0);
+            let (help, mut hired) = (&help, 0);
             let take = || self.idle.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1));
             loop {
                 while hired < most && take().is_ok() {
-                    let alive = alive.clone();
+                    let shift = busy.shift();
                     scope.spawn(move |_| {
                         help();
                         self.idle.fetch_add(1, Relaxed);
-                        drop(alive);
+                        drop(shift);
                     });
                     hired += 1;
                 }
@@ -61,12 +93,11 @@ impl Crew {
                     break;
                 }
             }
-            drop(alive);
             let start = Instant::now();
-            while finished.try_recv() == Err(TryRecvError::Empty) && start.elapsed() < SPIN {
+            while *busy.count() > 0 && start.elapsed() < SPIN {
                 thread::yield_now();
             }
-            while finished.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+            while busy.outlasts(interval) {
                 waiting();
             }
         });
