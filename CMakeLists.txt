@@ -65,13 +65,16 @@ target_link_libraries(dpl_shared PRIVATE "${cargo_library}" ${system_libraries})
 set(static_library "${PROJECT_BINARY_DIR}/${STATIC_FILE}")
 set(seal "${CMAKE_COMMAND}" -E env "AR=${CMAKE_AR}" "OBJCOPY=${CMAKE_OBJCOPY}")
 set(files "${cargo_library}" "${static_library}" "${exports}")
-if(APPLE)
-  list(APPEND seal sh "${PROJECT_SOURCE_DIR}/packaging/seal.sh" Darwin ${files}
-    "${CMAKE_C_COMPILER}" -arch ${architecture})
-elseif(NOT WIN32)
-  list(APPEND seal sh "${PROJECT_SOURCE_DIR}/packaging/seal.sh" Linux ${files} "${CMAKE_LINKER}")
+if(NOT WIN32)
+  list(APPEND seal sh "${PROJECT_SOURCE_DIR}/packaging/seal.sh" ${CMAKE_SYSTEM_NAME} ${files}
+    "${CMAKE_C_COMPILER}")
+  if(APPLE)
+    list(APPEND seal -arch ${architecture})
+  elseif(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILE_OPTIONS_TARGET)
+    list(APPEND seal ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET})
+  endif()
 elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  list(APPEND seal "LD=${CMAKE_LINKER}" "${CMAKE_COMMAND}"
+  list(APPEND seal "NM=${CMAKE_NM}" "${CMAKE_COMMAND}"
     -P "${PROJECT_SOURCE_DIR}/packaging/seal.cmake" ${files})
 else()
   set(seal "${CMAKE_COMMAND}" -E copy "${cargo_library}" "${static_library}")

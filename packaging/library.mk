@@ -42,8 +42,7 @@ $(CARGO_LIB): FORCE
 
 $(STATIC_LIB): $(CARGO_LIB) $(EXPORTS) packaging/seal.sh
 	@mkdir -p $(@D)
-	AR="$(AR)" OBJCOPY="$(OBJCOPY)" sh packaging/seal.sh $(SYSTEM) $< $@ $(EXPORTS) \
-		$(if $(filter Darwin,$(SYSTEM)),$(CC),$(LD))
+	AR="$(AR)" OBJCOPY="$(OBJCOPY)" sh packaging/seal.sh $(SYSTEM) $< $@ $(EXPORTS) $(CC)
 
 $(SHARED_LIB): $(CARGO_LIB) $(EXPORTS) packaging/dpl.map packaging/library.mk
 	@mkdir -p $(@D)

@@ -69,12 +69,29 @@ globals() {
     "$1" -g "$2" | awk 'NF == 3 { print $3 }'
 }
 
+# A panic must still unwind in a sealed library, and no input makes libdpl panic.
+sealing=("$scratch"/{panics.a,sealed.a,exports})
+build_panics() {
+    rustc --edition 2024 --crate-type staticlib -O "$@" -o "${sealing[0]}" "$here/panics.rs"
+    echo main > "${sealing[2]}"
+}
+
+# run_panics COMPILER OPTION...
+run_panics() {
+    "$1" -o "$scratch/panics$exe" -Wl,-u,main "${sealing[1]}" "${@:2}"
+    timeout -s KILL 60 $EMULATOR "$scratch/panics$exe" || fail "sealing spoils unwinding"
+}
+
 linux() {
     build_and_install
     run_demos
     run_consumers
     CC=cc CXX=c++ bash tests/abi.sh "$package/lib/libdpl.so.1"
     globals nm "$package/lib/libdpl.a" | only_ours libdpl.a
+
+    build_panics
+    AR=ar OBJCOPY=objcopy sh packaging/seal.sh Linux "${sealing[@]}" cc
+    run_panics cc -lpthread -ldl
 
     $MAKE --silent --old-file=lib install BUILD="$BUILD" PREFIX="$scratch/made"
     diff -r --no-dereference -x libdpl.a -x libdpl.so.1 "$scratch/made" "$package" ||
@@ -103,9 +120,11 @@ windows() {
 
     $tool-objdump -p "$package/bin/dpl.dll" | sed -n 's/^\t\[ *[0-9]*\] \([^ ]*\)$/\1/p' |
         only_ours dpl.dll
-    $tool-ar p "$package/lib/libdpl.a" dpl.o > "$scratch/dpl.o"
-    globals $tool-nm "$scratch/dpl.o" | only_ours libdpl.a
-    ! $tool-ar t "$package/lib/libdpl.a" | grep -vE '^dpl\.o$|\.dll' || fail "libdpl.a holds those"
+    globals $tool-nm "$package/lib/libdpl.a" | grep -v ^dpl_private_ | only_ours libdpl.a
+
+    build_panics --target $target
+    NM=$tool-nm OBJCOPY=$tool-objcopy cmake -P packaging/seal.cmake "${sealing[@]}"
+    run_panics $tool-gcc-posix -static -lntdll -luserenv -lws2_32
 
     rustc --edition 2024 --crate-type staticlib -C lto -O --target $target \
         -o "$scratch/neighbour.a" tests/install/neighbour.rs
