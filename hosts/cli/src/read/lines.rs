@@ -1,0 +1,122 @@
+//! Numbered lines of text, which end in LF, CRLF or CR.
+
+use super::{flags::Flags, source::Source};
+use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memchr2;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::rc::Rc;
+
+/// A file's layout is told from this many lines, or from this many bytes.
+const HEAD: (usize, usize) = (200, 8 << 20);
+const LONGEST_LINE: usize = 1 << 28;
+
+pub struct Lines {
+    pub name: String,
+    /// Of the line last read, from 1.
+    pub number: u64,
+    /// That line, without its end.
+    pub line: String,
+    after_return: bool,
+    text: BufReader<Box<dyn Read>>,
+}
+
+fn buffered(text: impl Read + 'static) -> BufReader<Box<dyn Read>> {
+    BufReader::with_capacity(1 << 20, Box::new(text))
+}
+
+impl Lines {
+    pub fn open(source: Source, flags: &Flags) -> Result<Self> {
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(flags.encoding)
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source.bytes);
+        let mut lines = Self::new(source.name, 0, text);
+        while lines.number < flags.skip.unwrap_or(0) && lines.advance_bytes()?.is_some() {}
+        Ok(lines)
+    }
+
+    fn new(name: String, number: u64, text: impl Read + 'static) -> Self {
+        Self { name, number, line: String::new(), after_return: false, text: buffered(text) }
+    }
+
+    /// The lines of `text`, numbered as if they came next.
+    pub fn instead(&self, text: Rc<[u8]>) -> Self {
+        Self::new(self.name.clone(), self.number, Cursor::new(text))
+    }
+
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.name, self.number)
+    }
+
+    /// Whether another line can be had without waiting for it.
+    pub fn ready(&self) -> bool {
+        memchr2(b'\n', b'\r', self.text.buffer().trim_ascii_start()).is_some()
+    }
+
+    /// Reads the next line, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        let Some(bytes) = self.advance_bytes()? else { return Ok(false) };
+        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        self.line = text.ok_or_else(|| {
+            let cure = "save it as UTF-8, or give --encoding, such as windows-1252";
+            anyhow!("{}: this is not UTF-8 text: {cure}", self.place())
+        })?;
+        Ok(true)
+    }
+
+    fn advance_bytes(&mut self) -> Result<Option<Vec<u8>>> {
+        let mut line = std::mem::take(&mut self.line).into_bytes();
+        line.clear();
+        self.number += 1;
+        loop {
+            let more =
+                self.text.fill_buf().with_context(|| format!("cannot read {}", self.name))?;
+            if more.is_empty() {
+                self.number -= u64::from(line.is_empty());
+                return Ok((!line.is_empty()).then_some(line));
+            }
+            let from = usize::from(std::mem::take(&mut self.after_return) && more[0] == b'\n');
+            let end = memchr2(b'\n', b'\r', &more[from..]).map(|end| from + end);
+            line.extend_from_slice(&more[from..end.unwrap_or(more.len())]);
+            self.after_return = end.is_some_and(|end| more[end] == b'\r');
+            let used = end.map_or(more.len(), |end| end + 1);
+            self.text.consume(used);
+            if end.is_some() {
+                return Ok(Some(line));
+            }
+            ensure!(line.len() <= LONGEST_LINE, "{}: it is longer than 256 MiB", self.place());
+        }
+    }
+
+    /// The first lines, which stay to be read. Unless `patient`, it stops at a line of numbers
+    /// rather than wait for more, since the writer may be waiting for an answer.
+    pub fn head(&mut self, patient: bool) -> Result<String> {
+        let (start, mut head, mut count) = (self.number, String::new(), 0);
+        while count < HEAD.0 && head.len() < HEAD.1 && self.advance()? {
+            head.extend([&self.line, "\n"]);
+            count += usize::from(self.line.contains(char::is_alphanumeric));
+            let mut words = self.line.split([',', ';', '|', '\t', ' ', ':']);
+            if !patient && !self.ready() && words.any(|word| word.parse::<f64>().is_ok()) {
+                break;
+            }
+        }
+        let rest = std::mem::replace(&mut self.text, BufReader::new(Box::new(io::empty())));
+        // A line feed may still be due, so the last line ends as it did in the file.
+        let mut replayed = head.clone();
+        if std::mem::take(&mut self.after_return) {
+            replayed.replace_range(head.len().saturating_sub(1).., "\r");
+        }
+        (self.number, self.text) = (start, buffered(Cursor::new(replayed).chain(rest)));
+        Ok(head)
+    }
+
+    /// All that is left.
+    pub fn rest(&mut self) -> Result<Vec<u8>> {
+        let mut rest = Vec::new();
+        self.text.read_to_end(&mut rest).with_context(|| format!("cannot read {}", self.name))?;
+        Ok(rest)
+    }
+}

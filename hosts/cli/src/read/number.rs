@@ -1,0 +1,113 @@
+//! Numbers as programs and spreadsheets write them.
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+/// Whether a cell is how some program writes a missing value.
+pub fn is_missing(cell: &str) -> bool {
+    let words = ["", "?", "-", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", "\\N"];
+    words.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// Why a cell is not a number.
+pub fn fault(cell: &str) -> String {
+    let shown: String = cell.chars().take(40).collect();
+    match cell {
+        "" => "the value is missing".into(),
+        _ if is_missing(cell) => format!("the value is missing ({shown:?})"),
+        _ if cell.parse().is_ok_and(f64::is_infinite) => format!("{shown:?} is not finite"),
+        _ => format!("{shown:?} is not a number"),
+    }
+}
+
+/// A run of up to 15 digits, which an f64 holds exactly. Most cells of an image are such.
+#[inline]
+pub fn digits(text: &[u8]) -> Option<u64> {
+    let step =
+        |sum: u64, byte: &u8| byte.is_ascii_digit().then(|| 10 * sum + u64::from(byte - b'0'));
+    (1..=15).contains(&text.len()).then(|| text.iter().try_fold(0, step))?
+}
+
+/// A finite number as programs write it.
+#[inline]
+pub fn plain(text: &str) -> Option<f64> {
+    let whole = digits(text.as_bytes()).map(|whole| whole as f64);
+    whole.or_else(|| text.parse().ok().filter(|value: &f64| value.is_finite()))
+}
+
+impl Mark {
+    /// A finite number or truth value, whose thousands may be grouped.
+    pub fn parse(self, cell: &str) -> Option<f64> {
+        if let Some(truth) = ["false", "true"].iter().position(|t| t.eq_ignore_ascii_case(cell)) {
+            return Some(truth as f64);
+        }
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (sign, size) = cell.strip_prefix(['-', '−']).map_or(("", cell), |size| ("-", size));
+        let (whole, fraction) = size.split_once(mark).unzip();
+        let whole = whole.unwrap_or(size);
+        let groups = Vec::from_iter(whole.split([other, ' ', '\u{a0}', '\u{202f}', '\'', '’']));
+        let first = !whole.starts_with('0') && groups[0].len() <= 3;
+        let grouped = first
+            && groups.iter().all(|group| digits(group.as_bytes()).is_some())
+            && groups[1..].iter().all(|group| group.len() == 3);
+        let point = if fraction.is_some() { "." } else { "" };
+        (groups.len() == 1 || grouped)
+            .then(|| plain(&[sign, &groups.concat(), point, fraction.unwrap_or("")].concat()))?
+    }
+
+    /// Whether a cell is a number under either mark.
+    pub fn reads(cell: &str) -> bool {
+        plain(cell)
+            .or_else(|| Self::Point.parse(cell))
+            .or_else(|| Self::Comma.parse(cell))
+            .is_some()
+    }
+
+    /// The mark that most of these cells need, if any needs one.
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let vote = |cell| {
+            i64::from(Self::Point.parse(cell).is_some())
+                - i64::from(Self::Comma.parse(cell).is_some())
+        };
+        let votes = cells.filter(|cell| cell.contains(['.', ','])).map(vote).sum::<i64>();
+        (votes != 0).then_some(if votes > 0 { Self::Point } else { Self::Comma })
+    }
+}
+
+/// Reads a table's cells with one decimal mark, which the first cell that needs one fixes.
+pub struct Decimals {
+    pub mark: Option<Mark>,
+    /// Where semicolons part the cells, 1.234 is as likely a whole number as not.
+    pub semicolons: bool,
+}
+
+impl Decimals {
+    #[inline]
+    pub fn read(&mut self, cell: &str) -> Result<f64, String> {
+        let quick = match self.mark {
+            Some(Mark::Point) => plain(cell),
+            _ => digits(cell.as_bytes()).map(|whole| whole as f64),
+        };
+        quick.map_or_else(|| self.read_slowly(cell), Ok)
+    }
+
+    fn read_slowly(&mut self, cell: &str) -> Result<f64, String> {
+        self.mark = self.mark.or_else(|| Mark::of([cell].into_iter()));
+        let value = self.mark.unwrap_or(Mark::Point).parse(cell);
+        let doubtful = self.mark.is_none() && (self.semicolons || cell.contains(','));
+        let cure = "give --decimal point or --decimal comma";
+        match value {
+            Some(_) if doubtful && value != Mark::Comma.parse(cell) => {
+                Err(format!("{cell:?} may have decimals or thousands: {cure}"))
+            }
+            Some(value) => Ok(value),
+            None if Mark::reads(cell) => {
+                Err(format!("{cell:?} has the other decimal mark: use one throughout, and {cure}"))
+            }
+            None => Err(fault(cell)),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The rows of a delimited table, each with the line that it begins on.
+
+use super::lines::Lines;
+use anyhow::{Result, ensure};
+use csv_core::{ReadRecordResult, ReaderBuilder};
+
+/// The most lines that a quoted cell may span.
+const LONGEST_CELL: u64 = 1000;
+
+#[derive(Clone, Default)]
+pub struct Record {
+    pub line: u64,
+    text: String,
+    /// Where each cell starts and ends, up to the last that is not empty.
+    spans: Vec<(usize, usize)>,
+}
+
+impl Record {
+    pub fn width(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// A cell without the spaces around it. Beyond the last they are empty.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        let raw = self.spans.get(column).map_or("", |&(start, end)| &self.text[start..end]);
+        // The parser leaves quotes that follow a space.
+        let quoted = raw.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
+        quoted.unwrap_or(raw).trim()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.width()).map(|column| self.cell(column))
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub struct Records {
+    pub lines: Lines,
+    parser: csv_core::Reader,
+    /// Runs of spaces count as one, so that columns may be aligned.
+    spaced: bool,
+    ends: Vec<usize>,
+}
+
+impl Records {
+    pub fn new(lines: Lines, delimiter: u8) -> Self {
+        let parser = ReaderBuilder::new().delimiter(delimiter).build();
+        Self { lines, parser, spaced: delimiter == b' ', ends: Vec::new() }
+    }
+
+    /// Reads the next row that is not empty, if there is one.
+    pub fn advance(&mut self, record: &mut Record) -> Result<bool> {
+        while self.lines.advance()? {
+            if !self.lines.line.is_empty() {
+                self.parse(record)?;
+                while record.width() > 0 && record.cell(record.width() - 1).is_empty() {
+                    record.spans.pop();
+                }
+                if record.width() > 0 {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn parse(&mut self, record: &mut Record) -> Result<()> {
+        let (mut text, mut bytes, mut cells) =
+            (std::mem::take(&mut record.text).into_bytes(), 0, 0);
+        record.line = self.lines.number;
+        loop {
+            self.lines.line.push('\n');
+            let line = self.lines.line.as_bytes();
+            text.resize(bytes + line.len(), 0);
+            self.ends.resize(self.ends.len().max(cells + line.len()), 0);
+            let (state, _, more_bytes, more_cells) =
+                self.parser.read_record(line, &mut text[bytes..], &mut self.ends[cells..]);
+            (bytes, cells) = (bytes + more_bytes, cells + more_cells);
+            if state == ReadRecordResult::Record {
+                break;
+            }
+            ensure!(
+                self.lines.number < record.line + LONGEST_CELL && self.lines.advance()?,
+                "{}, line {}, column {}: this quote is never closed",
+                self.lines.name,
+                record.line,
+                cells + 1
+            );
+        }
+        text.truncate(bytes);
+        record.text = String::from_utf8(text)?;
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        let spans = starts.zip(self.ends[..cells].iter().copied());
+        record.spans.clear();
+        record.spans.extend(spans.filter(|(start, end)| !self.spaced || start < end));
+        Ok(())
+    }
+}

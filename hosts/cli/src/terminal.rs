@@ -1,0 +1,92 @@
+//! What the user sees: a progress bar on a terminal, warnings, and tables.
+
+use dpl::{Options, Stage};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::fmt::{Debug, Display};
+use std::io::{self, Read, Write};
+use std::{ops::ControlFlow, sync::LazyLock};
+
+const STEPS: u64 = 1000;
+
+/// It draws on standard error, and only if that is a terminal.
+static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::no_length);
+
+fn begin(stage: &str, length: Option<u64>) {
+    let measure = if length.is_some() { "{wide_bar} {percent:>3}%" } else { "{decimal_bytes}" };
+    if let Ok(style) = ProgressStyle::with_template(&format!("{{msg:12}}{measure} {{elapsed}}")) {
+        BAR.set_style(style);
+    }
+    BAR.set_message(stage.to_owned());
+    BAR.update(|state| {
+        state.set_len(length.unwrap_or(0));
+        state.set_pos(0);
+    });
+}
+
+/// Shows how much of a file has been read.
+pub fn reading(bytes: impl Read, size: Option<u64>) -> impl Read {
+    begin("Reading", size);
+    BAR.wrap_read(bytes)
+}
+
+/// Options whose calls show their progress.
+pub fn showing(options: &Options) -> Options {
+    let mut options = options.clone();
+    options.set_progress(|stage, fraction| {
+        let name = if stage == Stage::Reading { "Gathering".into() } else { format!("{stage:?}") };
+        if BAR.message() != name {
+            begin(&name, Some(STEPS));
+        }
+        BAR.set_position((fraction * STEPS as f64) as u64);
+        ControlFlow::Continue(())
+    });
+    options
+}
+
+/// Takes the bar away for good.
+pub fn clear() {
+    BAR.finish_and_clear();
+    BAR.set_draw_target(ProgressDrawTarget::hidden());
+}
+
+pub fn warn(message: impl Display) {
+    BAR.suspend(|| _ = writeln!(io::stderr(), "dpl: warning: {message}"));
+}
+
+/// Prints the last thing that a subcommand has to say.
+pub fn say(message: impl Display) -> anyhow::Result<()> {
+    clear();
+    Ok(writeln!(io::stdout(), "{message}")?)
+}
+
+/// The first few of some names, for a message.
+pub fn listed(names: &[impl Debug]) -> String {
+    let first = Vec::from_iter(names.iter().take(10).map(|name| format!("{name:?}"))).join(", ");
+    if names.len() > 10 { format!("{first} and {} more", names.len() - 10) } else { first }
+}
+
+/// Text on one line, with nothing that a terminal would obey.
+pub fn one_line(text: &str) -> String {
+    let shown = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    if text.contains(char::is_control) { text.chars().map(shown).collect() } else { text.into() }
+}
+
+/// Rows in aligned columns.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let rows =
+        Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(|c| one_line(c)))));
+    let width = |j: usize| rows.iter().map(|row| row[j].chars().count()).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:0$}  ", width.min(60)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    Vec::from_iter(rows.iter().map(line)).join("\n")
+}
+
+/// A number of things, as in "1 class" and "2 classes".
+pub fn counted(count: usize, thing: &str) -> String {
+    let plural = if thing.ends_with('s') { "es" } else { "s" };
+    format!("{count} {thing}{}", if count == 1 { "" } else { plural })
+}
