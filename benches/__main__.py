@@ -16,12 +16,14 @@ BENCHMARKS = [
     "hosts",
     "shapes",
     "scaling",
+    "growth",
     "streaming",
     "tuning",
     "accuracy",
     "imbalance",
     "unknowns",
     "landmarks",
+    "gallery",
 ]
 SECTIONS = [*BENCHMARKS, "paper", "pictures"]
 

@@ -1,5 +1,5 @@
 """Training at ten times N, p and K in turn, on generated float64 data with 20 atoms, through the
-C API. Memory is the peak beyond the input.
+C API. Memory is the peak beyond the input. Flops are counted as in docs/large-data.md.
 """
 
 from functools import partial
@@ -8,7 +8,15 @@ from . import datasets
 from .models import Settings
 from .native import fastest, probe, samples_file
 from .run import Run
-from .tables import header, row, seconds, size, times
+from .tables import digits, header, row, seconds, size, times
+
+ATOMS = 20
+
+
+def flops(n: int, p: int, k: int, rounds: float) -> float:
+    if n // k > p:
+        return n * p**2 + k * (0.7 * p**3 + (60 + 14 * rounds) * ATOMS * p**2)
+    return 3 * p**2 * n + p**3 / 3 + 3 * k * (n / k) ** 2 * p
 
 
 def measure(run: Run) -> None:
@@ -20,11 +28,13 @@ def measure(run: Run) -> None:
         "10 K": (n, p, 10 * k),
     }
     files = [samples_file(run, name, *datasets.generated(*shape)) for name, shape in shapes.items()]
-    jobs = (partial(probe, run, "train", file, Settings(atoms=20)) for file in files)
+    jobs = (partial(probe, run, "train", file, Settings(atoms=ATOMS)) for file in files)
     results = fastest(run.repeats, *jobs)
     base = results[0]
-    header("Shape", "N", "p", "K", "Input", "Time", "Growth", "Memory", "Growth")
+    header("Shape", "N", "p", "K", "Input", "GFLOP", "Growth", "Time", "Growth", "Memory", "Growth")
     for (name, shape), got in zip(shapes.items(), results, strict=True):
         time = seconds(got["seconds"]), times(got["seconds"] / base["seconds"])
         memory = size(got["growth"]), times(got["growth"] / base["growth"])
-        row(name, *shape, size(8 * shape[0] * shape[1]), *time, *memory)
+        work = flops(*shape, got["rounds"])
+        count = digits(work / 1e9), times(work / flops(*shapes["base"], base["rounds"]))
+        row(name, *shape, size(8 * shape[0] * shape[1]), *count, *time, *memory)

@@ -1,94 +1,126 @@
-// A door that knows some people and turns others away. Handwritten digits stand in for faces: each
-// digit is a person. Usage: door MODEL_FILE
+// A door that knows some people and turns others away. Over the years they are enrolled, corrected,
+// renamed and forgotten. Digits stand in for faces: each is a person. Usage: door GALLERY_FILE
 
 #include "digits.h"
 
 #include <dpl.hpp>
 
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 
 // The share of enrolled people's photos that we are willing to turn away.
 constexpr double FALSE_REJECTS = 0.05;
-constexpr std::size_t CANDIDATES = 3;
+constexpr const char *NAMES[DIGITS] = {"zero", "one", "two",   "three", "four",
+                                       "five", "six", "seven", "eight", "nine"};
 
 struct Photos {
     std::vector<std::uint8_t> pixels;
     std::vector<std::int64_t> people;
 
-    void add(const digits &set, std::size_t i) {
-        pixels.insert(pixels.end(), set.pixels[i], set.pixels[i] + PIXELS);
-        people.push_back(set.labels[i]);
+    // Adds every third photo of a person, from the `first` on.
+    Photos &add(const digits &set, std::int64_t person, std::size_t first) {
+        for (std::size_t i = 0, seen = 0; i < set.count; i++) {
+            if (set.labels[i] != person || seen++ % 3 != first) continue;
+            pixels.insert(pixels.end(), set.pixels[i], set.pixels[i] + PIXELS);
+            people.push_back(person);
+        }
+        return *this;
     }
 
     dpl::Matrix matrix() const { return {pixels.data(), people.size(), PIXELS}; }
+    dpl::Matrix photo(std::size_t i) const { return {&pixels[i * PIXELS], 1, PIXELS}; }
 };
 
-struct Gallery {
-    dpl::Statistics statistics;
-    // Calibration needs photos that training never saw, so every third is set aside.
+static digits archive, visitors;
+
+static void expect(bool holds, const char *what) {
+    if (!holds) throw std::runtime_error(std::string("expected that ") + what);
+}
+
+// Any change moves every residual, so each model is calibrated anew, on photos that were set aside.
+static dpl::Model publish(const dpl::Statistics &gallery) {
     Photos set_aside;
+    for (const std::int64_t person : gallery.labels()) set_aside.add(archive, person, 2);
+    return gallery.train().calibrate(set_aside.matrix(), set_aside.people);
+}
 
-    void enrol(const digits &set, std::int64_t person) {
-        Photos photos;
-        for (std::size_t i = 0, seen = 0; i < set.count; i++) {
-            if (set.labels[i] == person) (seen++ % 3 ? photos : set_aside).add(set, i);
-        }
-        statistics.add(photos.matrix(), photos.people);
+// The share of a person's visits on which the door opens and greets them by `name`.
+static double greeted(const dpl::Model &door, std::int64_t person, const std::string &name) {
+    const Photos visits = Photos().add(visitors, person, 0).add(visitors, person, 1);
+    const std::vector<double> familiarity = door.familiarity(visits.matrix());
+    const std::vector<std::int64_t> labels = door.predict(visits.matrix());
+    double share = 0;
+    for (std::size_t i = 0; i < labels.size(); i++) {
+        share += familiarity[i] > FALSE_REJECTS && door.name(labels[i]) == name;
     }
-
-    void publish(const char *file) const {
-        const dpl::Model model = statistics.train(dpl::Options().atoms(15)).compact();
-        model.calibrate(set_aside.matrix(), set_aside.people).save(file);
-    }
-};
-
-// Shows each visitor's first photo, and returns the share of `watched`'s photos that get in.
-static double open_door(const char *file, const digits &visitors, std::int64_t watched) {
-    const dpl::Model door = dpl::Model::load(file);
-    const std::vector<double> familiarity = door.familiarity(images(&visitors));
-    const dpl::Top top = door.predict_top(images(&visitors), CANDIDATES);
-
-    double photos[DIGITS] = {}, admitted[DIGITS] = {};
-    for (std::size_t i = 0; i < visitors.count; i++) {
-        const std::int64_t person = visitors.labels[i];
-        const bool known = familiarity[i] > FALSE_REJECTS;
-        admitted[person] += known;
-        if (photos[person]++ > 0) continue;
-        std::cout << "  person " << person << ", familiarity " << familiarity[i] << ':';
-        for (std::size_t j = 0; known && j < CANDIDATES; j++) {
-            std::cout << ' ' << top.labels[i * CANDIDATES + j];
-        }
-        std::cout << (known ? "\n" : " unknown\n");
-    }
-    const double share = admitted[watched] / photos[watched];
-    std::cout << "  The door opens for " << share << " of person " << watched << "'s photos\n";
+    share /= double(labels.size());
+    std::cout << "  The door greets " << name << " on " << share << " of their visits\n";
     return share;
+}
+
+// The photo that its own class explains worst, beside the class that explains it best.
+static std::pair<std::size_t, std::int64_t> likeliest_mistake(const Photos &photos, std::size_t k) {
+    const std::vector<double> residuals = dpl::held_out_residuals(photos.matrix(), photos.people);
+    std::pair<std::size_t, std::int64_t> found;
+    double worst = 0;
+    for (std::size_t i = 0; i < photos.people.size(); i++) {
+        const double *own = &residuals[i * k], *best = std::min_element(own, own + k);
+        const double ratio = own[photos.people[i]] / *best;
+        if (ratio > worst) worst = ratio, found = {i, best - own};
+    }
+    return found;
+}
+
+static void live(const char *file) {
+    std::cout << "The first day: people 0 to 6, with one photo filed under the wrong name.\n";
+    Photos first;
+    dpl::Options options;
+    for (std::int64_t person = 0; person < 7; person++) {
+        first.add(archive, person, 0).add(archive, person, 1);
+        options.name(person, NAMES[person]);
+    }
+    first.people[0] = 4;
+    dpl::Statistics gallery(dpl::tune(first.matrix(), first.people, options).options());
+    gallery.add(first.matrix(), first.people);
+    gallery.save(file);
+
+    gallery = dpl::Statistics::load(file);
+    const auto [suspect, owner] = likeliest_mistake(first, gallery.n_classes());
+    std::cout << "Photo " << suspect << " looks like " << gallery.name(owner) << ", and moves.\n";
+    expect(suspect == 0 && owner == 0, "the wrong photo is found");
+    gallery.remove(first.photo(suspect), {first.people[suspect]});
+    gallery.add(first.photo(suspect), {owner});
+    expect(greeted(publish(gallery), 0, "zero") > 0.8, "the door opens");
+
+    std::cout << "A newcomer is enrolled twice by mistake, and then changes their name.\n";
+    const std::int64_t newcomer = gallery.enrol(Photos().add(archive, 7, 0).matrix(), "seven");
+    gallery.merge_classes(newcomer, gallery.enrol(Photos().add(archive, 7, 1).matrix(), "Seven"));
+    gallery.set_name(newcomer, "sept");
+    expect(greeted(publish(gallery), 7, "sept") > 0.7, "it knows them");
+
+    std::cout << "Somebody leaves. Their name and photos go, and nobody else gets their label.\n";
+    gallery.drop(gallery.label("six"));
+    gallery.save(file);
+    expect(gallery.legend().find("six") == std::string::npos, "the name is gone");
+    const dpl::Model door = publish(gallery);
+    const std::vector<double> known = door.familiarity(Photos().add(visitors, 6, 0).matrix());
+    const auto refused = std::count_if(known.begin(), known.end(), [](double familiarity) {
+        return familiarity <= FALSE_REJECTS;
+    });
+    std::cout << "  The door turns away " << refused << " of their " << known.size() << " visits\n";
+    expect(2 * std::size_t(refused) > known.size(), "most are turned away");
 }
 
 int main(int argc, char **argv) try {
     if (argc != 2) {
-        std::cerr << "usage: door MODEL_FILE\n";
+        std::cerr << "usage: door GALLERY_FILE\n";
         return EXIT_FAILURE;
     }
-    static digits photos, visitors;
-    read_digits(&photos, &visitors);
+    read_digits(&archive, &visitors);
     std::cout << std::fixed << std::setprecision(2);
-
-    const std::int64_t newcomer = 7;
-    Gallery gallery;
-    for (std::int64_t person = 0; person < newcomer; person++) gallery.enrol(photos, person);
-    gallery.publish(argv[1]);
-    std::cout << "People 0 to 6 are enrolled. The best three candidates, or \"unknown\":\n";
-    const double before = open_door(argv[1], visitors, newcomer);
-
-    // A new class changes every residual, so the old calibration no longer holds.
-    gallery.enrol(photos, newcomer);
-    gallery.publish(argv[1]);
-    std::cout << "Person 7 is enrolled too:\n";
-    const double after = open_door(argv[1], visitors, newcomer);
-    return before < 0.5 && after > 0.85 ? EXIT_SUCCESS : EXIT_FAILURE;
-} catch (const dpl::Error &error) {
-    std::cerr << "libdpl: " << error.what() << '\n';
+    live(argv[1]);
+} catch (const std::exception &error) {
+    std::cerr << "door: " << error.what() << '\n';
     return EXIT_FAILURE;
 }

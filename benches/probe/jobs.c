@@ -14,7 +14,11 @@ static void keep(const job *job, const dpl_model *model) {
     size_t bytes;
     check(dpl_save_buffer(model, NULL, 0, &bytes));
     report("model_bytes", bytes);
+    double rounds, start = now();
     if (job->model) check(dpl_save(model, job->model));
+    report("save_seconds", now() - start);
+    check(dpl_model_value(model, DPL_KEY_ROUNDS, &rounds));
+    report("rounds", rounds);
 }
 
 void train(const job *job) {
@@ -28,6 +32,13 @@ void train(const job *job) {
     }
     report_cost(best, before);
     keep(job, model);
+}
+
+void load(const job *job) {
+    dpl_model *model;
+    double before = resident_memory(), start = now();
+    check(dpl_load(job->model, &model));
+    report_cost(now() - start, before);
 }
 
 void classify(const job *job) {

@@ -14,7 +14,8 @@ static const struct {
     void (*run)(const job *);
 } JOBS[] = {
     {"train", train},   {"classify", classify}, {"stream", stream},
-    {"single", single}, {"cancel", cancel},
+    {"single", single}, {"cancel", cancel},     {"load", load},
+    {"crowd", crowd},
 };
 
 void fail(const char *what, const char *why) {
@@ -62,6 +63,10 @@ static void set(job *job, char *name) {
     else if (!strcmp(name, "gamma")) check(dpl_options_set_gamma(job->options, atof(value)));
     else if (!strcmp(name, "threads")) check(dpl_options_set_threads(job->options, atol(value)));
     else if (!strcmp(name, "kernel")) check(dpl_options_set_kernel(job->options, atoi(value)));
+    else if (!strcmp(name, "landmarks"))
+        check(dpl_options_set_landmarks(job->options, atol(value)));
+    else if (!strcmp(name, "calibrate"))
+        check(dpl_options_set_calibrate(job->options, atoi(value)));
     else if (!strcmp(name, "rounds"))
         check(dpl_options_set_max_iterations(job->options, atol(value)));
     else if (!strcmp(name, "model")) job->model = value;
@@ -70,12 +75,14 @@ static void set(job *job, char *name) {
     else if (!strcmp(name, "batch")) job->batch = atol(value);
     else if (!strcmp(name, "passes")) job->passes = atol(value);
     else if (!strcmp(name, "shards")) job->shards = atol(value);
+    else if (!strcmp(name, "callers")) job->callers = atol(value);
     else fail(name, "no such argument");
 }
 
 int main(int argc, char **argv) {
     if (argc < 3) fail("usage", "JOB SAMPLES [NAME=VALUE ...]");
-    job job = {.options = dpl_options_new(), .calls = 1, .batch = 1000, .passes = 1, .shards = 1};
+    job job = {.options = dpl_options_new(), .batch = 1000};
+    job.calls = job.passes = job.shards = job.callers = 1;
     map_samples(&job, argv[2]);
     for (int i = 3; i < argc; i++) set(&job, argv[i]);
     for (size_t i = 0; i < sizeof JOBS / sizeof *JOBS; i++) {

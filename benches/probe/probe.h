@@ -10,15 +10,17 @@ typedef struct {
     const int64_t *labels;
     dpl_options *options;
     const char *model; // the file to save to or load from, or NULL
-    size_t calls, batch, passes, shards;
+    size_t calls, batch, passes, shards, callers;
 } job;
 
-// jobs.c and latency.c
+// jobs.c, latency.c and crowd.c
 void train(const job *job);
+void load(const job *job);
 void classify(const job *job);
 void stream(const job *job);
 void single(const job *job);
 void cancel(const job *job);
+void crowd(const job *job);
 
 // main.c
 void fail(const char *what, const char *why);

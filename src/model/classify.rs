@@ -1,16 +1,12 @@
-//! Applying a model to samples, a block at a time.
+//! What a model says of samples: labels, residuals, codes, probabilities and familiarity.
 
 use super::calibration::{BLANK, typicality};
 use super::probability::{first_least, least_first, softmax};
-use super::{pairs::Pairs, trained::Model};
-use crate::data::{Inputs, Samples};
-use crate::error::{self, Error, Result};
-use crate::job::{Call, Job, Stage, memory};
-use crate::linalg::{Block, Dense, claim_workspace, columns, columns_mut, multiply, panel_width};
-use crate::options::Options;
+use super::{blocks::Screened, trained::Model};
+use crate::error::{Error, Result};
+use crate::linalg::{Dense, columns, columns_mut, multiply};
+use crate::{data::Samples, job::memory, options::Options};
 
-/// The most samples in a block.
-const BLOCK: usize = 384;
 const UNCALIBRATED: &str = "only a calibrated or tuned model has this: train with the calibrate option, or call dpl_calibrate with samples that it was not trained on";
 const NO_TYPICALITIES: &str = "this model was tuned by a release that calibrated only its probabilities: tune again, or call dpl_calibrate with samples that it was not trained on";
 
@@ -29,7 +25,7 @@ impl Model {
 
     /// `predict`, into the start of a buffer.
     pub fn predict_into(&self, x: &Samples, options: &Options, labels: &mut [i64]) -> Result<()> {
-        self.for_blocks(x, options, ("labels", labels, 1), |inputs, labels, job| {
+        self.for_blocks(x, options, Screened::Yes, ("labels", labels, 1), |inputs, labels, job| {
             let residuals = self.contending_residuals(inputs, None, job)?;
             for (label, residuals) in labels.iter_mut().zip(residuals.chunks(self.labels.len())) {
                 *label = self.labels[first_least(residuals)];
@@ -40,16 +36,20 @@ impl Model {
 
     /// `residuals`, into the start of a buffer.
     pub fn residuals_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
-        self.for_blocks(x, options, ("out", out, self.labels.len()), |inputs, out, job| {
-            self.all_residuals(inputs, out, job)
-        })
+        self.for_blocks(
+            x,
+            options,
+            Screened::No,
+            ("out", out, self.labels.len()),
+            |inputs, out, job| self.all_residuals(inputs, out, job),
+        )
     }
 
     /// The codes P_k y: K·m for each sample, class after class, sample after sample.
     pub fn codes_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
         let analysis = self.pairs.dictionaries()?.all.analysis.t();
         let (each, p) = analysis.shape();
-        self.for_blocks(x, options, ("out", out, each), |inputs, out, _| {
+        self.for_blocks(x, options, Screened::No, ("out", out, each), |inputs, out, _| {
             multiply(columns_mut(out, each), analysis, columns(inputs.values, p));
             Ok(())
         })
@@ -63,11 +63,18 @@ impl Model {
         out: &mut [f64],
     ) -> Result<()> {
         let temperature = self.temperature().ok_or(Error::Unsupported(UNCALIBRATED))?;
-        self.for_blocks(x, options, ("out", out, self.labels.len()), |inputs, out, job| {
-            self.all_residuals(inputs, out, job)?;
-            out.chunks_mut(self.labels.len()).for_each(|residuals| softmax(residuals, temperature));
-            Ok(())
-        })
+        self.for_blocks(
+            x,
+            options,
+            Screened::No,
+            ("out", out, self.labels.len()),
+            |inputs, out, job| {
+                self.all_residuals(inputs, out, job)?;
+                out.chunks_mut(self.labels.len())
+                    .for_each(|residuals| softmax(residuals, temperature));
+                Ok(())
+            },
+        )
     }
 
     /// For each sample, the share of held-out samples that fit their best class no better than it
@@ -83,7 +90,7 @@ impl Model {
         if calibration.typicalities.is_empty() {
             return Err(Error::Unsupported(NO_TYPICALITIES));
         }
-        self.for_blocks(x, options, ("out", out, 1), |inputs, out, job| {
+        self.for_blocks(x, options, Screened::No, ("out", out, 1), |inputs, out, job| {
             let mut residuals = memory::zeroed(out.len() * self.labels.len())?;
             self.all_residuals(inputs, &mut residuals, job)?;
             let samples = residuals.chunks(self.labels.len()).zip(&inputs.squared_lengths);
@@ -104,7 +111,7 @@ impl Model {
         self.check_top(k)?;
         memory::reserve(&mut out, x.n_samples().saturating_mul(k))?;
         out.resize(x.n_samples() * k, (0, 0.0));
-        self.for_blocks(x, options, ("out", &mut out, k), |inputs, out, job| {
+        self.for_blocks(x, options, Screened::Yes, ("out", &mut out, k), |inputs, out, job| {
             let residuals = self.contending_residuals(inputs, Some(k), job)?;
             for (out, r) in out.chunks_mut(k).zip(residuals.chunks(classes)) {
                 out.iter_mut()
@@ -125,68 +132,6 @@ impl Model {
         };
         (1..=classes).contains(&k).then_some(()).ok_or_else(wrong)
     }
-
-    /// Checks everything, then has `work` fill `each` outputs for every sample.
-    pub(super) fn for_blocks<T: Send>(
-        &self,
-        x: &Samples,
-        options: &Options,
-        (name, out, each): (&str, &mut [T], usize),
-        work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
-    ) -> Result<()> {
-        self.check_features(x, options)?;
-        let (n, call) = (x.n_samples(), Call::new(&options.controls));
-        let out = error::first(name, out, n, each)?;
-        call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;
-        if n > 1 {
-            claim_workspace()?; // One sample needs no matrix product.
-        }
-        call.stage(Stage::Classifying, |job| {
-            x.check("x", self.map.scaling.limit(), job.part(0.0, 0.02))?;
-            self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
-        })
-    }
-
-    /// The products that each class takes of a sample.
-    fn depth(&self) -> usize {
-        if let Pairs::Compact(screen) = &*self.pairs { screen.depth } else { self.n_atoms() }
-    }
-
-    /// The f64 values that each sample of a block takes.
-    fn sample_footprint(&self) -> usize {
-        self.map.dimension() + self.n_features() + self.labels.len() * (2 + self.depth())
-    }
-
-    fn block_width(&self, n: usize) -> usize {
-        let width = panel_width(n, BLOCK.min((4 << 20) / self.sample_footprint()).max(1));
-        if width > 64 { width.next_multiple_of(16) } else { width }
-    }
-
-    /// Has `work` fill `out`, whose i-th `each` values belong to sample `index(i)`.
-    pub(crate) fn in_blocks<T: Send>(
-        &self,
-        x: &Samples,
-        index: impl Fn(usize) -> usize + Sync,
-        (out, each): (&mut [T], usize),
-        work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
-        job: Job,
-    ) -> Result<()> {
-        let (n, p) = (out.len() / each, self.map.dimension());
-        let flops = n as f64 * (self.map.flops() + (p * self.labels.len() * self.depth()) as f64);
-        // A bounded number of tasks keeps memory constant however many samples there are.
-        let width = self.block_width(n);
-        let span = width * n.div_ceil(width).div_ceil(1024).max(1);
-        job.each(flops, out.chunks_mut(span * each).enumerate(), |(task, out), job| {
-            let mut values = Block::zeros(p, width, job)?;
-            for (block, out) in out.chunks_mut(width * each).enumerate() {
-                job.poll()?;
-                let first = task * span + block * width;
-                let chosen: Vec<usize> = (first..).take(out.len() / each).map(&index).collect();
-                work(&self.map.apply(x, &chosen, &mut values[..p * chosen.len()], job)?, out, job)?;
-            }
-            Ok(())
-        })
-    }
 }
 
 #[test]
@@ -200,7 +145,7 @@ fn the_screen_leaves_few_classes_to_evaluate() {
     let (model, mut out) =
         (Model::import(&axes, &axes, &labels, &Options::default()).unwrap(), [0; 60]);
     let mut evaluated = |x: &nalgebra::DMatrix<f64>, top| {
-        let count = |inputs: &Inputs, out: &mut [usize], job: Job| {
+        let count = |inputs: &crate::data::Inputs, out: &mut [usize], job: crate::job::Job| {
             let residuals = model.contending_residuals(inputs, top, job)?;
             let evaluated =
                 residuals.chunks(12).map(|r| r.iter().filter(|r| r.is_finite()).count());
@@ -208,7 +153,13 @@ fn the_screen_leaves_few_classes_to_evaluate() {
             Ok(())
         };
         model
-            .for_blocks(&Samples::columns(x), &Options::default(), ("", &mut out, 1), count)
+            .for_blocks(
+                &Samples::columns(x),
+                &Options::default(),
+                Screened::Yes,
+                ("", &mut out, 1),
+                count,
+            )
             .unwrap();
         out
     };

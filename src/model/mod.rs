@@ -1,5 +1,6 @@
 //! From samples to residuals, and the labels, probabilities and familiarity that follow from them.
 
+mod blocks;
 mod calibration;
 mod classify;
 mod compact;

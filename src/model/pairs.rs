@@ -4,11 +4,18 @@ use super::{dictionaries::Dictionaries, screen::Screen};
 use crate::error::{Error, Result};
 use crate::{job::Job, linalg::View};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A screen that is built when labels are first asked for, and by one thread only.
+#[derive(Default)]
+pub struct LazyScreen {
+    built: OnceLock<Screen>,
+    building: AtomicBool,
+}
 
 #[allow(clippy::large_enum_variant)] // A model has one, on the heap.
 pub enum Pairs {
-    /// The screen is built when labels are first asked for.
-    Full(Dictionaries, OnceLock<Screen>),
+    Full(Dictionaries, LazyScreen),
     /// The screen alone. Its numbers are the model, and arithmetic on them is still in f64.
     Compact(Screen),
 }
@@ -24,15 +31,24 @@ impl Pairs {
         }
     }
 
-    /// `shared` lets it start threads.
-    pub fn screen(&self, shared: bool, job: Job) -> Result<&Screen> {
+    /// `None` until it has been built.
+    pub fn screen(&self) -> Option<&Screen> {
         match self {
-            Self::Compact(screen) => Ok(screen),
-            Self::Full(dictionaries, screen) => match screen.get() {
-                Some(screen) => Ok(screen),
-                None => Screen::of(dictionaries, shared, job).map(|new| screen.get_or_init(|| new)),
-            },
+            Self::Compact(screen) => Some(screen),
+            Self::Full(_, screen) => screen.built.get(),
         }
+    }
+
+    /// Builds the screen, unless another call is doing so: waiting could hang a callback or a forked
+    /// child, and labels can do without. `shared` lets it start threads.
+    pub fn build_screen(&self, shared: bool, job: Job) -> Result<()> {
+        let Self::Full(dictionaries, LazyScreen { built, building }) = self else { return Ok(()) };
+        if built.get().is_some() || Screen::is_futile(dictionaries) || building.swap(true, Relaxed)
+        {
+            return Ok(());
+        }
+        let screen = Screen::of(dictionaries, shared, job);
+        screen.map(|new| drop(built.set(new))).inspect_err(|_| building.store(false, Relaxed))
     }
 
     /// r_k − ‖y‖² for each column y.

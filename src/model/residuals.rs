@@ -44,11 +44,11 @@ impl Model {
     ) -> Result<Vec<f64>> {
         let (classes, yy, y) =
             (self.labels.len(), &inputs.squared_lengths, Narrowed::new(inputs, job)?);
-        let (screen, count) = (self.pairs.screen(yy.len() > 1, job)?, top.unwrap_or(1));
-        if screen.is_blunt(inputs, &y) {
+        let count = top.unwrap_or(1);
+        let Some(screen) = self.pairs.screen().filter(|screen| !screen.is_blunt(inputs, &y)) else {
             let mut all = memory::zeroed(yy.len() * classes)?;
             return self.every_residual(inputs, count, &mut all, job).map(|()| all);
-        }
+        };
         // A kernel's values cancel too much for f32 to settle anything.
         let exact = self.map.landmarks.is_some();
         // Each residual lies between these two. Every pass narrows some of the intervals.

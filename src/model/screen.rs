@@ -13,6 +13,8 @@ use crate::linalg::{
 const BATCH: usize = 192;
 /// The part of ‖D‖ by which Q R may differ from D, when R has no inverse.
 const DEFECT: f64 = 1e-6;
+/// Bounds that are uncertain by this part of ‖y‖ rule out nothing.
+const BLUNT: f64 = 0.1;
 /// Up to this many atoms R is inverted by nalgebra, which is slower but needs next to no stack.
 const SMALL: usize = 400;
 
@@ -30,6 +32,11 @@ pub struct Screen {
 pub struct Narrowed {
     values: Block<f32>,
     units: Vec<f64>,
+}
+
+/// The worst that f32 can do to a product, relative to its operands' norms.
+fn rounding(dimension: usize, depth: usize) -> f64 {
+    (dimension + depth + 4) as f64 * f64::from(f32::EPSILON)
 }
 
 /// Writes `values` at unit length in f32, and returns their length.
@@ -88,6 +95,11 @@ impl Screen {
     /// `shared` lets it start threads.
     pub fn of(dictionaries: &Dictionaries, shared: bool, job: Job) -> Result<Self> {
         Self::rounded(dictionaries, |values, out| narrow(values.as_slice(), out), shared, job)
+    }
+
+    /// Whether samples are so long that the screen would be blunt for all. ‖G‖² is about its rank.
+    pub fn is_futile(&Dictionaries { dimension, depth, .. }: &Dictionaries) -> bool {
+        (depth as f64).sqrt() * rounding(dimension, depth) > BLUNT
     }
 
     /// The screen that is a compact model.
@@ -149,16 +161,15 @@ impl Screen {
         (0..self.depth).map(term).sum()
     }
 
-    /// The worst that f32 can do to a product, relative to its operands' norms.
     fn rounding(&self) -> f64 {
-        (self.factors[0].rows + self.depth + 4) as f64 * f64::from(f32::EPSILON)
+        rounding(self.factors[0].rows, self.depth)
     }
 
     /// Whether the allowance for rounding would swamp the bounds, as under a wide kernel.
     pub fn is_blunt(&self, inputs: &Inputs, y: &Narrowed) -> bool {
         let norm = self.norms.iter().map(|norms| norms[0]).sum::<f64>() / self.norms.len() as f64;
         let mut samples = y.units.iter().zip(&inputs.squared_lengths);
-        samples.all(|(unit, yy)| norm * unit * self.rounding() > 0.1 * yy.sqrt())
+        samples.all(|(unit, yy)| norm * unit * self.rounding() > BLUNT * yy.sqrt())
     }
 
     /// For each sample and class, a number that r_k is not below: (‖y‖ − ‖G y‖)² of (21).

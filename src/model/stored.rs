@@ -9,7 +9,7 @@ use crate::container::{Document, Parsed, ensure};
 use crate::{data::MapHeader, error::Result, job::Call, job::Job, settings::Settings};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 const KIND: &str = "model";
 
@@ -131,5 +131,5 @@ fn read_pairs(file: &Parsed, [dimension, classes, atoms]: [usize; 3], job: Job) 
     let part = |name, rows| file.block(name, &[classes, atoms, rows], job);
     let (synthesis, analysis) = (part("synthesis", dimension)?, part("analysis", dimension)?);
     let all = Pair { synthesis, analysis, root: part("root", depth)? };
-    Ok(Pairs::Full(Dictionaries { dimension, classes, atoms, depth, all }, OnceLock::new()))
+    Ok(Pairs::Full(Dictionaries { dimension, classes, atoms, depth, all }, Default::default()))
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::linalg::{Matrix, View, owned};
 use crate::options::Options;
 use crate::settings::{Asked, Kernel, Settings};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// A pair of dictionaries for each class, and the record of how they were found.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ impl Model {
         settings: Settings,
         report: Report,
     ) -> Self {
-        let pairs = Arc::new(Pairs::Full(dictionaries, OnceLock::new()));
+        let pairs = Arc::new(Pairs::Full(dictionaries, Default::default()));
         let (search, calibration, legend) = Default::default();
         Self { map, labels, pairs, settings, report, search, calibration, legend }
     }

@@ -1,0 +1,88 @@
+//! Going through samples a block at a time, so that memory does not grow with their number.
+
+use super::{pairs::Pairs, trained::Model};
+use crate::data::{Inputs, Samples};
+use crate::error::{self, Result};
+use crate::job::{Call, Job, Stage};
+use crate::linalg::{Block, claim_workspace, panel_width};
+use crate::options::Options;
+
+/// The most samples in a block.
+const BLOCK: usize = 384;
+
+/// Whether the work rules classes out by their bounds.
+#[derive(PartialEq)]
+pub enum Screened {
+    Yes,
+    No,
+}
+
+impl Model {
+    /// Checks everything, then has `work` fill `each` outputs for every sample.
+    pub(super) fn for_blocks<T: Send>(
+        &self,
+        x: &Samples,
+        options: &Options,
+        screened: Screened,
+        (name, out, each): (&str, &mut [T], usize),
+        work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.check_features(x, options)?;
+        let (n, call) = (x.n_samples(), Call::new(&options.controls));
+        let out = error::first(name, out, n, each)?;
+        call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;
+        if n > 1 {
+            claim_workspace()?; // One sample needs no matrix product.
+        }
+        call.stage(Stage::Classifying, |job| {
+            x.check("x", self.map.scaling.limit(), job.part(0.0, 0.02))?;
+            if screened == Screened::Yes && n > 0 {
+                self.pairs.build_screen(n > 1, job.part(0.02, 0.02))?;
+            }
+            self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
+        })
+    }
+
+    /// The products that each class takes of a sample.
+    fn depth(&self) -> usize {
+        if let Pairs::Compact(screen) = &*self.pairs { screen.depth } else { self.n_atoms() }
+    }
+
+    /// The f64 values that each sample of a block takes.
+    fn sample_footprint(&self) -> usize {
+        self.map.dimension() + self.n_features() + self.labels.len() * (2 + self.depth())
+    }
+
+    fn block_width(&self, n: usize) -> usize {
+        // Each block reads the whole model, so a large model repays large blocks.
+        let values = (self.map.dimension() * self.labels.len() * self.depth() / 4).max(4 << 20);
+        let width = panel_width(n, BLOCK.min(values / self.sample_footprint()).max(1));
+        if width > 64 { width.next_multiple_of(16) } else { width }
+    }
+
+    /// Has `work` fill `out`, whose i-th `each` values belong to sample `index(i)`.
+    pub(crate) fn in_blocks<T: Send>(
+        &self,
+        x: &Samples,
+        index: impl Fn(usize) -> usize + Sync,
+        (out, each): (&mut [T], usize),
+        work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
+        job: Job,
+    ) -> Result<()> {
+        let (n, p) = (out.len() / each, self.map.dimension());
+        let flops = n as f64 * (self.map.flops() + (p * self.labels.len() * self.depth()) as f64);
+        // A bounded number of tasks keeps memory constant however many samples there are.
+        let width = self.block_width(n);
+        let span = width * n.div_ceil(width).div_ceil(1024).max(1);
+        job.each(flops, out.chunks_mut(span * each).enumerate(), |(task, out), job| {
+            let mut values = Block::zeros(p, width, job)?;
+            for (block, out) in out.chunks_mut(width * each).enumerate() {
+                job.poll()?;
+                let first = task * span + block * width;
+                let chosen: Vec<usize> = (first..).take(out.len() / each).map(&index).collect();
+                work(&self.map.apply(x, &chosen, &mut values[..p * chosen.len()], job)?, out, job)?;
+            }
+            Ok(())
+        })
+    }
+}
