@@ -54,7 +54,9 @@ def callers(run: Run, board: Scoreboard) -> None:
     probe(run, "train", samples_file(run, "train", data.x, data.y), model=model)
     job = partial(probe, run, "crowd", samples_file(run, "test", data.test_x, data.test_y), model=model)
     one, eight = job(calls=run.size(50_000)), job(calls=run.size(1_000_000), callers=8)
+    two = job(calls=run.size(100_000), callers=2)
     for figure, name in [("median", "median"), ("p99", "99th percentile")]:
+        board.ratio(f"Two callers: {name}", two[figure], ("one", one[figure]), seconds)
         board.ratio(f"Eight callers: {name}", eight[figure], ("one", one[figure]), seconds)
     board.figure("Eight callers: threads started", eight["threads"], digits, Target("≤", 0))
     name, early = "Eight callers: memory after a million calls", ("a tenth", eight["early_memory"])
