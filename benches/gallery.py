@@ -2,7 +2,7 @@
 
 Enrolling loads a gallery, adds one person, saves it and trains; LIBLINEAR (`LinearSVC`, C = 10)
 trains on everyone again. The large gallery is generated, with 5 samples of 512 features a class.
-Wrong labels are 20 training labels moved at random. In each of six trials six people are newcomers,
+Wrong labels are 20 training labels moved at random. In each of 20 trials six people are newcomers,
 with 5 photos. Their settings are chosen on the training photos alone: the best for them that costs
 the others at most half a point, when 5 of each other person's photos are set aside.
 """
@@ -24,7 +24,7 @@ from .tables import Scoreboard, Target, digits, header, percent, row
 from .timing import best_of, timed, timer
 
 FLIPPED, LOOKED_AT = 20, 50
-TRIALS, NEWCOMERS, PHOTOS, ALLOWED = 6, 6, 5, 0.005
+TRIALS, NEWCOMERS, PHOTOS, ALLOWED = 20, 6, 5, 0.005
 Settings = dict[str, Any]
 CANDIDATES: list[Settings] = [
     {"weight": weight, "tau": tau, "lam": lam * tau, "gamma": lam * tau / ratio}

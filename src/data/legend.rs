@@ -65,6 +65,12 @@ impl Legend {
         self.c_name(label)?.to_str().ok()
     }
 
+    /// A label as a message gives it.
+    pub fn describe(&self, label: i64) -> String {
+        self.name(label)
+            .map_or(format!("label {label}"), |name| format!("label {label} ({name:?})"))
+    }
+
     /// The label, of `classes` or of those with names, that stands for `name`.
     pub fn label_of(&self, classes: &[i64], name: &str) -> Option<i64> {
         let table = &self.text.table;

@@ -47,7 +47,11 @@ impl Statistics {
             let (order, mut changed, mut gone) = (batch.by_class()?, BTreeMap::new(), Vec::new());
             for (k, members) in order.chunk_by(|&a, &b| labels[a] == labels[b]).enumerate() {
                 let (label, job) = (read.labels[k], job.part(0.5, 1.0).nth(k, counts.len()));
-                let removal = Removal { label, members, less: Addend::of(&read, k) };
+                let removal = Removal {
+                    class: self.legend.describe(label),
+                    members,
+                    less: Addend::of(&read, k),
+                };
                 match removal.from(&self.classes[&label], job)? {
                     Some(rest) => _ = changed.insert(label, rest),
                     None => gone.push(label),
@@ -61,7 +65,7 @@ impl Statistics {
 
 /// What is to come out of one class.
 struct Removal<'a> {
-    label: i64,
+    class: String,
     /// The samples' positions in the batch.
     members: &'a [usize],
     less: Addend<'a>,
@@ -111,8 +115,8 @@ impl Removal<'_> {
         let left = rest.diagonal().sum::<f64>() / before;
         if !last && left < 100.0 * ROUNDING && before > 1e-280 {
             return Err(Error::Data(format!(
-                "the other samples with label {} were lost in rounding beside these: drop the class and add it again",
-                self.label
+                "the other samples with {} were lost in rounding beside these: drop the class and add it again",
+                self.class
             )));
         }
         Ok((rest, left))
@@ -151,9 +155,9 @@ impl Removal<'_> {
     }
 
     fn never_added(&self, what: &str) -> Error {
-        let label = self.label;
+        let class = &self.class;
         Error::Data(format!(
-            "{what} never added with label {label}, or removed already: nothing has changed"
+            "{what} never added with {class}, or removed already: nothing has changed"
         ))
     }
 }

@@ -231,7 +231,7 @@ static void a_gallery_is_named_corrected_and_forgotten() {
 
     const dpl::Matrix photo(data.values, 1, data.p);
     gallery.remove(photo, {0});
-    THROWS(gallery.remove(photo, {0}), DATA, "never added");
+    THROWS(gallery.remove(photo, {0}), DATA, "never added|zoë");
     gallery.drop(2);
     CHECK(gallery.unused_label() == 3 && gallery.enrol(photo, "aaron") == 3);
     CHECK(gallery.enrol(photo, "bob") == 1);

@@ -51,9 +51,9 @@ class DPLClassifier(BaseDPL):
     ) -> Self:
         """Add a batch. The model is solved when next needed, and equals a `fit` on every batch.
 
-        Without `classes`, new classes may come at any time. With it, `classes_` is fixed, results
-        have a place for classes that are yet to come, and any other label is an error. A rejected
-        batch changes nothing.
+        Without `classes`, new classes may come at any time. With it, `classes_` is fixed, and
+        results have a place for classes that are yet to come. A later batch that brings another
+        class widens `classes_`, with a warning. A rejected batch changes nothing.
 
         A kernel, ``standardize=True`` and ``bias=True`` are fitted once: on `landmarks` if those
         are samples, and otherwise on the first batch.

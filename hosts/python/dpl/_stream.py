@@ -77,20 +77,18 @@ class Stream:
             self.statistics._declared, self._settings = declared, settings
 
     def _declare(self, y: ArrayLike, classes: ArrayLike | None) -> Array | None:
-        """The fixed classes after this batch, if it is within them."""
+        """The fixed classes after this batch. A batch that comes with `classes` must be in them."""
         fixed = self.statistics._declared is not None
         if classes is None and not fixed:
             return None
-        before = self.classes.ascending
-        allowed = before if classes is None else _labels.split(classes, "classes")[0]
-        if strays := set(_labels.split(y)[0].tolist()) - set(allowed.tolist()):
-            raise ValueError(
-                f"y has labels that are not in classes: {sorted(strays)[:10]}. "
-                "To add a class, give partial_fit a `classes` that has it"
-            )
+        before, present = self.classes.ascending, _labels.split(y)[0]
+        allowed = present if classes is None else _labels.split(classes, "classes")[0]
+        if strays := set(present.tolist()) - set(allowed.tolist()):
+            raise ValueError(f"y has labels that are not in classes: {sorted(strays)[:10]}")
         after = _labels.union(allowed, before)
         if fixed and len(after) > len(before):
-            warnings.warn("classes has grown, and so will classes_ and every result", stacklevel=4)
+            new = sorted(set(after.tolist()) - set(before.tolist()))[:10]
+            warnings.warn(f"classes_ has grown by {new}, and so has every result", stacklevel=4)
         return after
 
     @property

@@ -45,15 +45,17 @@ def test_the_rest_may_come_without_classes(digits, early, assert_same):
     assert_same(resumed, DPLClassifier(5).fit(digits.X, digits.words))
 
 
-def test_another_label_needs_new_classes(digits, early):
+def test_another_label_widens_the_classes_with_a_warning(digits, early):
     with pytest.raises(ValueError, match=r"not in classes: \['ten'\]"):
-        early.partial_fit(digits.X[:1], ["ten"])
+        early.partial_fit(digits.X[:1], ["ten"], digits.names)
     with pytest.raises(ValueError, match="NaN"):
         early.partial_fit(digits.X[:1] * np.nan, ["one"], ["one"])
     assert len(early.classes_) == 10
-    with pytest.warns(UserWarning, match="classes has grown"):
+    with pytest.warns(UserWarning, match="grown by .*ten"):
         early.partial_fit(digits.X[:1], ["ten"], classes=["ten"])
-    assert set(early.classes_) == {*digits.names, "ten"}
+    with pytest.warns(UserWarning, match="grown by .*eleven"):
+        early.partial_fit(digits.X[1:2], ["eleven"])
+    assert set(early.classes_) == {*digits.names, "ten", "eleven"}
 
 
 def test_it_predicts_from_the_first_sample_on(digits):
