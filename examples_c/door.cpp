@@ -81,11 +81,10 @@ static void live(const char *file) {
         options.name(person, NAMES[person]);
     }
     first.people[0] = 4;
-    dpl::Statistics gallery(dpl::tune(first.matrix(), first.people, options).options());
-    gallery.add(first.matrix(), first.people);
-    gallery.save(file);
+    const dpl::Model tuned = dpl::tune(first.matrix(), first.people, options);
+    dpl::Statistics(tuned.options(), first.matrix(), first.people).save(file);
 
-    gallery = dpl::Statistics::load(file);
+    dpl::Statistics gallery = dpl::Statistics::load(file);
     const auto [suspect, owner] = likeliest_mistake(first, gallery.n_classes());
     std::cout << "Photo " << suspect << " looks like " << gallery.name(owner) << ", and moves.\n";
     expect(suspect == 0 && owner == 0, "the wrong photo is found");

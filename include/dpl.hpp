@@ -512,6 +512,12 @@ public:
     explicit Statistics(const Options &options = {})
         : handle_(detail::fetch<dpl_stats *>(dpl_stats_new, options.get())) {}
 
+    /// New statistics with a first batch in them.
+    Statistics(const Options &options, const Matrix &x, const List<std::int64_t> &labels)
+        : Statistics(options) {
+        add(x, labels, options);
+    }
+
     /// Takes ownership of a handle from the C API.
     explicit Statistics(dpl_stats *handle) noexcept : handle_(handle) {}
 

@@ -42,8 +42,9 @@ fn header_end(start: &[u8], size: u64) -> Result<usize> {
     }
 }
 
-/// Checks all that a header can tell about a file of `size` bytes. Returns it and our entry.
-fn parse_header(json: &[u8], size: u64, kind: &str) -> Result<(Metadata, String)> {
+/// Checks all that a header can tell about a file of `size` bytes. Returns it, our entry and
+/// the version.
+fn parse_header(json: &[u8], size: u64, kind: &str) -> Result<(Metadata, String, u64)> {
     let foreign = || Fault::Foreign.because("it is not a libdpl file");
     let ours = json.windows(ENTRY.len()).any(|word| word == ENTRY.as_bytes());
     let metadata: Metadata = serde_json::from_slice(json)
@@ -77,7 +78,7 @@ fn parse_header(json: &[u8], size: u64, kind: &str) -> Result<(Metadata, String)
         envelope.version > 0 && metadata.info(CHECKSUM).is_some(),
         "it has no version or no checksum",
     )?;
-    Ok((metadata, entry))
+    Ok((metadata, entry, envelope.version))
 }
 
 trait Source: Read + Seek {}
@@ -88,6 +89,7 @@ impl<T: Read + Seek> Source for T {}
 pub struct Parsed<'a> {
     metadata: Metadata,
     entry: String,
+    pub version: u64,
     source: RefCell<Box<dyn Source + 'a>>,
     path: &'a Path,
     /// Where the tensors begin.
@@ -133,7 +135,7 @@ impl<'a> Parsed<'a> {
             .read_to_end(&mut head)
             .map_err(io)?;
         let json = head.get(8..end).ok_or_else(|| truncated(head.len() as u64, end as u64))?;
-        let (metadata, entry) = parse_header(json, size, kind)?;
+        let (metadata, entry, version) = parse_header(json, size, kind)?;
 
         let (mut checksum, mut piece) =
             (crc32fast::Hasher::new(), memory::zeroed(PIECE.min(size as usize))?);
@@ -144,7 +146,7 @@ impl<'a> Parsed<'a> {
         }
         source.read_exact(&mut piece[..4]).map_err(io)?;
         ensure(piece[..4] == checksum.finalize().to_le_bytes(), "its checksum does not match")?;
-        Ok(Self { metadata, entry, source: source.into(), path, start: end as u64 })
+        Ok(Self { metadata, entry, version, source: source.into(), path, start: end as u64 })
     }
 
     pub fn header<T: DeserializeOwned>(&self) -> Result<T> {

@@ -25,7 +25,7 @@ pub use feature_names::FeatureNames;
 pub use features::{FeatureMap, Inputs};
 pub use kernel::KernelFunction;
 pub use legend::Legend;
-pub use ownership::Narrowing;
+pub use ownership::{Narrowing, PARALLEL};
 pub use samples::{Samples, extent};
 pub use scaling::Scaling;
 pub use stored::MapHeader;

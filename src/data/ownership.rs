@@ -1,16 +1,18 @@
 //! Landmarks are samples, and must go when their class does: whose they are, and doing without.
 
 use super::embedding::{Embedding, dependent_landmarks};
-use super::landmarks::{Landmarks, Points};
+use super::landmarks::{Landmarks, Points, squares};
 use super::{batch::Batch, features::FeatureMap};
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, View, add_multiple, dot, gram};
+use crate::linalg::{Block, Cholesky, Dense, View, add_multiple, column, dot, gram};
 use std::sync::Arc;
 
 /// A sample this near a landmark, as a part of the spread's root, is that landmark. It may have
 /// been through single precision since.
 const SAME: f64 = 1e-4;
+/// Two mapped samples are one if the squared sine between them is below this.
+pub const PARALLEL: f64 = 1e-12;
 
 impl FeatureMap {
     /// Notes the class, by `label`, of each landmark that is a sample of the batch.
@@ -52,6 +54,24 @@ pub struct Narrowing {
 }
 
 impl Embedding {
+    /// `FeatureMap::claim` for samples that are already mapped, with any weights. The φ of a landmark
+    /// is its row of C.
+    pub fn claim_mapped(&mut self, mapped: View, labels: &[i64], job: Job) -> Result<()> {
+        let Some(factor) = &self.whitening else { return Ok(()) };
+        let (rows, d) = (factor.rows(&Vec::from_iter(0..mapped.nrows()), job)?, mapped.nrows());
+        let (mut inner, squares) = (Block::zeros(d, labels.len(), job)?, squares(&rows, d));
+        job.multiply(inner.v_mut(), rows.t(), mapped)?;
+        for (i, &label) in labels.iter().enumerate() {
+            let yy = dot(column(mapped, i), column(mapped, i));
+            for ((source, xy), xx) in self.map.sources.iter_mut().zip(inner.col(i)).zip(&squares) {
+                if xy * xy > (1.0 - PARALLEL) * xx * yy {
+                    source.owner = Some(label);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// `None` if every landmark is `kept`.
     pub fn keeping(&self, kept: &[usize], job: Job) -> Result<Option<Narrowing>> {
         let map = &self.map;
@@ -63,8 +83,7 @@ impl Embedding {
         if kept.len() == all.columns {
             return Ok(None);
         }
-        let mut rows = Block::picked(old.lower().transpose(), kept, job)?;
-        rows.chunks_mut(all.columns).zip(kept).for_each(|(row, &j)| row[j + 1..].fill(0.0));
+        let rows = old.rows(kept, job)?;
         let factor =
             Cholesky::new(gram(rows.v(), job)?, 0.0, job)?.ok_or_else(dependent_landmarks)?;
 

@@ -59,6 +59,13 @@ impl Cholesky {
         self.0.v()
     }
 
+    /// Some rows of L, as columns.
+    pub fn rows(&self, at: &[usize], job: Job) -> Result<Block> {
+        let mut rows = Block::picked(self.lower().transpose(), at, job)?;
+        rows.chunks_mut(self.0.rows).zip(at).for_each(|(row, &j)| row[j + 1..].fill(0.0));
+        Ok(rows)
+    }
+
     /// x ← L⁻¹x
     pub fn forward(&self, x: ViewMut, job: Job) -> Result<()> {
         in_panels(x, job, |_, x| solve_lower(self.lower(), x, Par::Seq))

@@ -86,3 +86,17 @@ impl Model {
         })
     }
 }
+
+#[test]
+fn labels_are_the_same_before_the_screen_is_built() {
+    let (axes, plain) = (nalgebra::DMatrix::<f64>::identity(4, 4), Options::default());
+    let axes = Samples::columns(&axes);
+    let (model, mut out) = (Model::import(&axes, &axes, &[7, 9], &plain).unwrap(), [0.0; 8]);
+    let contend = |inputs: &Inputs, out: &mut [f64], job: Job| {
+        model.contending_residuals(inputs, None, job).map(|found| out.copy_from_slice(&found))
+    };
+    model.for_blocks(&axes, &plain, Screened::No, ("", &mut out, 2), contend).unwrap();
+    assert!(model.pairs.screen().is_none() && out[0] < out[1] && out[7] < out[6]);
+    assert_eq!(model.predict(&axes, &plain).unwrap(), [7, 7, 9, 9]);
+    assert!(model.pairs.screen().is_some());
+}

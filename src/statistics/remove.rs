@@ -2,15 +2,13 @@
 
 use super::class::{Addend, Class};
 use super::gathered::Statistics;
-use crate::data::{Batch, Samples, Summary};
+use crate::data::{Batch, PARALLEL, Samples, Summary};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage, memory};
 use crate::linalg::{Block, Cholesky, Dense, add_multiple, claim_workspace, dot, scale};
 use crate::options::Options;
 use std::collections::BTreeMap;
 
-/// Two samples are one if the squared sine between them is below this, as after single precision.
-const PARALLEL: f64 = 1e-12;
 /// This part of a sample or a weight is nothing.
 const NOTHING: f64 = 1e-6;
 /// The part of a scatter's trace that rounding may have cost it, over many additions.

@@ -132,6 +132,15 @@ impl Statistics {
             ensure(lower.diagonal().all(|pivot| pivot > 0.0), "the whitening factor is singular")?;
             whitening = Some(Arc::new(Cholesky(lower)));
         }
-        Ok(Self { embedding: Embedding { map, whitening }, classes, legend, settings })
+        let mut embedding = Embedding { map, whitening };
+        // Format 1 does not say whose the landmarks are.
+        if file.version == 1 && embedding.whitening.is_some() {
+            let owners =
+                classes.iter().flat_map(|(&l, class)| vec![l; class.samples.len() / dimension]);
+            let samples = file.block("samples", &[kept, dimension], call.job())?;
+            claim_workspace()?;
+            embedding.claim_mapped(samples.v(), &Vec::from_iter(owners), call.job())?;
+        }
+        Ok(Self { embedding, classes, legend, settings })
     }
 }

@@ -221,8 +221,7 @@ static void a_gallery_is_named_corrected_and_forgotten() {
     const std::vector<std::string> columns = {"a", "b", "c", "d", "e", "f", "g", "h"};
     const dpl::Model first = dpl::train(
         x, y, dpl::Options().kernel(DPL_KERNEL_RBF).lambda(0.01).name(1, "bob").feature_names(columns));
-    dpl::Statistics gallery(first.options());
-    gallery.add(x, y);
+    dpl::Statistics gallery(first.options(), x, y);
     gallery.set_name(0, "zoë");
     CHECK(gallery.name(0) == "zoë" && gallery.name(2).empty() && gallery.label("bob") == 1);
     CHECK(gallery.feature_names() == columns && dpl::Statistics().feature_names().empty());

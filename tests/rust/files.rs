@@ -13,6 +13,7 @@ const RESIDUALS: &str = include_str!("../fixtures/v1-residuals.json");
 const STANDARDIZED: &[u8] = include_bytes!("../fixtures/v2-tuned-kernel.dpl");
 const COMPACT: &[u8] = include_bytes!("../fixtures/v2-compact.dpl");
 const STANDARDIZED_STATISTICS: &[u8] = include_bytes!("../fixtures/v2-statistics.dpl");
+const GALLERY: &[u8] = include_bytes!("../fixtures/v2-gallery.dpl");
 const ANSWERS: &str = include_str!("../fixtures/v2-answers.json");
 
 fn fault(bytes: &[u8]) -> Fault {
@@ -70,6 +71,26 @@ fn version_1_kernel_statistics_merge_with_new_ones() {
 }
 
 #[test]
+fn version_1_kernel_statistics_forget_a_classs_landmarks() {
+    // Two of the six landmarks are the samples of class 1.
+    let mut old = Statistics::from_bytes(KERNEL_STATISTICS).unwrap();
+    old.drop_class(1).unwrap();
+    Data { labels: vec![7; 2], ..Data::new(4, &[2], 1) }.add_to(&mut old);
+    assert_eq!(old.train(&Options::default()).unwrap().n_landmarks(), 4);
+}
+
+#[test]
+fn a_version_2_gallery_opens_whole() {
+    let (mut gallery, plain) = (Statistics::from_bytes(GALLERY).unwrap(), Options::default());
+    assert_eq!(gallery.feature_names(), ["a", "b", "ç", "d"]);
+    assert_eq!((gallery.name(1), gallery.unused_label().unwrap()), (Some("zoë"), 4));
+    let model = gallery.train(&plain).unwrap();
+    assert_eq!((model.settings().lambda, model.n_landmarks()), (0.02, 12));
+    gallery.drop_class(0).unwrap();
+    assert_eq!(gallery.train(&plain).unwrap().n_landmarks(), 9);
+}
+
+#[test]
 fn version_2_files_open_whole() {
     let (plain, expected) =
         (Options::default(), serde_json::from_str::<[Vec<f64>; 5]>(ANSWERS).unwrap());
@@ -116,6 +137,11 @@ fn replaced(bytes: &[u8], old: &str, new: &str) -> Vec<u8> {
     [&bytes[..at], new.as_bytes(), &bytes[at + old.len()..]].concat()
 }
 
+fn repair(bytes: &mut [u8]) {
+    let (body, checksum) = bytes.split_at_mut(bytes.len() - 4);
+    checksum.copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+}
+
 #[test]
 fn each_fault_is_named() {
     for len in 0..LINEAR.len() {
@@ -132,6 +158,13 @@ fn each_fault_is_named() {
 }
 
 #[test]
+fn settings_that_no_options_take_are_damage() {
+    let mut bytes = replaced(LINEAR, r#"lambda\":0.01"#, r#"lambda\":-0.1"#);
+    repair(&mut bytes);
+    assert_refused(Model::from_bytes(&bytes), &["damaged", "settings"]);
+}
+
+#[test]
 fn any_changed_byte_is_noticed() {
     for at in 0..LINEAR.len() {
         let mut bytes = LINEAR.to_vec();
@@ -145,16 +178,24 @@ fn any_changed_byte_is_noticed() {
 fn mutated_files_never_panic() {
     let (mut rng, plain, mut opened) = (fastrand::Rng::with_seed(1), Options::default(), 0);
     for _ in 0..20_000 {
-        let files =
-            [LINEAR, TUNED_KERNEL, STATISTICS, STANDARDIZED, COMPACT, STANDARDIZED_STATISTICS];
-        let mut bytes = files[rng.usize(..6)].to_vec();
+        let files = [
+            LINEAR,
+            TUNED_KERNEL,
+            STATISTICS,
+            STANDARDIZED,
+            COMPACT,
+            STANDARDIZED_STATISTICS,
+            GALLERY,
+            KERNEL_STATISTICS,
+        ];
+        let mut bytes = files[rng.usize(..files.len())].to_vec();
         let end = bytes.len() - 4;
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(..end);
             bytes[at] = if bytes[at].is_ascii_digit() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
         }
-        let checksum = crc32fast::hash(&bytes[..end]);
-        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        repair(&mut bytes);
+        drop(Statistics::from_bytes(&bytes).and_then(|mut stats| stats.drop_class(1)));
         if let Ok(model) =
             Model::from_bytes(&bytes).or_else(|_| Statistics::from_bytes(&bytes)?.train(&plain))
         {
@@ -163,6 +204,7 @@ fn mutated_files_never_panic() {
                 model.familiarity(&x, &plain),
                 model.predict_top(&x, &plain, 2),
                 model.compact(),
+                Statistics::new(&model.options()),
             ));
             opened += usize::from(
                 model.predict(&x, &plain).is_ok_and(|labels| model.labels().contains(&labels[0])),
