@@ -24,6 +24,7 @@ BENCHMARKS = [
     "unknowns",
     "landmarks",
     "gallery",
+    "command",
 ]
 SECTIONS = [*BENCHMARKS, "paper", "pictures"]
 

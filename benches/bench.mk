@@ -17,7 +17,8 @@ endif
 endif
 
 .PHONY: bench paper
-bench: $(BENCH_STAMP) $(PROBE) $(if $(filter hosts,$(or $(SECTIONS),hosts)),mex)
+bench: $(BENCH_STAMP) $(PROBE) $(if $(filter hosts,$(or $(SECTIONS),hosts)),mex) \
+	$(if $(filter command,$(or $(SECTIONS),command)),cli)
 	$(RUN_BENCHES) --probe $(PROBE) $(SECTIONS)
 
 paper: $(BENCH_STAMP)

@@ -7,6 +7,7 @@ use crate::job::{Call, Job, Stage};
 use crate::linalg::claim_workspace;
 use crate::settings::{Asked, Bias, Kernel, Mapping};
 use crate::{model::Model, options::Options, statistics::Statistics};
+use std::borrow::Borrow;
 
 /// A model, and the steps that led to it.
 pub struct Trained {
@@ -89,16 +90,27 @@ impl Statistics {
     /// Trains the model that [`crate::train_weighted`] would give on all the samples added.
     /// Settings that `options` leave unset are those that the statistics remember, if they do.
     pub fn train(&self, options: &Options) -> Result<Model> {
-        too_few_classes(self.labels())?;
+        Self::solve(self, options)
+    }
+
+    /// `train` that frees the statistics as soon as it has read them, and so needs less memory.
+    pub fn into_model(self, options: &Options) -> Result<Model> {
+        Self::solve(self, options)
+    }
+
+    fn solve(held: impl Borrow<Self>, options: &Options) -> Result<Model> {
+        let stats = held.borrow();
+        too_few_classes(stats.labels())?;
         options.plan.without_samples("a model from statistics")?;
-        self.check_agreement(&options.model.map)?;
-        let (p, call) = (self.embedding.map.dimension(), Call::new(&options.controls));
-        let counts: Vec<usize> = self.classes.values().map(|class| class.count(p)).collect();
-        let asked = self.settings.map_or(options.model, |earlier| options.model.or(&earlier));
+        stats.check_agreement(&options.model.map)?;
+        let (p, call) = (stats.embedding.map.dimension(), Call::new(&options.controls));
+        let counts: Vec<usize> = stats.classes.values().map(|class| class.count(p)).collect();
+        let asked = stats.settings.map_or(options.model, |earlier| options.model.or(&earlier));
         admit_classes(&counts, p, &asked, &call)?;
-        let summary = |job: Job| self.summary(job);
-        let mut model = from_summary(self.embedding.clone(), summary, &asked, &call)?.model;
-        model.legend = self.legend.clone();
+        let (embedding, legend) = (stats.embedding.clone(), stats.legend.clone());
+        let summary = move |job: Job| held.borrow().summary(job);
+        let mut model = from_summary(embedding, summary, &asked, &call)?.model;
+        model.legend = legend;
         Ok(model)
     }
 

@@ -95,7 +95,7 @@ impl Train {
         let mut options = limits.on(Options::default());
         self.settings.apply(&mut options, false)?;
         let gallery = Stored::new(source, &self.data)?.gallery(&self.data)?;
-        let model = gallery.train(&terminal::showing(&options));
+        let model = gallery.into_model(&terminal::showing(&options));
         model.with_context(|| format!("cannot train on {}", self.data.display()))
     }
 }
@@ -121,5 +121,5 @@ fn streamed(Lesson { data, options }: &mut Lesson) -> Result<Model> {
     }
     let ids = Vec::from_iter(gathered.labels().map(|position| coding.ids[position as usize]));
     gathered.relabel(&ids, &coding.legend)?;
-    gathered.train(&terminal::showing(options)).context(cannot)
+    gathered.into_model(&terminal::showing(options)).context(cannot)
 }
