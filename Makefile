@@ -2,7 +2,8 @@
 # make demo       train and classify handwritten digits from C
 # make test       every test whose tools are installed; NO_SKIP=1 makes a skip a failure
 # make lint       formatting and static checks
-# make install    into $(DESTDIR)$(PREFIX)
+# make cli        the dpl command, in build/bin
+# make install    both, into $(DESTDIR)$(PREFIX); install-lib and install-cli do one each
 # make header     refresh include/dpl.h after a change in src/ffi
 
 BUILD := build
@@ -28,6 +29,7 @@ endif
 
 include packaging/library.mk
 include packaging/install.mk
+include hosts/cli/host.mk
 include hosts/matlab/host.mk
 include hosts/python/host.mk
 include examples_c/examples.mk
@@ -39,13 +41,13 @@ header:
 	$(CARGO) build --release
 	cp "$$(ls -t "$(CARGO_TARGET_DIR)"/release/build/dpl-*/out/dpl.h | head -n 1)" include/dpl.h
 
-test: test-rust test-c test-install test-matlab test-python test-mpi test-interop test-readme \
-	test-platforms
+test: test-rust test-c test-install test-cli test-matlab test-python test-mpi test-interop \
+	test-readme test-platforms
 
 test-rust:
 	$(CARGO) test --release
 
-lint: lint-python
+lint: lint-python lint-cli
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --all-targets -- -D warnings
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check

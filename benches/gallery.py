@@ -28,7 +28,9 @@ TRIALS, NEWCOMERS, PHOTOS, ALLOWED = 20, 6, 5, 0.005
 Settings = dict[str, Any]
 CANDIDATES: list[Settings] = [
     {"weight": weight, "tau": tau, "lam": lam * tau, "gamma": lam * tau / ratio}
-    for weight, tau, lam, ratio in product([6, 30, 100, 300], [0.05, 0.01], [0.2, 0.6, 2], [30, 100])
+    for weight, tau, lam, ratio in product(
+        [6, 30, 100, 300], [0.05, 0.01], [0.2, 0.6, 2], [30, 100]
+    )
 ]
 
 

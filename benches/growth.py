@@ -42,7 +42,9 @@ def compare(
     for step, got in large.items():
         board.ratio(f"{name}: {step}", got["seconds"], (tenth, small[step]["seconds"]), seconds)
         if step.startswith(("train", "classify a")):
-            board.ratio(f"{name}: {step}, memory", got["growth"], (tenth, small[step]["growth"]), size)
+            board.ratio(
+                f"{name}: {step}, memory", got["growth"], (tenth, small[step]["growth"]), size
+            )
     file = large["train"]["model_bytes"]
     board.ratio(f"{name}: file", file, (tenth, small["train"]["model_bytes"]), size)
     target = Target("≤", 1.2) if file > 1e7 else None
@@ -52,7 +54,9 @@ def compare(
 def callers(run: Run, board: Scoreboard) -> None:
     data, model = datasets.mat(run, "yaleb"), run.scratch / "model"
     probe(run, "train", samples_file(run, "train", data.x, data.y), model=model)
-    job = partial(probe, run, "crowd", samples_file(run, "test", data.test_x, data.test_y), model=model)
+    job = partial(
+        probe, run, "crowd", samples_file(run, "test", data.test_x, data.test_y), model=model
+    )
     one, eight = job(calls=run.size(50_000)), job(calls=run.size(1_000_000), callers=8)
     two = job(calls=run.size(100_000), callers=2)
     for figure, name in [("median", "median"), ("p99", "99th percentile")]:
@@ -69,7 +73,9 @@ def measure(run: Run) -> None:
     compare(run, board, ("10,000 classes of 5 × 512", "1,000"), many)
     kernel = [(int(1000 * s), 100, int(100 * s)) for s in both]
     compare(run, board, ("RBF, 1,000 classes of 10 × 100", "100"), kernel, kernel=RBF)
-    compare(run, board, ("The same, with 1,000 landmarks", "100"), kernel, kernel=RBF, landmarks=1000)
+    compare(
+        run, board, ("The same, with 1,000 landmarks", "100"), kernel, kernel=RBF, landmarks=1000
+    )
     wide = [(200, int(50_000 * s), 10) for s in both]
     compare(run, board, ("200 × 500,000 in 10 classes", "50,000 features"), wide)
     tall = [(int(500_000 * s), 10, 10) for s in both]

@@ -6,12 +6,7 @@ C_OPTIONS = -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS)
 CXX_OPTIONS = -std=c++17 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS)
 EIGEN_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3 2>/dev/null))
 
-ifeq ($(SYSTEM),Windows)
-# Windows has no run path, so programs in the build tree take the static library.
-LINK_DPL = $(LDFLAGS) $(STATIC_LIB) $(STATIC_DEPS)
-else
 LINK_DPL = $(LDFLAGS) -L$(BUILD)/lib -Wl,-rpath,$(call quote,$(abspath $(BUILD)/lib)) -ldpl -lm
-endif
 
 EXAMPLE_INPUTS := include/dpl.h $(wildcard examples_c/*.h) $(SHARED_LIB)
 

@@ -10,8 +10,10 @@ $(BUILD)/packaging/%: packaging/%.in Cargo.toml packaging/library.mk
 		-e 's|@SHARED_FILE@|$(SHARED_FILE)|' -e 's|@STATIC_FILE@|lib/libdpl.a|' \
 		-e 's|@IMPORT_FILE@||' $< > $@
 
-.PHONY: install
-install: lib $(TEMPLATES:%=$(BUILD)/packaging/%)
+.PHONY: install install-lib
+install: install-lib install-cli
+
+install-lib: lib $(TEMPLATES:%=$(BUILD)/packaging/%)
 	umask 022 && mkdir -p $(ROOT)/include $(ROOT)/lib/pkgconfig $(ROOT)/lib/cmake/dpl \
 		$(ROOT)/share/doc/libdpl
 	install -m 644 include/dpl.h include/dpl.hpp $(ROOT)/include

@@ -25,4 +25,4 @@ lint-cli:
 	$(CARGO) fmt $(CLI_MANIFEST) --check
 	$(CARGO) clippy $(CLI_FLAGS) --all-targets -- -D warnings
 
-test-interop: $(CLI)
+hosts test-install: $(CLI)

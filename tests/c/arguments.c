@@ -38,6 +38,10 @@ static void null_pointers_with_a_model(void) {
     FAILS(dpl_model_labels(model, NULL, 3), ARGUMENT, "out is NULL");
     FAILS(dpl_model_legend(NULL, &text), ARGUMENT, "model is NULL");
     FAILS(dpl_model_legend(model, NULL), ARGUMENT, "legend is NULL");
+    FAILS(dpl_model_name(NULL, 0, &text), ARGUMENT, "model is NULL");
+    FAILS(dpl_model_feature_name(model, 8, &text), ARGUMENT, "index is 8|8 features");
+    FAILS(dpl_model_options(model, NULL), ARGUMENT, "options is NULL");
+    FAILS(dpl_reconstruct(model, &data.x, 0, NULL, out, 1), ARGUMENT, "out is too short|240");
     FAILS(dpl_model_synthesis(model, 0, NULL, 16), ARGUMENT, "out is NULL");
     FAILS(dpl_model_analysis(NULL, 0, out, 1), ARGUMENT, "model is NULL");
     FAILS(dpl_model_value(model, DPL_KEY_TAU, NULL), ARGUMENT, "value is NULL");
@@ -65,6 +69,13 @@ static void bad_arguments_with_statistics(void) {
     FAILS(dpl_stats_merge(stats, NULL, NULL), ARGUMENT, "other is NULL");
     FAILS(dpl_stats_merge(stats, stats, NULL), ARGUMENT, "same handle");
     FAILS(dpl_stats_drop(NULL, 0), ARGUMENT, "stats is NULL");
+    FAILS(dpl_stats_remove(stats, &data.x, NULL, data.n, NULL, 0, NULL), ARGUMENT, "labels is");
+    FAILS(dpl_stats_merge_classes(NULL, 0, 1), ARGUMENT, "stats is NULL");
+    FAILS(dpl_stats_set_name(stats, 0, NULL), ARGUMENT, "name is NULL");
+    FAILS(dpl_stats_set_name(stats, 0, "\xff"), ARGUMENT, "name is not UTF-8");
+    FAILS(dpl_stats_name(stats, 0, NULL), ARGUMENT, "name is NULL");
+    FAILS(dpl_stats_label(stats, "0", NULL), ARGUMENT, "label is NULL");
+    FAILS(dpl_stats_unused_label(NULL, labels), ARGUMENT, "stats is NULL");
     FAILS(dpl_stats_relabel(stats, data.labels, 3, NULL), ARGUMENT, "legend is NULL");
     FAILS(dpl_stats_train(NULL, NULL, &out), ARGUMENT, "stats is NULL");
     FAILS(dpl_stats_shape(NULL, &size, NULL), ARGUMENT, "stats is NULL");

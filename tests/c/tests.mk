@@ -69,7 +69,7 @@ test-interop: hosts $(BUILD)/interop_c $(BUILD)/interop_cpp
 	$(HOST_SCRIPT) tests/interop.sh $(HOSTS)
 
 test-readme: hosts
-	CC="$(CC)" CXX="$(CXX)" $(HOST_SCRIPT) tests/readme.sh $(HOSTS)
+	CC="$(CC)" CXX="$(CXX)" $(HOST_SCRIPT) tests/readme.sh sh $(HOSTS)
 
 $(BUILD)/tests/%: tests/c/%.c $(TEST_INPUTS)
 	@mkdir -p $(@D)

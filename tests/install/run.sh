@@ -10,6 +10,7 @@ mv "$scratch/staging area/opt/dpl" "$tree"
 
 export PKG_CONFIG_LIBDIR=$tree/lib/pkgconfig PKG_CONFIG_PATH=
 version=$(pkg-config --modversion dpl)
+[[ $("$tree/bin/dpl" --version) == "dpl $version" ]] || fail "the command was not installed"
 consumer=$root/tests/install/consumer.c
 cd "$scratch"
 $CC -o pkg_shared "$consumer" $(pkg-config --cflags --libs dpl) -Wl,-rpath,"$tree/lib"

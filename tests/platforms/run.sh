@@ -93,7 +93,7 @@ linux() {
     AR=ar OBJCOPY=objcopy sh packaging/seal.sh Linux "${sealing[@]}" cc
     run_panics cc -lpthread -ldl
 
-    $MAKE --silent --old-file=lib install BUILD="$BUILD" PREFIX="$scratch/made"
+    $MAKE --silent --old-file=lib install-lib BUILD="$BUILD" PREFIX="$scratch/made"
     diff -r --no-dereference -x libdpl.a -x libdpl.so.1 "$scratch/made" "$package" ||
         fail "make and CMake install different packages"
 }
