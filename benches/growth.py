@@ -5,6 +5,7 @@ The callers share YaleB's model, and each asks for one sample's label at a time.
 """
 
 from functools import partial
+from pathlib import Path
 
 from . import datasets
 from .native import Figures, fastest, probe, samples_file
@@ -22,7 +23,10 @@ def life(run: Run, shape: Shape, **settings: object) -> dict[str, Figures]:
     batch = x[:BATCH]
     every, some = samples_file(run, "all", x, y), samples_file(run, "some", batch, y[: len(batch)])
     del x, batch
-    job = partial(probe, run, settings=None, model=model, **settings)
+
+    def job(name: str, samples: Path, **more: int) -> Figures:
+        return probe(run, name, samples, None, model=model, **settings, **more)
+
     steps = {
         "train and calibrate": partial(job, "train", every, calibrate=1),
         "train": partial(job, "train", every),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// been through single precision since.
 const SAME: f64 = 1e-4;
 /// Two mapped samples are one if the squared sine between them is below this.
-pub const PARALLEL: f64 = 1e-12;
+pub(crate) const PARALLEL: f64 = 1e-12;
 
 impl FeatureMap {
     /// Notes the class, by `label`, of each landmark that is a sample of the batch.

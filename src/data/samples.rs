@@ -102,12 +102,16 @@ impl<'a> Samples<'a> {
             (hash.rotate_left(29) ^ (value + 0.0).to_bits().swap_bytes())
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        let parts =
-            job.map(100.0 * chosen.len() as f64 * p as f64, chosen.chunks(64), |chosen, job| {
+        let together = ((1 << 17) / p.max(1)).clamp(1, 64);
+        let parts = job.map(
+            100.0 * chosen.len() as f64 * p as f64,
+            chosen.chunks(together),
+            |chosen, job| {
                 let mut values = Block::zeros(p, chosen.len(), job)?;
                 self.gather(chosen, &mut values, p);
                 Ok(Vec::from_iter(values.chunks(p).map(|sample| sample.iter().fold(1, mix))))
-            })?;
+            },
+        )?;
         Ok(parts.concat())
     }
 

@@ -57,8 +57,7 @@ impl<'a> Training<'a> {
             .unzip();
 
         let (x, groups) = (&summary.samples, (0..at.len()).map(|j| vec![j]).collect());
-        let mut kernel = Block::zeros(x.columns, at.len(), job)?;
-        job.part(0.0, 0.4).multiply(kernel.v_mut(), x.t(), Block::picked(x.v(), &at, job)?.v())?;
+        let kernel = inner_products(x, &at, job.part(0.0, 0.4))?;
         let inverse = system.dual(summary, 0..x.columns, &at, job.part(0.4, 0.8))?;
         let own = |own: Range<usize>, job: Job| {
             let (kernel, at) =
@@ -80,4 +79,13 @@ impl<'a> Training<'a> {
         let singular = Error::Singular { setting: "gamma", value: model.settings.gamma };
         Ok((model, result(held_out.ok_or(singular)?)))
     }
+}
+
+/// Some columns of xᵀx. If they are most of them, the whole costs less than copying those of x.
+fn inner_products(x: &Block, at: &[usize], job: Job) -> Result<Block> {
+    if 2 * at.len() >= x.columns {
+        return Block::picked(gram(x.v(), job)?.v(), at, job);
+    }
+    let mut inner = Block::zeros(x.columns, at.len(), job)?;
+    job.multiply(inner.v_mut(), x.t(), Block::picked(x.v(), at, job)?.v()).map(|()| inner)
 }

@@ -31,6 +31,9 @@ pub struct Enrol {
     /// Give all the samples this label. In starting a gallery, every column is then a feature
     #[arg(long = "as", value_name = "LABEL", conflicts_with = "labels")]
     class: Option<String>,
+    /// Count each sample this many times, which helps a newcomer with few
+    #[arg(long, default_value_t = 1.0)]
+    weight: f64,
     #[command(flatten)]
     flags: Flags,
 }
@@ -52,6 +55,9 @@ pub struct Forget {
     /// All of those samples were enrolled with this label
     #[arg(long = "as", value_name = "LABEL", conflicts_with_all = ["labels", "classes"])]
     class: Option<String>,
+    /// The weight that those samples were enrolled with
+    #[arg(long, default_value_t = 1.0, conflicts_with = "classes")]
+    weight: f64,
     #[command(flatten)]
     flags: Flags,
 }
@@ -95,6 +101,7 @@ impl Enrol {
     fn add(&self, gallery: &mut Statistics, mut options: Options) -> Result<String> {
         let source = Source::open(&self.data)?;
         if source.kind == Kind::Stored && self.class.is_none() {
+            ensure!(self.weight == 1.0, "--weight needs samples, and not a gallery");
             gallery
                 .merge_named(&Stored::new(source, &self.data)?.gallery(&self.data)?, &options)?;
             return Ok("Enrolled a gallery".into());
@@ -106,7 +113,8 @@ impl Enrol {
         if gallery.feature_names().is_empty() {
             options.set_feature_names(&data.shape.names)?;
         }
-        gallery.add_named(&batch.samples()?, &coding.of(&batch.labels), None, &options)?;
+        let (labels, weights) = (coding.of(&batch.labels), vec![self.weight; data.count]);
+        gallery.add_named(&batch.samples()?, &labels, Some(&weights), &options)?;
         Ok(format!("Enrolled {}", counted(data.count, "sample")))
     }
 }
@@ -123,7 +131,8 @@ impl Forget {
             let (data, batch) =
                 read((Source::open(path)?, path), &self.flags, gallery, self.class.as_deref())?;
             let labels = data.labels.among(&Classes::of_gallery(gallery))?.of(&batch.labels);
-            gallery.remove(&batch.samples()?, &labels, None, &terminal::showing(options))?;
+            let (weights, options) = (vec![self.weight; data.count], terminal::showing(options));
+            gallery.remove(&batch.samples()?, &labels, Some(&weights), &options)?;
             Ok(format!("Forgot {}", counted(data.count, "sample")))
         })
     }

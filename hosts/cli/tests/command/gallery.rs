@@ -54,6 +54,9 @@ fn a_corrected_gallery_gives_the_model_of_the_right_samples() {
     assert!(desk.run("enrol gallery elsewhere").contains("11 classes"));
     desk.run("forget gallery --samples photo.csv");
     desk.run("enrol gallery photo.csv --as zoe");
+    desk.run("enrol gallery photo.csv --as bob --weight 3");
+    desk.refuses("forget gallery --samples photo.csv --as bob --weight 4", &["never added"]);
+    desk.run("forget gallery --samples photo.csv --as bob --weight 3");
     desk.run("merge gallery robert --into bob");
     desk.run("rename gallery dee di");
     desk.run("forget gallery ed");
