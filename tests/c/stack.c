@@ -37,8 +37,23 @@ static void *load_and_classify(void *unused) {
     return unused;
 }
 
+static void keep_a_gallery(const dpl_model *model) {
+    double *residuals = allocate(data.n * data.k, sizeof *residuals);
+    dpl_options *like;
+    OK(dpl_held_out_residuals(&data.x, data.labels, data.n, options, residuals, data.n * data.k));
+    OK(dpl_model_options(model, &like));
+    dpl_stats *stats = summarised(&data, like);
+    dpl_matrix first = {data.values, 1, data.p, (ptrdiff_t)data.p, 1, DPL_F64};
+    OK(dpl_stats_remove(stats, &first, data.labels, 1, NULL, 0, like));
+    OK(dpl_stats_drop(stats, 1));
+    dpl_stats_free(stats);
+    dpl_options_free(like);
+    free(residuals);
+}
+
 static void *train_and_use(void *unused) {
     dpl_model *models[3] = {trained(&data, options)};
+    keep_a_gallery(models[0]);
     OK(dpl_compact(models[0], models + 1));
     OK(dpl_tune(&data.x, data.labels, data.n, NULL, 0, NULL, 0, options, models + 2));
     for (size_t i = 0; i < COUNT(models); i++) {
