@@ -50,6 +50,10 @@ fn a_full_disk_is_an_error() {
 #[test]
 #[cfg(unix)]
 fn an_interrupt_leaves_the_old_model_whole() {
+    use signal_hook::{consts::SIGINT, flag::register_conditional_default};
+    use std::os::unix::process::ExitStatusExt;
+    // A background job ignores Ctrl-C, and passes that on to its children unless it has a handler.
+    register_conditional_default(SIGINT, std::sync::Arc::new(true.into())).unwrap();
     let desk = Desk::new();
     let old = desk.model(PETS, "");
     let files = || std::fs::read_dir(desk.path("")).unwrap().count();
@@ -58,7 +62,7 @@ fn an_interrupt_leaves_the_old_model_whole() {
     child.stdin.as_mut().unwrap().write_all(DIGITS.as_bytes()).unwrap();
     let kill = format!("kill -INT {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    child.wait().unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
     assert!(desk.get("model") == old && files() == before);
 }
 
