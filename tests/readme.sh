@@ -26,7 +26,7 @@ for language; do
         cpp) $CXX -std=c++17 "$file" "${flags[@]}" && ./readme ;;
         matlab) $RUN_OCTAVE "$file" ;;
         python) "$PYTHON" "$file" ;;
-        sh) PATH=$lib/../bin:$PATH bash -e "$file" 2> /dev/null ;;
+        sh) PATH=$lib/../bin:$PATH bash -e "$file" ;;
         esac) || fail "$file"
         [[ $printed == "$expected"* ]] || fail "$file printed '$printed', not '$expected'"
         echo "ok      $file"
