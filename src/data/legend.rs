@@ -8,6 +8,7 @@ use std::ffi::{CStr, CString};
 use std::sync::{Arc, OnceLock};
 
 const MAX_BYTES: usize = 1 << 20;
+const NONE_LEFT: &str = "no label is left above the highest";
 
 /// A text, and what has been read from it.
 #[derive(Default)]
@@ -81,7 +82,7 @@ impl Legend {
     /// The least label above `classes`, all that have names, and all that were retired.
     pub fn unused_label(&self, classes: impl Iterator<Item = i64>) -> Result<i64> {
         let highest = classes.chain(self.text.table.names().map(|entry| entry.0)).max();
-        above(highest.max(self.retired))
+        above(highest.max(self.retired)).ok_or_else(|| Error::Data(NONE_LEFT.into()))
     }
 
     /// Gives `label` a name that none of `classes` goes by, or takes its name away with "".
@@ -141,6 +142,8 @@ impl Legend {
     pub fn join(&self, ours: &[i64], other: &Self, theirs: &[i64]) -> Result<(Vec<i64>, Self)> {
         let (table, other) = (&self.text.table, &other.text.table);
         let (mut values, joining) = (table.values(ours), other.values(theirs));
+        let refusal =
+            |rule| Error::Labels { held: table.kind.clone(), joining: other.kind.clone(), rule };
         let mut listed = Vec::from_iter(table.names().map(|entry| entry.0));
         let mut known = BTreeMap::from_iter(values.iter().map(|(&l, v)| (v.clone(), l)));
         let (mut labels, mut highest) = (Vec::new(), self.retired);
@@ -148,7 +151,7 @@ impl Legend {
             let own = if let Value::Whole(n) = value { i64::try_from(*n).ok() } else { None };
             let free = known.get(value).copied().or(own.filter(|own| !values.contains_key(own)));
             highest = highest.max(values.keys().next_back().copied());
-            let label = free.map_or_else(|| above(highest), Ok)?;
+            let label = free.or(above(highest)).ok_or_else(|| refusal(NONE_LEFT))?;
             if values.insert(label, value.clone()).is_none() && own != Some(label) {
                 listed.push(label);
             }
@@ -160,17 +163,13 @@ impl Legend {
         let mut kinds = [&table.kind, &other.kind, "float64", "int64"];
         kinds.swap(0, usize::from(ours.is_empty() && !theirs.is_empty()));
         let kind = kinds.iter().find(|kind| values.values().all(|value| value.fits(kind)));
-        let kind = kind.ok_or_else(|| Error::Labels {
-            held: table.kind.clone(),
-            joining: other.kind.clone(),
-            rule: "they must be all text or all numbers, and one type must hold them all",
-        })?;
+        let rule = "they must be all text or all numbers, and one type must hold them all";
+        let kind = kind.ok_or_else(|| refusal(rule))?;
         let names = listed.into_iter().map(|label| (label, values[&label].name()));
         Ok((labels, self.with_table(table.with(kind, names))?))
     }
 }
 
-fn above(highest: Option<i64>) -> Result<i64> {
-    let next = highest.unwrap_or(-1).max(-1).checked_add(1);
-    next.ok_or_else(|| Error::Data("no label is left above the highest".into()))
+fn above(highest: Option<i64>) -> Option<i64> {
+    highest.unwrap_or(-1).max(-1).checked_add(1)
 }

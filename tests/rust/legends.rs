@@ -127,3 +127,12 @@ fn feature_names_last_and_catch_columns_in_another_order() {
     assert_refused(dpl::train(&x, y, &short), &["1 feature names", "3 features"]);
     assert_refused(Statistics::new(&plain).unwrap().add(&x, y, None, &short), &["1 feature names"]);
 }
+
+#[test]
+fn a_new_name_is_refused_when_no_label_is_left() {
+    let mut stats = holding(&[i64::MAX], "");
+    stats.set_name(i64::MAX, "last").unwrap();
+    let refused = add(&mut stats, &[0], &named("string", &["aaron"]));
+    assert!(matches!(refused, Err(dpl::Error::Labels { .. })));
+    assert_refused(stats.unused_label(), &["no label is left"]);
+}
