@@ -190,6 +190,11 @@ impl<'a> Parsed<'a> {
         self.metadata.info(name).map(|_| self.tensor(name, &[len])?.into_vec()).transpose()
     }
 
+    /// A vector of any length, which is empty if the file lacks it.
+    pub fn list<T: Number>(&self, name: &str) -> Result<Vec<T>> {
+        self.optional(name, self.len_of(name, 0).unwrap_or(0)).map(Option::unwrap_or_default)
+    }
+
     pub fn labels(&self) -> Result<Vec<i64>> {
         let labels = self.tensor::<i64>("labels", &[self.len_of("labels", 0)?])?.into_vec()?;
         ensure(labels.is_sorted_by(|a, b| a < b), "its labels do not ascend").map(|()| labels)

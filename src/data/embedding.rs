@@ -72,12 +72,12 @@ impl Embedding {
 
     /// A model does not keep C, but its landmarks are in the order of C's pivots.
     fn of(mut map: FeatureMap, job: Job) -> Result<Self> {
-        let Some(landmarks) = map.landmarks.take() else {
+        let wide = map.landmarks.as_ref().map(|all| all.widened(job)).transpose()?.flatten();
+        map.landmarks = wide.map(Arc::new).or(map.landmarks);
+        let Some((function, points)) = map.function().zip(map.points()) else {
             return Ok(Self { map, whitening: None });
         };
-        let (function, points) = (landmarks.function, landmarks.widened(job)?);
         let factor = Cholesky::new(function.matrix(&gram(points.v(), job)?, job)?, 0.0, job)?;
-        map.landmarks = Some(Arc::new(Landmarks::new(function, Points::Double(points))));
         Ok(Self { map, whitening: Some(Arc::new(factor.ok_or_else(dependent_landmarks)?)) })
     }
 

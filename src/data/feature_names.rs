@@ -33,10 +33,10 @@ impl FeatureNames {
     }
 
     /// Whichever of these and the `given` ones there are. If there are both, they must be the same.
-    pub fn agreed(&self, owner: &str, given: &Self) -> Result<Self> {
+    pub fn agreed<'a>(&'a self, owner: &str, given: &'a Self) -> Result<&'a Self> {
         let (ours, theirs) = (&self.0, &given.0);
         if ours.is_empty() || theirs.is_empty() || ours == theirs {
-            return Ok(if ours.is_empty() { given } else { self }.clone());
+            return Ok(if ours.is_empty() { given } else { self });
         }
         let show = |name: Option<&CString>| {
             name.map_or("absent".into(), |name| format!("{:?}", name.to_string_lossy()))

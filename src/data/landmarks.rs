@@ -78,16 +78,13 @@ impl Landmarks {
         Ok(own)
     }
 
-    /// A copy of the points in double precision.
-    pub fn widened(&self, job: Job) -> Result<Block> {
-        let single = match &self.points {
-            Points::Double(points) => return Block::copy(points.v(), job),
-            Points::Single(points) => points,
-        };
+    /// The same landmarks in double precision, if they are not that already.
+    pub fn widened(&self, job: Job) -> Result<Option<Self>> {
+        let Points::Single(single) = &self.points else { return Ok(None) };
         let (mut wide, unit) =
             (Block::zeros(single.rows, single.columns, job)?, unit(&self.function));
         wide.iter_mut().zip(single.iter()).for_each(|(out, &value)| *out = f64::from(value) / unit);
-        Ok(wide)
+        Ok(Some(Self::new(self.function, Points::Double(wide))))
     }
 
     /// The points, unless they are a compact model's.

@@ -5,7 +5,9 @@ use super::landmarks::{Landmarks, Points, squares};
 use super::{batch::Batch, features::FeatureMap};
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, View, add_multiple, column, dot, gram};
+use crate::linalg::{
+    Block, Cholesky, Dense, View, add_multiple, claim_workspace, column, dot, gram,
+};
 use std::sync::Arc;
 
 /// A sample this near a landmark, as a part of the spread's root, is that landmark. It may have
@@ -83,6 +85,7 @@ impl Embedding {
         if kept.len() == all.columns {
             return Ok(None);
         }
+        claim_workspace()?;
         let rows = old.rows(kept, job)?;
         let factor =
             Cholesky::new(gram(rows.v(), job)?, 0.0, job)?.ok_or_else(dependent_landmarks)?;

@@ -65,14 +65,13 @@ impl MapHeader {
     }
 
     fn read_legend(&self, file: &Parsed) -> Result<Legend> {
-        let bytes = file.optional("feature_names", file.len_of("feature_names", 0).unwrap_or(0))?;
-        let text = String::from_utf8(bytes.unwrap_or_default());
+        let text = String::from_utf8(file.list("feature_names")?);
         let text = text.map_err(|error| Fault::Damaged.because(error))?;
-        let names = Vec::from_iter(text.split_terminator('\0'));
-        let fitting = names.is_empty() || [0, names.len()].contains(&self.features);
+        let names = FeatureNames::new(&Vec::from_iter(text.split_terminator('\0')))?;
+        let fitting = names.check_count(self.features).is_ok();
         ensure(fitting, "its feature names do not match its features")?;
         let mut legend = Legend::default();
-        (legend.retired, legend.features) = (self.retired, FeatureNames::new(&names)?);
+        (legend.retired, legend.features) = (self.retired, names);
         legend.with_text(&self.legend).map_err(|error| Fault::Damaged.because(error))
     }
 }

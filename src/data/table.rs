@@ -91,7 +91,7 @@ impl Table {
     }
 
     /// The labels that have names, with those names.
-    pub fn names(&self) -> impl DoubleEndedIterator<Item = (i64, &str)> {
+    pub fn names(&self) -> impl Iterator<Item = (i64, &str)> {
         self.labels.iter().copied().zip(self.names.iter().map(String::as_str))
     }
 

@@ -9,6 +9,10 @@ use std::time::{Duration, Instant};
 /// Most steps end within this, which is about what going to sleep and being woken costs.
 const SPIN: Duration = Duration::from_micros(300);
 
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub struct Crew {
     /// The helpers that were asked for. The system may have refused some.
     pub size: usize,
@@ -26,24 +30,20 @@ struct Busy(Mutex<usize>, Condvar);
 struct Shift<'a>(&'a Busy);
 
 impl Busy {
-    fn count(&self) -> MutexGuard<'_, usize> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn shift(&self) -> Shift<'_> {
-        *self.count() += 1;
+        *lock(&self.0) += 1;
         Shift(self)
     }
 
     fn outlasts(&self, time: Duration) -> bool {
-        let waited = self.1.wait_timeout_while(self.count(), time, |count| *count > 0);
+        let waited = self.1.wait_timeout_while(lock(&self.0), time, |count| *count > 0);
         waited.is_ok_and(|(_, wait)| wait.timed_out())
     }
 }
 
 impl Drop for Shift<'_> {
     fn drop(&mut self) {
-        *self.0.count() -= 1;
+        *lock(&self.0.0) -= 1;
         self.0.1.notify_one();
     }
 }
@@ -94,7 +94,7 @@ impl Crew {
                 }
             }
             let start = Instant::now();
-            while *busy.count() > 0 && start.elapsed() < SPIN {
+            while *lock(&busy.0) > 0 && start.elapsed() < SPIN {
                 thread::yield_now();
             }
             while busy.outlasts(interval) {

@@ -4,13 +4,14 @@ mod crew;
 pub mod memory;
 mod room;
 
+pub use crew::lock;
 pub use room::can_map;
 
 use crate::error::{Error, Result};
 use crew::Crew;
 use memory::Budget;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{ffi::CStr, marker::PhantomData, ops::ControlFlow, thread};
 
@@ -71,10 +72,6 @@ pub struct Call {
     crew: Mutex<Option<Arc<Crew>>>,
     cancelled: AtomicBool,
     reported: Mutex<(Stage, f64, Instant)>,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Call {

@@ -42,10 +42,10 @@ impl Model {
         top: Option<usize>,
         job: Job,
     ) -> Result<Vec<f64>> {
-        let (classes, yy, y) =
-            (self.labels.len(), &inputs.squared_lengths, Narrowed::new(inputs, job)?);
-        let count = top.unwrap_or(1);
-        let Some(screen) = self.pairs.screen().filter(|screen| !screen.is_blunt(inputs, &y)) else {
+        let (classes, yy, count) = (self.labels.len(), &inputs.squared_lengths, top.unwrap_or(1));
+        let narrowed = |screen| Narrowed::new(inputs, job).map(|y| (screen, y));
+        let screened = self.pairs.screen().map(narrowed).transpose()?;
+        let Some((screen, y)) = screened.filter(|(screen, y)| !screen.is_blunt(inputs, y)) else {
             let mut all = memory::zeroed(yy.len() * classes)?;
             return self.every_residual(inputs, count, &mut all, job).map(|()| all);
         };

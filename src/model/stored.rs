@@ -96,9 +96,8 @@ impl Model {
 
         // In format 1 only a search had a temperature.
         let temperature = temperature.or(search.as_ref().map(|search| search.temperature));
-        let kept = file.optional("typicalities", file.len_of("typicalities", 0).unwrap_or(0))?;
-        let calibration = temperature
-            .map(|temperature| Calibration { temperature, typicalities: kept.unwrap_or_default() });
+        let typicalities = file.list("typicalities")?;
+        let calibration = temperature.map(|temperature| Calibration { temperature, typicalities });
         let sound = |c: &Calibration| c.temperature > 0.0 && c.typicalities.is_sorted();
         ensure(calibration.as_ref().is_none_or(sound), "its calibration is inconsistent")?;
 

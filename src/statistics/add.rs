@@ -49,14 +49,12 @@ impl Statistics {
         call.admit(counts.values().map(|&count| count.min(p) as f64 * p as f64).sum(), 0.0)?;
         claim_workspace()?;
 
-        let held = |label| self.classes.get(label).map_or(0, |class| class.count(p));
-        let held: BTreeMap<i64, usize> =
-            counts.keys().copied().zip(labels.iter().map(held)).collect();
+        let ours = |label| labels[given.partition_point(|&other| other < label)];
+        let held = |label| self.classes.get(&ours(label)).map_or(0, |class| class.count(p));
         let heavy = x.n_samples() as f64 * (p as f64).powi(2) > UNCANCELLABLE;
-        let large = |label, count| count + if heavy { held[&label] } else { 0 } > p;
+        let large = |label, count| count + if heavy { held(label) } else { 0 } > p;
         let read = call.stage(Stage::Reading, |job| {
             x.check("x", embedding.map.scaling.limit(), job.part(0.0, 0.05))?;
-            let ours = |label| labels[given.partition_point(|&other| other < label)];
             embedding.map.claim(batch, ours, job.part(0.05, 0.05))?;
             Summary::read(&embedding, batch, large, job.part(0.05, 1.0))
         })?;
@@ -78,7 +76,7 @@ impl Statistics {
             false => (labels.to_vec(), self.legend.clone()),
         };
         ascending_order(&labels)?;
-        legend.features = legend.features.agreed("the statistics", &theirs.features)?;
+        legend.features = legend.features.agreed("the statistics", &theirs.features)?.clone();
         Ok((labels, legend))
     }
 

@@ -4,7 +4,7 @@ use super::{class::Class, gathered::Statistics};
 use crate::data::Narrowing;
 use crate::error::{Error, Result};
 use crate::job::{Call, Controls, Job};
-use crate::linalg::{Block, Dense, Pivoted, claim_workspace};
+use crate::linalg::{Block, Dense, Pivoted};
 use std::collections::BTreeMap;
 
 impl Statistics {
@@ -51,7 +51,6 @@ impl Statistics {
         classes: impl Iterator<Item = (&'a i64, &'a Class)>,
         job: Job,
     ) -> Result<Option<Self>> {
-        claim_workspace()?;
         let Some(narrowing) = self.embedding.keeping(kept, job)? else { return Ok(None) };
         let (large, small): (Vec<_>, Vec<_>) = classes.partition(|class| class.1.scatter.is_some());
         let (p, mut classes) = (self.embedding.map.dimension(), BTreeMap::new());

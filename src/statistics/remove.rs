@@ -128,11 +128,14 @@ impl Removal<'_> {
             job.poll()?;
             let (yy, mut owed) = (dot(y, y), 1.0);
             for (column, cc, share) in rest.iter_mut().filter(|column| column.2 > 0.0) {
+                if owed <= NOTHING {
+                    break;
+                }
                 let (copies, parallel) = match yy.max(*cc) < 1e-280 {
                     true => (1.0, true),
                     false => (*cc / yy, dot(column, y).powi(2) / *cc / yy >= 1.0 - PARALLEL),
                 };
-                if parallel && owed > NOTHING {
+                if parallel {
                     let left = *share - owed / copies;
                     owed -= *share * copies;
                     *share = if left > NOTHING * *share { left } else { 0.0 };
