@@ -3,25 +3,32 @@
 # make cli        the dpl command, in build/bin
 # make demo       train and classify handwritten digits from C
 # make install    all three, into $(DESTDIR)$(PREFIX); install-lib leaves out the command
-# make test       every test whose tools work here; NO_SKIP=1 makes a skip a failure
+# make check      after an edit: rustfmt, clippy, and the Rust and C tests
+# make test       the library, and each host whose tools work here; NO_SKIP=1 makes a skip a failure
+# make test-all   every check, with other platforms, the packages and installing from source
 # make lint       formatting and static checks
 # make dist       the packages, in dist
 # make header     refresh include/dpl.h after a change in src/ffi
 
-BUILD := build
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 
+# PROFILE=dev takes the library from the incremental build that `cargo test` uses.
+PROFILE := release
+BUILD := build$(if $(filter dev,$(PROFILE)),/dev)
+CARGO_OUTPUT := $(CARGO_TARGET_DIR)/$(PROFILE:dev=debug)
+
 .DEFAULT_GOAL := lib
 .DELETE_ON_ERROR:
-.PHONY: header test test-rust lint workflow-lint clean
+.PHONY: header test-rust lint lint-rust lint-fuzz workflow-lint clean
 
 # $(call quote,text) is the text as one shell word.
 quote = '$(subst ','\'',$(1))'
 
 include tests/optional.mk
+include tests/suites.mk
 include packaging/library.mk
 include packaging/install.mk
 include examples_c/examples.mk
@@ -37,28 +44,27 @@ include packaging/dist.mk
 include benches/bench.mk
 
 header:
-	$(CARGO) build --release
-	cp "$$(ls -t "$(CARGO_TARGET_DIR)"/release/build/dpl-*/out/dpl.h | head -n 1)" include/dpl.h
-
-# Python comes late: its tests build copies of the sources, after which Cargo would rebuild ours.
-test: test-rust test-c test-lite test-js test-probes test-install test-cli test-matlab test-mpi \
-	test-platforms test-interop test-readme test-manual test-python
+	$(CARGO) check --lib
+	cp "$$(ls -t "$(CARGO_TARGET_DIR)"/debug/build/dpl-*/out/dpl.h | head -n 1)" include/dpl.h
 
 test-rust:
-	$(CARGO) test --release --workspace
+	$(CARGO) test --locked --no-fail-fast --quiet
 
-lint: lint-python lint-cli $(call optional,actionlint,workflow-lint)
+lint: lint-rust lint-fuzz lint-python $(call optional,actionlint,workflow-lint)
+
+lint-rust:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --release --workspace --all-targets -- -D warnings
 	$(CARGO) fmt --manifest-path lite/Cargo.toml --check
-	$(CARGO) clippy --release $(LITE_FLAGS) -- -D warnings
-	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
-	cp Cargo.lock fuzz/Cargo.lock
-	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir "$(CARGO_TARGET_DIR)" --release -- -D warnings
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy $(LITE_FLAGS) -- -D warnings
+
+# Nothing is linked, so libFuzzer's C++ is compiled without optimising.
+lint-fuzz:
+	CXXFLAGS=-O0 $(CARGO) clippy --locked --workspace --bin load -- -D warnings
 
 workflow-lint:
 	$(WITH_TOOLCHAIN) actionlint .github/workflows/*.yml
 
 clean:
-	rm -rf $(BUILD) $(DIST) $(MEX) hosts/js/node_modules
+	rm -rf $(BUILD) $(DIST) $(MEX) $(MEX_SOURCE) hosts/js/node_modules
 	$(CARGO) clean

@@ -64,13 +64,16 @@ int main(void) {
 
     const char *warning;
     must(dpl_model_warning(model, &warning));
-    if (*warning) fprintf(stderr, "Warning: %s\n", warning);
+    if (*warning) fprintf(stderr, "Warnings:\n%s\n", warning);
 
     size_t features, classes, atoms;
     must(dpl_model_shape(model, &features, &classes, &atoms));
     printf("Model       %zu classes of %zu atoms, %zu features\n", classes, atoms, features);
-    printf("Settings    tau %g, lambda %g, gamma %g\n", value(model, DPL_KEY_TAU),
-           value(model, DPL_KEY_LAMBDA), value(model, DPL_KEY_GAMMA));
+    printf("Scaling     standardize %g, bias %g, normalize %g\n", value(model, DPL_KEY_STANDARDIZE),
+           value(model, DPL_KEY_BIAS), value(model, DPL_KEY_NORMALIZE));
+    printf("Settings    tau %g, lambda %g, gamma %g, rare_offset %g\n", value(model, DPL_KEY_TAU),
+           value(model, DPL_KEY_LAMBDA), value(model, DPL_KEY_GAMMA),
+           value(model, DPL_KEY_RARE_OFFSET));
     printf("Trained     %zu images in %.1f ms\n", train.count, trained - start);
     printf("Classified  %zu images in %.1f ms\n", test.count, classified - trained);
     printf("Accuracy    %.2f%%\n", percent_right(&test, predicted));

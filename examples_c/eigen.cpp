@@ -18,7 +18,9 @@ int main() try {
     read_digits(&train, &test);
     const Eigen::MatrixXd X = to_eigen(train), Y = to_eigen(test);
 
-    const dpl::Model model = dpl::train(dpl::columns(X), {train.labels, train.count});
+    // Setting tau asks for the paper's model, which has no bias or offset to add to the formula below.
+    const dpl::Model model =
+        dpl::train(dpl::columns(X), {train.labels, train.count}, dpl::Options().tau(0.05));
     std::cout << "Accuracy: " << percent_right(&test, model.predict(dpl::columns(Y)).data())
               << "%\n";
 

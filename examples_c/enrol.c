@@ -6,16 +6,23 @@
 
 #include <string.h>
 
-static void add_digits(dpl_stats *stats, const digits *set, int64_t first, int64_t last) {
+// The images of some digits, class after class, which is the order that a gallery keeps them in.
+static const digits *some_of(const digits *set, int64_t first, int64_t last) {
     static digits batch;
     batch.count = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        if (set->labels[i] < first || set->labels[i] > last) continue;
-        memcpy(batch.pixels[batch.count], set->pixels[i], PIXELS);
-        batch.labels[batch.count++] = set->labels[i];
+    for (int64_t digit = first; digit <= last; digit++) {
+        for (size_t i = 0; i < set->count; i++) {
+            if (set->labels[i] != digit) continue;
+            memcpy(batch.pixels[batch.count], set->pixels[i], PIXELS);
+            batch.labels[batch.count++] = digit;
+        }
     }
-    dpl_matrix x = images(&batch);
-    must(dpl_stats_add(stats, &x, batch.labels, batch.count, NULL, 0, NULL));
+    return &batch;
+}
+
+static void add_digits(dpl_stats *stats, const digits *batch) {
+    dpl_matrix x = images(batch);
+    must(dpl_stats_add(stats, &x, batch->labels, batch->count, NULL, 0, NULL));
 }
 
 static dpl_model *train_and_show(const char *when, const dpl_stats *stats, const digits *test) {
@@ -41,19 +48,19 @@ int main(int argc, char **argv) {
     // The first day.
     dpl_stats *stats;
     must(dpl_stats_new(NULL, &stats));
-    add_digits(stats, &train, 0, 8);
+    add_digits(stats, some_of(&train, 0, 8));
     dpl_free(train_and_show("Before enrolment", stats, &test));
     must(dpl_stats_save(stats, argv[1]));
     dpl_stats_free(stats);
 
     // Some other day, with the file and the new class's images alone.
     must(dpl_stats_load(argv[1], &stats));
-    add_digits(stats, &train, 9, 9);
+    add_digits(stats, some_of(&train, 9, 9));
     dpl_model *model = train_and_show("After enrolment", stats, &test);
     must(dpl_stats_save(stats, argv[1]));
     dpl_stats_free(stats);
 
-    int same = matches_single_call(model, &train, &test, NULL);
+    int same = matches_single_call(model, some_of(&train, 0, 9), &test, NULL);
     dpl_free(model);
     return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -78,6 +78,9 @@ int main(int argc, char **argv) {
     must(dpl_options_set_standardize(options, 1));
     must(dpl_options_set_landmark_samples(options, &reference));
 
+    // Settings cannot be chosen from scatter matrices. Setting tau asks for the paper's at any size.
+    must(dpl_options_set_tau(options, 0.05));
+
     dpl_stats *stats;
     must(dpl_stats_new(options, &stats));
     must(dpl_stats_add(stats, &own, train.labels + first, count, NULL, 0, NULL));
@@ -86,7 +89,7 @@ int main(int argc, char **argv) {
     int same = 1;
     if (rank == 0) {
         dpl_model *model;
-        must(dpl_stats_train(stats, NULL, &model));
+        must(dpl_stats_train(stats, options, &model));
         printf("Trained on %zu images from %d ranks\n", train.count, ranks);
         same = matches_single_call(model, &train, &test, options);
         dpl_free(model);

@@ -1,4 +1,4 @@
-// The C++ wrapper: the default settings against a cross-validated search, with progress.
+// The C++ wrapper: plain training against a search that also tries kernels, with progress.
 
 #include "digits.h"
 
@@ -15,7 +15,7 @@ int main() try {
 
     const dpl::Model plain = dpl::train(x, labels);
     std::cout.precision(4);
-    std::cout << "Default settings: " << percent_right(&test, plain.predict(y).data()) << "%\n";
+    std::cout << "Plain training: " << percent_right(&test, plain.predict(y).data()) << "%\n";
 
     dpl::Options options;
     options.seed(1).progress([](std::string_view stage, double fraction) {

@@ -15,6 +15,7 @@
 #include <iterator>
 #include <memory>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -88,6 +89,13 @@ std::vector<std::uint8_t> bytes(Function save_buffer, const Handle *handle) {
 inline const char *c_string(const char *name, const std::string &text) {
     if (text.find('\0') == std::string::npos) return text.c_str();
     throw Error(DPL_ERROR_ARGUMENT, std::string(name) + " contains a NUL character");
+}
+
+inline std::vector<std::string> lines(const std::string &text) {
+    std::istringstream stream(text);
+    std::vector<std::string> all;
+    for (std::string line; std::getline(stream, line);) all.push_back(line);
+    return all;
 }
 
 inline std::string utf8(const std::filesystem::path &path) {
@@ -224,6 +232,7 @@ public:
     Options &bias(double value) { return set(dpl_options_set_bias, value); }
     Options &balanced(bool on) { return set(dpl_options_set_balanced, on); }
     Options &boost_rare(bool on) { return set(dpl_options_set_boost_rare, on); }
+    Options &rare_offset(double value) { return set(dpl_options_set_rare_offset, value); }
     Options &rank(std::size_t codes) { return set(dpl_options_set_rank, codes); }
     Options &max_bytes(std::uint64_t bytes) { return set(dpl_options_set_max_bytes, bytes); }
     Options &kernel(std::int32_t code) { return set(dpl_options_set_kernel, code); }
@@ -231,6 +240,9 @@ public:
     Options &degree(std::size_t value) { return set(dpl_options_set_degree, value); }
     Options &landmarks(std::size_t count) { return set(dpl_options_set_landmarks, count); }
     Options &landmarks(const Matrix &x) { return set(dpl_options_set_landmark_samples, &x); }
+    Options &samples_per_landmark(std::size_t count) {
+        return set(dpl_options_set_samples_per_landmark, count);
+    }
     Options &calibrate(bool on) { return set(dpl_options_set_calibrate, on); }
     Options &folds(std::size_t count) { return set(dpl_options_set_folds, count); }
     Options &grid_only(bool on) { return set(dpl_options_set_grid_only, on); }
@@ -296,7 +308,7 @@ public:
         return *this;
     }
 
-    /// Whether a call writes the warning() of its model or gallery to std::clog. It does by default.
+    /// Whether a call writes the warnings of its model or gallery to std::clog. It does by default.
     Options &warnings(bool on) noexcept {
         warnings_ = on;
         return *this;
@@ -336,6 +348,15 @@ private:
     std::shared_ptr<void> progress_;
     bool warnings_ = true;
 };
+
+namespace detail {
+
+inline void warn(const Options &options, const std::string &warnings) {
+    if (!options.warnings()) return;
+    for (const std::string &line : lines(warnings)) std::clog << "libdpl: " + line + '\n';
+}
+
+} // namespace detail
 
 /// The energy after each round of training, and each round's change in the variables.
 struct History {
@@ -462,8 +483,10 @@ public:
     /// A calibrated copy, from samples that this model was not trained on.
     [[nodiscard]] Model calibrate(const Matrix &x, const List<std::int64_t> &labels,
                                   const Options &options = {}) const {
-        return Model(detail::fetch<dpl_model *>(dpl_calibrate, get(), &x, labels.data(),
-                                                labels.size(), options.get()));
+        Model copy(detail::fetch<dpl_model *>(dpl_calibrate, get(), &x, labels.data(),
+                                              labels.size(), options.get()));
+        detail::warn(options, copy.warning());
+        return copy;
     }
 
     /// A copy of half the size that only classifies.
@@ -510,8 +533,14 @@ public:
         return detail::feature_names(dpl_model_feature_name, get(), n_features());
     }
 
-    /// Empty, unless something is wrong with the model. Then it names the cause and the cure.
+    /// All that is wrong with the model, the most serious first. Each names a cause and a cure.
+    std::vector<std::string> warnings() const { return detail::lines(warning()); }
+
+    /// The warnings as one text, a line each. Empty if there are none.
     std::string warning() const { return detail::fetch<const char *>(dpl_model_warning, get()); }
+
+    /// 0, unless the rows were found to be in time order and were held out in runs of about this many.
+    std::size_t run_length() const { return count(DPL_KEY_RUN_LENGTH); }
 
     /// D_k, p by m, column-major. A bias adds a last row.
     std::vector<double> synthesis(std::size_t class_index) const {
@@ -538,6 +567,14 @@ public:
     /// One column of the table of scores, by its DPL_KEY_.
     std::vector<double> scores(std::int32_t key) const {
         return detail::fill<double>(count(DPL_KEY_CANDIDATES), dpl_model_scores, get(), key);
+    }
+
+    /// Each candidate's accuracy on one fold, counting from 0. NaN where it was not scored.
+    std::vector<double> fold_accuracies(std::size_t fold) const {
+        if (fold >= count(DPL_KEY_FOLDS)) {
+            throw Error(DPL_ERROR_ARGUMENT, "the search had no fold " + std::to_string(fold));
+        }
+        return scores(DPL_KEY_FOLD_ACCURACY + static_cast<std::int32_t>(fold));
     }
 
     /// The handle, for the C API. The Model still owns it.
@@ -569,10 +606,6 @@ private:
 };
 
 namespace detail {
-
-inline void warn(const Options &options, const std::string &warning) {
-    if (options.warnings() && !warning.empty()) std::clog << "libdpl: " + warning + '\n';
-}
 
 // Calls a function that trains, whose last arguments are the options and the new model.
 template <class Function, class... Args>
@@ -682,6 +715,7 @@ public:
 
     void merge(const Statistics &other, const Options &options = {}) {
         detail::call(dpl_stats_merge, get(), other.get(), options.get());
+        detail::warn(options, warning());
     }
 
     void add_named(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
@@ -692,6 +726,7 @@ public:
 
     void merge_named(const Statistics &other, const Options &options = {}) {
         detail::call(dpl_stats_merge_named, get(), other.get(), options.get());
+        detail::warn(options, warning());
     }
 
     /// Adds samples of the class with this name, which may be a newcomer. Returns its label.
@@ -733,7 +768,7 @@ public:
         detail::warn(options, warning());
     }
 
-    /// Empty, unless the last drop or removal could not forget all that it should have.
+    /// Empty, unless the last drop, removal or merge left landmarks behind or made a class inexact.
     std::string warning() const { return detail::fetch<const char *>(dpl_stats_warning, get()); }
 
     void set_metadata(const std::string &key, const std::string &text) {

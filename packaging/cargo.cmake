@@ -29,7 +29,6 @@ endif()
 set(folder "${PROJECT_BINARY_DIR}/cargo")
 set(target_options --target ${target})
 set(subfolder ${target}/)
-set(library_only rustc --lib --crate-type staticlib) # This needs no linker for the target.
 if(DEFINED ENV{CARGO_TARGET_DIR})
   get_filename_component(folder "$ENV{CARGO_TARGET_DIR}" ABSOLUTE)
   # When building for Cargo's own platform, ask just what `make` does, and so reuse its work.
@@ -37,7 +36,6 @@ if(DEFINED ENV{CARGO_TARGET_DIR})
   if(about MATCHES "host: ${target}\n" AND NOT DEFINED ENV{CARGO_BUILD_TARGET})
     set(target_options "")
     set(subfolder "")
-    set(library_only build)
   endif()
 endif()
 
@@ -68,19 +66,18 @@ dpl_add_cargo(dpl_lite_cargo "${folder}/lite" "${cargo_lite_library}"
 
 if(DPL_LITE_ONLY)
   return()
-elseif(DPL_COMMAND)
-  # One run of Cargo builds both, so that their dependencies are compiled once.
-  set(cargo_library "${folder}/cli/${subfolder}release/${full_archive}")
-  set(cargo_command "${folder}/cli/${subfolder}release/dpl${CMAKE_EXECUTABLE_SUFFIX}")
+endif()
+
+set(cargo_library "${folder}/${subfolder}release/${full_archive}")
+if(DPL_COMMAND)
+  set(cargo_command "${folder}/${subfolder}release/dpl${CMAKE_EXECUTABLE_SUFFIX}")
   set(linker "")
   if(CMAKE_CROSSCOMPILING AND NOT MSVC)
     # One of the command's dependencies has assembly code, which needs the target's C compiler too.
     set(linker --config "target.${target}.linker='${CMAKE_C_COMPILER}'"
       --config "env.CC_${target}='${CMAKE_C_COMPILER}'")
   endif()
-  dpl_add_cargo(dpl_cargo "${folder}/cli" "${cargo_library};${cargo_command}"
-    build --release --manifest-path hosts/cli/Cargo.toml --package dpl --package dpl-cli ${linker})
+  dpl_add_cargo(dpl_cargo "${folder}" "${cargo_library};${cargo_command}" build --release ${linker})
 else()
-  set(cargo_library "${folder}/${subfolder}release/${full_archive}")
-  dpl_add_cargo(dpl_cargo "${folder}" "${cargo_library}" ${library_only} --release)
+  dpl_add_cargo(dpl_cargo "${folder}" "${cargo_library}" build --release --lib)
 endif()

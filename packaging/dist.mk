@@ -6,7 +6,7 @@ NOTICES := $(DIST)/LICENSE-THIRD-PARTY
 DIST_PARTS := python linux arm windows octave npm
 DIST_SCRIPT = $(TOOLS) VERSION=$(VERSION) NOTICES=$(NOTICES) PYTHON=$(PYTHON) \
 	RUN_OCTAVE=$(call quote,$(if $(call works,octave),$(RUN_OCTAVE))) \
-	MAKE="$(MAKE_COMMAND)" MAKEFLAGS= bash
+	$(WITH_MAKE) bash
 
 .PHONY: dist dist-licences $(DIST_PARTS:%=dist-%) dist-windows-tools
 dist: dist-licences $(call optional,python,dist-python) $(call optional,linux,dist-linux) \
@@ -24,11 +24,8 @@ dist-licences:
 	$(SYSTEM_PYTHON) packaging/licences.py . lite hosts/cli --target "$$(rustc --print host-tuple)" \
 		--target aarch64-unknown-linux-gnu --target x86_64-pc-windows-gnu > $(NOTICES)
 
-dist-python: dist-licences $(WHEELS)/built
-	$(PYTHON) -m pip install --quiet wheel $(if $(filter Linux,$(SYSTEM)),auditwheel)
-	rm -rf $(BUILD)/unpacked && $(PYTHON) -m wheel unpack --dest $(BUILD)/unpacked $(WHEELS)/*.whl
-	cp $(NOTICES) $(BUILD)/unpacked/*/*.dist-info/licenses
-	$(PYTHON) -m wheel pack --dest-dir $(DIST) $(BUILD)/unpacked/*
+dist-python: dist-licences python-wheel cli
+	cp $(WHEELS)/*.whl $(DIST)
 	$(MATURIN) sdist --out $(DIST)
 	$(DIST_SCRIPT) tests/packages/python.sh $(DIST)/dpl_classifier-*.whl $(DIST)/dpl_classifier-*.tar.gz
 

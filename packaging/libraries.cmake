@@ -1,10 +1,17 @@
-# Makes a shared and a static library out of the static one that Cargo builds, as library.mk does.
-# `name` is dpl or dpl_lite. Each function installs its library, and returns the installed paths for
-# the package's configuration files.
+# Makes a shared and a static library out of the static one that Cargo builds, by the rules in rules.mk.
+# `name` is dpl or dpl_lite. Each function installs its library, and sets the variables that describe
+# it in the templates.
 
-# dpl_add_shared(name alias cargo_library functions system_libraries) sets `shared_file`, and on
-# Windows `import_file`.
-function(dpl_add_shared name alias cargo_library functions system_libraries)
+# dpl_add_shared(name alias cargo_library functions) sets <name>_shared, and on Windows <name>_import.
+function(dpl_add_shared name alias cargo_library functions)
+  dpl_rule(shared ${system}.shared)
+  dpl_rule(flags ${system}.flags)
+  dpl_system_libraries(system_libraries ${name})
+  foreach(function IN LISTS functions)
+    dpl_rule(export ${system}.export)
+    list(APPEND flags ${export})
+  endforeach()
+
   set(library ${name}_shared)
   add_library(${library} SHARED packaging/resident.c)
   add_library(dpl::${alias} ALIAS ${library})
@@ -12,47 +19,33 @@ function(dpl_add_shared name alias cargo_library functions system_libraries)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${alias} DEBUG_POSTFIX "")
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(${library} PRIVATE "${cargo_library}" ${system_libraries})
+  target_link_options(${library} PRIVATE ${flags})
 
-  set(import_file "")
+  set(${name}_shared ${INSTALL_LIBDIR}/${shared} PARENT_SCOPE)
   if(WIN32)
-    set(shared_file ${INSTALL_BINDIR}/${name}.dll)
+    dpl_rule(import ${system}.link)
+    set(${name}_shared ${INSTALL_BINDIR}/${shared} PARENT_SCOPE)
+    set(${name}_import ${INSTALL_LIBDIR}/${import} PARENT_SCOPE)
     list(JOIN functions "\n" lines)
     file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/${name}.def" CONTENT "EXPORTS\n${lines}\n")
     target_sources(${library} PRIVATE "${PROJECT_BINARY_DIR}/${name}.def")
     set_target_properties(${library} PROPERTIES PREFIX "" WINDOWS_EXPORT_ALL_SYMBOLS OFF)
-    if(MINGW)
-      set(import_file ${INSTALL_LIBDIR}/lib${name}.dll.a)
-      target_link_options(${library} PRIVATE -static-libgcc -static LINKER:--gc-sections,--strip-debug)
-    else()
-      set(import_file ${INSTALL_LIBDIR}/${name}.lib)
-      target_link_options(${library} PRIVATE LINKER:/OPT:REF)
-    endif()
-  elseif(APPLE)
-    set(shared_file ${INSTALL_LIBDIR}/lib${name}.${MAJOR}.dylib)
+  elseif(NOT system MATCHES "^Android$")
     set_target_properties(${library} PROPERTIES SOVERSION ${MAJOR} MACHO_CURRENT_VERSION ${VERSION}
       INSTALL_NAME_DIR @rpath BUILD_WITH_INSTALL_NAME_DIR ON)
-    list(TRANSFORM functions PREPEND LINKER:-u,_)
-    target_link_options(${library} PRIVATE ${functions} "LINKER:-exported_symbol,_dpl_*,-dead_strip")
-  else()
-    list(TRANSFORM functions PREPEND LINKER:--undefined=)
-    target_link_options(${library} PRIVATE ${functions}
-      "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/dpl.map"
-      LINKER:--gc-sections,--as-needed,--strip-debug,-z,nodelete,-z,relro,-z,now)
-    if(CMAKE_SYSTEM_NAME STREQUAL Android)
-      # An app's libraries have no version in their names, and some devices have 16 kB pages.
-      set(shared_file ${INSTALL_LIBDIR}/lib${name}.so)
-      target_link_options(${library} PRIVATE LINKER:-z,max-page-size=16384)
-    else()
-      set(shared_file ${INSTALL_LIBDIR}/lib${name}.so.${MAJOR})
-      set_target_properties(${library} PROPERTIES SOVERSION ${MAJOR})
-      target_link_options(${library} PRIVATE -static-libgcc)
-    endif()
   endif()
 
   install(TARGETS ${library} EXPORT dpl_targets RUNTIME DESTINATION ${INSTALL_BINDIR}
     LIBRARY DESTINATION ${INSTALL_LIBDIR} ARCHIVE DESTINATION ${INSTALL_LIBDIR})
-  set(shared_file ${shared_file} PARENT_SCOPE)
-  set(import_file "${import_file}" PARENT_SCOPE)
+endfunction()
+
+# dpl_system_libraries(result name). With llvm-mingw, Rust unwinds through a library of LLVM's.
+function(dpl_system_libraries result name)
+  dpl_rule(libraries ${system}.${name})
+  if(name STREQUAL "dpl" AND target MATCHES "-gnullvm$")
+    list(APPEND libraries -lunwind)
+  endif()
+  set(${result} "${libraries}" PARENT_SCOPE)
 endfunction()
 
 # dpl_seal_command(result input output exports) gives the command that copies a static library with
@@ -83,12 +76,10 @@ function(dpl_seal_command result input output exports)
   set(${result} ${command} PARENT_SCOPE)
 endfunction()
 
-# dpl_add_static(name alias cargo_library functions system_libraries) sets `static_file`.
-function(dpl_add_static name alias cargo_library functions system_libraries)
-  set(file lib${name}.a)
-  if(WIN32 AND NOT MINGW)
-    set(file ${name}_static.lib)
-  endif()
+# dpl_add_static(name alias cargo_library functions) sets <name>_static and <name>_needs.
+function(dpl_add_static name alias cargo_library functions)
+  dpl_rule(file ${system}.static)
+  dpl_system_libraries(system_libraries ${name})
   set(library "${PROJECT_BINARY_DIR}/lib/${file}")
   set(exports "${PROJECT_BINARY_DIR}/${name}-exports.txt")
   list(JOIN functions "\n" lines)
@@ -107,5 +98,7 @@ function(dpl_add_static name alias cargo_library functions system_libraries)
     INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include"
     INTERFACE_LINK_LIBRARIES "${system_libraries}")
   install(FILES "${library}" DESTINATION ${INSTALL_LIBDIR})
-  set(static_file ${INSTALL_LIBDIR}/${file} PARENT_SCOPE)
+  list(JOIN system_libraries " " needs)
+  set(${name}_needs "${needs}" PARENT_SCOPE)
+  set(${name}_static ${INSTALL_LIBDIR}/${file} PARENT_SCOPE)
 endfunction()

@@ -37,6 +37,7 @@ def cargo(folder: Path, *arguments: str) -> str:
 def linked_packages(folder: Path, targets: list[str]) -> dict[str, Package]:
     """The packages from a registry that end up in the crate's code, by name and version."""
     options = ["--edges=normal,no-proc-macro", "--prefix=none", *(f"--target={t}" for t in targets)]
+    options += ["--package", cargo(folder, "pkgid").strip()]
     linked = {tuple(line.split()[:2]) for line in cargo(folder, "tree", *options).splitlines()}
     platforms = (f"--filter-platform={target}" for target in targets)
     known = json.loads(cargo(folder, "metadata", "--format-version=1", *platforms))["packages"]
@@ -52,14 +53,10 @@ def licence_texts(package: Package) -> list[str]:
     return [file.read_text("utf-8", errors="replace").strip() for file in sorted(chosen)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path, help="the folder of each crate")
-    parser.add_argument("--target", action="append", required=True, help="a platform's Rust name")
-    arguments = parser.parse_args()
+def notices(folders: list[Path], targets: list[str]) -> str:
     packages: dict[str, Package] = {}
-    for folder in arguments.folders:
-        packages |= linked_packages(folder, arguments.target)
+    for folder in folders:
+        packages |= linked_packages(folder, targets)
 
     lines, users = [RUNTIMES], defaultdict(list)
     for name, package in sorted(packages.items()):
@@ -72,7 +69,15 @@ def main() -> None:
             users[text].append(name)
     for text, names in users.items():
         lines += ["", RULE, ", ".join(names), RULE, text]
-    sys.stdout.buffer.write("\n".join([*lines, ""]).encode())
+    return "\n".join([*lines, ""])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="the folder of each crate")
+    parser.add_argument("--target", action="append", required=True, help="a platform's Rust name")
+    arguments = parser.parse_args()
+    sys.stdout.buffer.write(notices(arguments.folders, arguments.target).encode())
 
 
 if __name__ == "__main__":

@@ -45,11 +45,11 @@ mod tune;
 
 pub use data::{Element, LabelType, Samples};
 pub use error::{Error, Fault, Result};
-pub use holdout::{calibrate, for_each_held_out, held_out_residuals, train, train_weighted};
+pub use holdout::calibrate;
 pub use job::Stage;
 pub use model::{Candidate, Decisions, Model, Report, Search, Stop, Warning};
 pub use nalgebra;
 pub use options::Options;
 pub use settings::{Axis, Bias, Kernel, Settings, Solver};
 pub use statistics::Statistics;
-pub use tune::tune;
+pub use tune::{for_each_held_out, held_out_residuals, train, train_weighted, tune};

@@ -6,7 +6,7 @@ use crate::data::{FeatureNames, Legend, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::job::{Call, Controls, Stage, memory};
 use crate::linalg::zeros;
-use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, Plan, Solver};
+use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, MAX_OFFSET, Plan, Solver};
 use std::{mem::discriminant, ops::ControlFlow, sync::Arc};
 
 /// Settings for training, and the threads, memory and progress callback of any call.
@@ -88,7 +88,13 @@ impl Options {
         /// The polynomial kernel's degree.
         set_degree(model.map; degree: usize) =
             require((1..=MAX_DEGREE).contains(&degree), "degree", degree, "from 1 to 32");
-        /// The most landmarks that a kernel draws from the samples.
+        /// The offset o of equation (24), which favours small classes. Unset, it is fitted.
+        set_rare_offset(model; rare_offset: f64) =
+            require(rare_offset.abs() <= MAX_OFFSET, "rare_offset", rare_offset, "from -1 to 1");
+        /// The fewest samples that each landmark is the mean of. With 1, landmarks are samples.
+        set_samples_per_landmark(model.map; samples_per_landmark: usize) =
+            at_least(1, "samples_per_landmark", samples_per_landmark);
+        /// The most landmarks that a kernel makes from the samples.
         set_landmarks(model.map; landmarks: usize) = at_least(1, "landmarks", landmarks);
         /// The number of folds that a search draws.
         set_folds(plan; folds: usize) = at_least(2, "folds", folds);

@@ -5,6 +5,11 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub const MAX_DEGREE: usize = 32;
+/// The largest offset for classes of unequal size. At 1, a class that is e times the size of another
+/// already loses all that it could explain of a sample.
+pub const MAX_OFFSET: f64 = 1.0;
+/// The default limit on a kernel's landmarks.
+pub const MOST_LANDMARKS: usize = 3500;
 const MOST_DEFAULT_ATOMS: usize = 50;
 
 /// How each class's problem is solved.
@@ -66,6 +71,9 @@ pub struct Settings {
     pub rank: usize,
     #[serde(default)]
     pub boost_rare: bool,
+    /// The offset o of (24) for classes of unequal size, if one was given or fitted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rare_offset: Option<f64>,
     /// The most bytes that the model's file may take, or 0 for no limit.
     #[serde(default)]
     pub max_bytes: u64,
@@ -77,6 +85,7 @@ impl Settings {
         self.atoms.min(self.max_iterations) > 0
             && self.tau.min(self.gamma) > 0.0
             && self.lambda.min(self.tolerance).min(self.change_tolerance) >= 0.0
+            && self.rare_offset.is_none_or(|offset| offset.abs() <= MAX_OFFSET)
     }
 }
 
@@ -95,6 +104,7 @@ pub struct Asked {
     pub balanced: Option<bool>,
     pub rank: Option<usize>,
     pub boost_rare: Option<bool>,
+    pub rare_offset: Option<f64>,
     pub max_bytes: Option<u64>,
     pub map: Mapping,
 }
@@ -109,6 +119,7 @@ pub struct Mapping {
     pub width: Option<f64>,
     pub degree: Option<usize>,
     pub landmarks: Option<usize>,
+    pub samples_per_landmark: Option<usize>,
 }
 
 impl Asked {
@@ -129,12 +140,24 @@ impl Asked {
             balanced: self.balanced.unwrap_or(false),
             rank: self.rank.unwrap_or(0),
             boost_rare: self.boost_rare.unwrap_or(false),
-            max_bytes: self.max_bytes.unwrap_or(0),
+            rare_offset: self.rare_offset,
+            max_bytes: self.max_bytes(),
         }
     }
 
     pub fn seed(&self) -> u32 {
         self.seed.unwrap_or(0)
+    }
+
+    /// The size budget, or 0 for none.
+    pub fn max_bytes(&self) -> u64 {
+        self.max_bytes.unwrap_or(0)
+    }
+
+    /// Whether the caller wants the paper's model with exactly these settings, so that training
+    /// chooses nothing. Setting any weight of the energy (6), or the paper's solver, says so.
+    pub fn is_exact(&self) -> bool {
+        self.tau.or(self.lambda).or(self.gamma).is_some() || self.solver == Some(Solver::Paper)
     }
 
     /// Whether training gives every class the same weight, which boosting rare classes implies.
@@ -157,6 +180,7 @@ impl Asked {
             balanced: self.balanced.or(Some(earlier.balanced)),
             rank: self.rank.or(Some(earlier.rank)),
             boost_rare: self.boost_rare.or(Some(earlier.boost_rare)),
+            rare_offset: self.rare_offset.or(earlier.rare_offset),
             max_bytes: self.max_bytes.or(Some(earlier.max_bytes)),
             map: self.map,
         }
@@ -194,7 +218,13 @@ impl Mapping {
     }
 
     pub fn landmarks(&self) -> usize {
-        self.landmarks.unwrap_or(3500)
+        self.landmarks.unwrap_or(MOST_LANDMARKS)
+    }
+
+    /// The fewest samples that a landmark is the mean of. With two, either could be worked out by
+    /// someone who has the other.
+    pub fn samples_per_landmark(&self) -> usize {
+        self.samples_per_landmark.unwrap_or(3)
     }
 }
 
@@ -226,6 +256,9 @@ pub struct Plan {
     /// Whether a search tries the caller's grid and nothing else.
     pub grid_only: bool,
     pub calibrate: Option<bool>,
+    /// Whether the offset for classes of unequal size is fitted even if τ, λ or γ is set. A gallery
+    /// asks for that, because the sizes of its classes change.
+    pub fits_offset: bool,
     /// The caller's group of each sample. Samples of one group are held out together.
     pub groups: Option<Arc<[i64]>>,
 }

@@ -30,10 +30,29 @@ functions=$(grep -oE 'dpl_[a-z0-9_]+\(' tests/abi.txt | tr -d '(' | sort)
 diff <(echo "$functions") <(nm -D --defined-only "$library" | awk '{ print $3 }' | sort) ||
     fail "$library must export the listed functions and nothing else"
 
+# A name in a comment, in a string or under `#if 0` wraps nothing.
+wrapper=$(grep -v '^#include' include/dpl.hpp | $CXX -E -P -x c++ - | sed -E 's/"([^"\\]|\\.)*"//g')
 for name in $functions; do
     case $name in dpl_version | dpl_train) continue ;; esac # dpl::train calls dpl_train_weighted.
-    grep -qw "$name" include/dpl.hpp || fail "dpl.hpp does not wrap $name"
+    grep -qw "$name" <<< "$wrapper" || fail "dpl.hpp does not wrap $name"
 done
+
+# The example that opens the header, on two samples of two classes. It prints only its errors.
+cat > "$scratch/example.c" << END
+#include <dpl.h>
+#include <stdio.h>
+int main(void) {
+    const uint8_t pixels[] = {9, 1, 1, 9};
+    const size_t n = 2, p = 2;
+    int64_t labels[] = {4, 7}, predicted[] = {0, 0};
+$(sed -n '1,/^#/s|^//     ||p' include/dpl.h)
+    return predicted[0] != labels[0] || predicted[1] != labels[1];
+}
+END
+folder=$(cd "$(dirname "$library")" && pwd)
+$CC -std=c99 -Iinclude -Wall -Wextra -Werror -o "$scratch/example" "$scratch/example.c" \
+    "$library" -Wl,-rpath,"$folder"
+"$scratch/example" || fail "the example in dpl.h does not work"
 
 dynamic=$(readelf -d "$library")
 grep -q 'SONAME.*\[libdpl\.so\.1\]' <<< "$dynamic" || fail "the SONAME is not libdpl.so.1"

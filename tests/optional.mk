@@ -1,4 +1,4 @@
-# Parts of `make test` that need more than Rust and the C and C++ compilers. Each runs only if its
+# Parts of the tests that need more than Rust and the C and C++ compilers. Each runs only if its
 # probe in tests/probe.sh builds and runs a small program: a command can be installed and still
 # lack its headers or libraries. A probe runs at most once, and only when a goal depends on it.
 
@@ -6,11 +6,15 @@
 ifeq ($(NO_SKIP),1)
 skip = { printf '\n*** FAILED: NO_SKIP=1 requires %s: %s\n\n' $(call quote,$(1)) $(call quote,$(2)) >&2; exit 1; }
 else
-skip = printf '\n*** SKIPPED %s: %s\n\n' $(call quote,$(1)) $(call quote,$(2)) >&2
+skip = printf '\n*** SKIPPED %s: %s\n\n' $(call quote,$(1)) $(call quote,$(2)) >&2 \
+	$(if $(RECORD),&& printf 'skipped\t%s\t%s\n' $(call quote,$(1)) $(call quote,$(2)) >> $(RECORD))
 endif
 
 # The settings that scripts read from their environment.
 TOOLS = $(foreach name,BUILD CC CXX CARGO CARGO_TARGET_DIR MPICC OCTAVE SYSTEM_PYTHON TOOLCHAIN,$(name)=$(call quote,$($(name))))
+
+# Put this before a script that runs make itself. That make shares none of this one's options.
+WITH_MAKE = MAKE="$(MAKE_COMMAND) PROFILE=$(PROFILE)" MAKEFLAGS=
 
 # Put this before a command that should use the tools in TOOLCHAIN, a folder from .ci/toolchain.
 WITH_TOOLCHAIN = $(if $(TOOLCHAIN),PATH=$(call quote,$(abspath $(TOOLCHAIN))/bin):"$$PATH")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# probe.sh NAME: tries the tools behind one optional part of `make test` on a small program.
+# probe.sh NAME: tries the tools behind one optional part of the tests on a small program.
 # Prints "yes" if it builds and runs, and otherwise what is needed and the first error.
 source tests/scratch.sh
 source tests/platforms/platform.sh
@@ -16,7 +16,7 @@ probe_valgrind() {
 probe_locale() {
     needs "the package locales"
     localedef -i de_DE -f ISO-8859-1 ./de_DE
-    [[ $(LOCPATH=$PWD LC_ALL=de_DE locale decimal_point) == , ]]
+    [[ $(LOCPATH=$PWD LC_ALL=de_DE locale decimal_point) == , ]] || fail "the locale has no decimal comma"
 }
 
 probe_eigen() {
@@ -49,7 +49,7 @@ probe_octave() {
 probe_octave_plots() {
     needs "gnuplot and a font, so that Octave can draw without a display"
     run_octave "graphics_toolkit('gnuplot'); figure('visible', 'off'); plot(1:2); title('a'); print('-dsvg', 'plot.svg')"
-    [[ -s plot.svg ]]
+    test -s plot.svg
 }
 
 probe_python() {
@@ -58,6 +58,18 @@ probe_python() {
     $SYSTEM_PYTHON -c 'import sys; assert sys.version_info >= (3, 11), sys.version'
     $SYSTEM_PYTHON -m venv venv
     venv/bin/python -m pip --version
+}
+
+probe_oldest_python() {
+    probe_python
+    needs "SYSTEM_PYTHON to be Python 3.11"
+    $SYSTEM_PYTHON -c 'import sys; assert sys.version_info[:2] == (3, 11), sys.version'
+}
+
+probe_micromamba() {
+    probe_python
+    needs micromamba
+    micromamba --version
 }
 
 probe_actionlint() {
@@ -98,8 +110,10 @@ probe_windows() {
 }
 
 probe_macos() {
-    needs "CMake, Clang, Apple's ld64 and Rust for aarch64-apple-darwin"
+    needs "CMake, Clang, Apple's ld64, nm and otool, and Rust for aarch64-apple-darwin"
     on_platform macos
+    ${APPLE_TOOLS}nm build/libplain.dylib
+    ${APPLE_TOOLS}otool -L build/libplain.dylib
 }
 
 probe_msvc() {
@@ -109,13 +123,21 @@ probe_msvc() {
 }
 
 probe_ios() {
-    needs "CMake, Clang, Apple's ld64 and Rust for aarch64-apple-ios"
+    needs "CMake, Clang, Apple's ld64, nm and vtool, and Rust for aarch64-apple-ios"
     on_platform ios
+    ${APPLE_TOOLS}nm build/libplain.dylib
+    ${APPLE_TOOLS}vtool -show-build build/libplain.dylib
 }
 
 probe_android() {
-    needs "CMake, Clang, LLD, aarch64-linux-gnu-gcc, qemu-aarch64 and Rust for aarch64-linux-android"
+    needs "CMake, Clang, LLD, LLVM's tools, aarch64-linux-gnu-gcc, qemu-aarch64 and Rust for three Android targets"
+    for platform in android-armv7 android-x86; do
+        choose $platform
+        rust_compiles
+    done
     on_platform android
+    llvm-nm build/libplain.so
+    readelf -l build/libplain.so
     aarch64-linux-gnu-gcc -static -o plain "$probes/plain.c"
     qemu-aarch64 ./plain
 }

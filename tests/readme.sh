@@ -7,6 +7,18 @@ source tests/scratch.sh
 lib=$(cd "$BUILD/lib" && pwd)
 flags=(-Wall -Wextra -Werror -I. -Iinclude -o readme -L"$lib" -Wl,-rpath,"$lib" -ldpl -lm)
 
+# run LANGUAGE FILE. This is a function because bash 3.2, which macOS has, cannot parse a case
+# statement within a command substitution.
+run() {
+    case $1 in
+    c) $CC -std=c99 "$2" "${flags[@]}" && ./readme ;;
+    cpp) $CXX -std=c++17 "$2" "${flags[@]}" && ./readme ;;
+    matlab) $RUN_OCTAVE "$2" ;;
+    python) "$PYTHON" "$2" ;;
+    sh) PATH=$lib/../bin:$PATH bash -e "$2" ;;
+    esac
+}
+
 # The examples see the repository as their folder, and what they write stays out of it.
 ln -s "$root"/* "$scratch"
 cd "$scratch"
@@ -21,13 +33,7 @@ for language; do
         [[ -e $file ]] || fail "README.md has no $language block"
         expected=$(sed -n 's/.*[/%#] prints //p' "$file")
         [[ -n $expected ]] || fail "$file does not say what it prints"
-        printed=$(case $language in
-        c) $CC -std=c99 "$file" "${flags[@]}" && ./readme ;;
-        cpp) $CXX -std=c++17 "$file" "${flags[@]}" && ./readme ;;
-        matlab) $RUN_OCTAVE "$file" ;;
-        python) "$PYTHON" "$file" ;;
-        sh) PATH=$lib/../bin:$PATH bash -e "$file" ;;
-        esac) || fail "$file"
+        printed=$(run "$language" "$file") || fail "$file"
         [[ $printed == "$expected"* ]] || fail "$file printed '$printed', not '$expected'"
         echo "ok      $file"
     done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A tool that is installed but does not work makes `make test` skip the parts that need it, with the
+# A tool that is installed but does not work makes the tests skip the parts that need it, with the
 # reason. Under NO_SKIP=1 it makes them fail.
 set -euo pipefail
 source tests/scratch.sh
@@ -39,7 +39,21 @@ broken cmake linux
 broken qemu-aarch64 arm
 broken wineboot windows
 broken clang macos
+apple=$(source tests/platforms/platform.sh && trap - EXIT && echo "$APPLE_TOOLS")
+broken "${apple}nm" macos
+broken "${apple}vtool" ios
+broken llvm-nm android
+broken micromamba micromamba
 broken qemu-system-arm cortex-m4
 broken node wasm
 broken chromium browser
 echo "ok      broken tools are skipped"
+
+# On a Mac, Linux's tests are skipped, and Apple's tools go by their plain names.
+mkdir "$scratch/mac"
+printf '#!/bin/sh\necho Darwin\n' > "$scratch/mac/uname"
+chmod +x "$scratch/mac/uname"
+[[ $(PATH=$scratch/mac:$PATH bash tests/probe.sh linux) == "it needs Linux"* ]] || fail "a Mac passes for Linux"
+nm=$(PATH=$scratch/mac:$PATH && source tests/platforms/platform.sh && trap - EXIT && echo "${APPLE_TOOLS}nm")
+[[ $nm == nm ]] || fail "a Mac is asked for $nm"
+echo "ok      a Mac is told apart from Linux"

@@ -1,12 +1,12 @@
 //! A model's file: a safetensors header, tensors, and a checksum. See libdpl's `docs/formats.md`.
 
-use crate::error::{Error, Kind::Format, Result};
+use crate::error::{Error, Kind::Format, Result, zeroed};
 use crate::json::Json;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The latest format that can be read.
-pub const VERSION: u64 = 3;
+pub const VERSION: u64 = 4;
 /// The longest header of any file.
 const MAX_HEADER: u64 = 100_000_000;
 
@@ -65,6 +65,18 @@ impl Tensor {
     /// The bytes of each of its numbers, which have `SIZE` bytes.
     pub(crate) fn numbers<'a, const SIZE: usize>(&self, file: &'a [u8]) -> &'a [[u8; SIZE]] {
         self.bytes(file).as_chunks().0
+    }
+
+    /// Its numbers, converted.
+    pub(crate) fn copy<T: bytemuck::Zeroable, const SIZE: usize>(
+        &self,
+        file: &[u8],
+        convert: impl Fn([u8; SIZE]) -> T,
+    ) -> Result<Vec<T>> {
+        let numbers = self.numbers(file);
+        let mut values = zeroed(numbers.len())?;
+        values.iter_mut().zip(numbers).for_each(|(value, number)| *value = convert(*number));
+        Ok(values)
     }
 
     fn is_finite(&self, file: &[u8]) -> bool {

@@ -13,8 +13,6 @@ use crate::simd::{Digits, PADDING};
 use crate::vector::dot;
 use alloc::vec::Vec;
 
-/// The longest rows whose products cannot overflow 32 bits.
-pub const MAX_INTEGER_DIMENSION: usize = 1 << 17;
 /// A sample gets a second digit if its first digits are below this on average. Rounding would
 /// otherwise change its values by over 2.5%.
 const COARSE: i32 = 10;

@@ -3,7 +3,7 @@
 use crate::error::{Kind::Format, Result, zeroed};
 use crate::file::{Element, File, Tensor};
 use crate::kernel::{Kernel, MAX_DEGREE};
-use crate::{json::Json, simd::Instructions, vector::dot, wide::Rows};
+use crate::{json::Json, rows::Rows, simd::Instructions, vector::dot};
 use alloc::vec::Vec;
 
 /// Where the landmarks lie in a file, and their squared lengths.

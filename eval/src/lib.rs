@@ -15,6 +15,7 @@ extern crate alloc;
 
 mod decimal;
 mod error;
+mod evaluate;
 pub mod file;
 mod integer;
 mod json;
@@ -24,6 +25,7 @@ mod model;
 mod open;
 mod pairs;
 pub mod residual;
+mod rows;
 pub mod scaling;
 mod simd;
 pub mod vector;
@@ -31,8 +33,7 @@ pub mod views;
 mod wide;
 
 pub use error::{Error, Kind, Result, UNCALIBRATED, zeroed};
-pub use integer::MAX_INTEGER_DIMENSION;
 pub use landmarks::Landmarks;
 pub use model::Model;
-pub use pairs::Pairs;
-pub use simd::Instructions;
+pub use pairs::{MAX_CLASS_OFFSET, Pairs};
+pub use simd::{Instructions, MAX_INTEGER_DIMENSION};

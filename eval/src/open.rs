@@ -1,6 +1,6 @@
 //! Opening a model: finding its parts in the file's bytes, and checking that they fit together.
 
-use crate::error::{Kind, Result, with_room, zeroed};
+use crate::error::{Kind, Result, with_room};
 use crate::file::{Element::*, File, Tensor};
 use crate::json::Json;
 use crate::{landmarks, pairs};
@@ -22,18 +22,6 @@ pub(crate) struct Parts {
     pub typicalities: Tensor,
 }
 
-/// A tensor's numbers, converted.
-pub(crate) fn copy<T: bytemuck::Zeroable, const SIZE: usize>(
-    file: &File,
-    tensor: &Tensor,
-    convert: impl Fn([u8; SIZE]) -> T,
-) -> Result<Vec<T>> {
-    let numbers = tensor.numbers(file.bytes);
-    let mut values = zeroed(numbers.len())?;
-    values.iter_mut().zip(numbers).for_each(|(value, number)| *value = convert(*number));
-    Ok(values)
-}
-
 impl Parts {
     pub fn read(file: &File) -> Result<Self> {
         Kind::Unsupported.unless(
@@ -47,7 +35,8 @@ impl Parts {
             .zip(entry.get("normalize").parse())
             .ok_or(damaged(c"damaged file: the bias or the feature count is out of range"))?;
         let len = n_features + usize::from(bias > 0.0);
-        let vector = |name, len| copy(file, &file.optional(name, F64, len)?, f64::from_le_bytes);
+        let vector =
+            |name, len| file.optional(name, F64, len)?.copy(file.bytes, f64::from_le_bytes);
 
         let kernel = Some(entry.get("kernel")).filter(|kernel| kernel.exists());
         let landmarks =

@@ -1,19 +1,15 @@
 //! A small model's dictionary pairs: each class's D P as Q G, in rounded numbers.
 
-use crate::error::{Result, zeroed};
+use crate::error::{Kind::Format, Result};
 use crate::file::{Element, File, Tensor};
-use crate::integer::{MAX_INTEGER_DIMENSION, Rounded};
-use crate::residual::{Evaluator, Factor, Products};
-use crate::simd::{Instructions, PADDING};
-use crate::views::first_least;
-use crate::wide::{Rows, Widened};
-use crate::{Kind::Format, open::copy};
+use crate::residual::Factor;
+use crate::rows::Rows;
+use crate::simd::{Instructions, MAX_INTEGER_DIMENSION, PADDING};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The samples that are multiplied together, with 8-bit rows and with wider ones.
-const INTEGER_BATCH: usize = 64;
-const WIDE_BATCH: usize = 16;
+/// The largest offset that a class may have. No weights that training accepts can give more.
+pub const MAX_CLASS_OFFSET: f64 = 1000.0;
 
 /// Where the pairs lie in a file, and copies of the short vectors that go with them.
 pub(crate) struct Layout {
@@ -28,6 +24,7 @@ pub(crate) struct Layout {
     pub gains: Vec<f32>,
     /// The two constants of the bound (29).
     pub allowance: [f64; 2],
+    class_offsets: Vec<f64>,
 }
 
 impl Layout {
@@ -40,7 +37,12 @@ impl Layout {
         let factor = |name| file.tensor(name, element, [classes, codes, dimension]);
         let (norms, scales, offsets, direction, gains) = Default::default();
         let (factors, allowance) = ([factor("filters")?, factor("bases")?], [f64::INFINITY, 0.0]);
-        let mut layout = Self { factors, norms, scales, offsets, direction, gains, allowance };
+        let class_offsets =
+            file.optional("class_offsets", F64, classes)?.copy(file.bytes, f64::from_le_bytes)?;
+        let sound = class_offsets.iter().all(|offset| (0.0..=MAX_CLASS_OFFSET).contains(offset));
+        Format.unless(sound, c"damaged file: its classes' offsets are out of range")?;
+        let mut layout =
+            Self { factors, norms, scales, offsets, direction, gains, allowance, class_offsets };
 
         if matches!(element, F32 | F64) {
             layout.norms = file.tensor("norms", F64, [classes, 2, 0])?;
@@ -52,9 +54,10 @@ impl Layout {
         layout.scales = file.tensor("scales", F32, [2, classes, codes])?;
         layout.offsets = file.tensor("offsets", F32, [2, classes, codes])?;
         let vector = |name| file.tensor(name, F32, [dimension, 0, 0]);
-        layout.direction = copy(file, &vector("direction")?, |x| f32::from_le_bytes(x).into())?;
+        layout.direction =
+            vector("direction")?.copy(file.bytes, |x| f32::from_le_bytes(x).into())?;
         if element == I8 {
-            layout.gains = copy(file, &vector("gains")?, f32::from_le_bytes)?;
+            layout.gains = vector("gains")?.copy(file.bytes, f32::from_le_bytes)?;
         }
         if let &[base, rate] = file.optional("allowance", F64, 2)?.numbers(file.bytes) {
             layout.allowance = [base, rate].map(f64::from_le_bytes);
@@ -70,12 +73,6 @@ pub struct Pairs<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) layout: &'a Layout,
     pub(crate) instructions: Instructions,
-}
-
-/// What is wanted of some samples.
-enum Task<'a> {
-    Residuals(Range<usize>, &'a mut [f64]),
-    Classes(&'a mut [usize]),
 }
 
 impl<'a> Pairs<'a> {
@@ -94,6 +91,12 @@ impl<'a> Pairs<'a> {
         self.layout.factors[0].shape[2]
     }
 
+    /// What is added to each class's residual, as a fraction of κ(y, y), to make up for classes of
+    /// unequal size (24). The list is empty if nothing is.
+    pub fn class_offsets(self) -> &'a [f64] {
+        &self.layout.class_offsets
+    }
+
     /// The type that the rows are stored in.
     pub fn element(self) -> Element {
         self.layout.factors[0].element
@@ -110,105 +113,6 @@ impl<'a> Pairs<'a> {
     pub fn norms(self, class: usize) -> [f64; 2] {
         let norms = self.layout.norms.numbers(self.bytes);
         [0, 1].map(|i| norms.get(2 * class + i).map_or(1.0, |norm| f64::from_le_bytes(*norm)))
-    }
-
-    /// The residuals of some classes for each sample, sample after sample.
-    pub fn residuals(
-        self,
-        classes: Range<usize>,
-        (mapped, squared_lengths): (&[f64], &[f64]),
-        out: &mut [f64],
-    ) -> Result<()> {
-        self.in_batches(mapped, squared_lengths, Task::Residuals(classes, out))
-    }
-
-    /// The class of each sample's first least residual. It is seldom necessary to find them all.
-    pub fn classify(
-        self,
-        mapped: &[f64],
-        squared_lengths: &[f64],
-        out: &mut [usize],
-    ) -> Result<()> {
-        if self.has_bound() {
-            return self.in_batches(mapped, squared_lengths, Task::Classes(out));
-        }
-        let mut residuals = zeroed(squared_lengths.len() * self.classes())?;
-        self.residuals(0..self.classes(), (mapped, squared_lengths), &mut residuals)?;
-        let samples = out.iter_mut().zip(residuals.chunks(self.classes()));
-        samples.for_each(|(out, residuals)| *out = first_least(residuals));
-        Ok(())
-    }
-
-    /// Whether the bound (29) can rule classes out. A kernel model in integers has no such bound.
-    fn has_bound(self) -> bool {
-        self.layout.allowance[0].is_finite()
-    }
-
-    /// `residuals` of all classes, for one sample. A program that calls only this and
-    /// `classify_one` links none of the code for batches.
-    pub(crate) fn residuals_of_one(self, mapped: &[f64], yy: f64, out: &mut [f64]) -> Result<()> {
-        self.singly(mapped, &[yy], Task::Residuals(0..self.classes(), out))
-    }
-
-    pub(crate) fn classify_one(self, mapped: &[f64], yy: f64) -> Result<usize> {
-        if !self.has_bound() {
-            let mut residuals = zeroed(self.classes())?;
-            return self
-                .residuals_of_one(mapped, yy, &mut residuals)
-                .map(|()| first_least(&residuals));
-        }
-        let mut class = [0];
-        self.singly(mapped, &[yy], Task::Classes(&mut class)).map(|()| class[0])
-    }
-
-    fn in_batches(self, mapped: &[f64], yy: &[f64], task: Task) -> Result<()> {
-        // A batch takes the same time however few of its places are filled.
-        match self.element() {
-            Element::I8 if 4 * yy.len() >= INTEGER_BATCH => {
-                self.perform(Rounded::<INTEGER_BATCH>::new(self)?, mapped, yy, task)
-            }
-            Element::I16 | Element::F32 | Element::F64 if yy.len() > 2 => {
-                self.perform(Widened::<WIDE_BATCH>::new(self)?, mapped, yy, task)
-            }
-            _ => self.singly(mapped, yy, task),
-        }
-    }
-
-    fn singly(self, mapped: &[f64], yy: &[f64], task: Task) -> Result<()> {
-        match self.element() {
-            Element::I8 => self.perform(Rounded::<1>::new(self)?, mapped, yy, task),
-            _ => self.perform(Widened::<1>::new(self)?, mapped, yy, task),
-        }
-    }
-
-    fn perform<const N: usize, P: Products<N>>(
-        self,
-        products: P,
-        mapped: &[f64],
-        squared_lengths: &[f64],
-        mut task: Task,
-    ) -> Result<()> {
-        let mut evaluator = Evaluator::new(products, self.codes())?;
-        let mut squares = zeroed(if let Task::Classes(_) = task { self.classes() } else { 0 })?;
-        let batches = mapped.chunks(N * self.dimension()).zip(squared_lengths.chunks(N));
-        self.instructions.run(
-            #[inline(always)]
-            || {
-                for ((mapped, yy), done) in batches.zip((0..).step_by(N)) {
-                    evaluator.products.load(mapped, yy)?;
-                    match &mut task {
-                        Task::Classes(out) => {
-                            evaluator.classify(yy, &mut squares, &mut out[done..])
-                        }
-                        Task::Residuals(classes, out) => {
-                            let out = &mut out[done * classes.len()..];
-                            evaluator.residuals(classes.clone(), yy, out);
-                        }
-                    }
-                }
-                Ok(())
-            },
-        )
     }
 
     #[inline(always)]

@@ -67,23 +67,25 @@ pub(crate) fn classes_together(codes: usize) -> usize {
 }
 
 /// Finds the residuals of a small model, N samples at a time.
-pub(crate) struct Evaluator<const N: usize, P: Products<N>> {
+pub(crate) struct Evaluator<'a, const N: usize, P: Products<N>> {
     pub products: P,
     codes: usize,
+    /// Each class's offset (24), or none.
+    offsets: &'a [f64],
     z: Vec<[P::Number; N]>,
     w: Vec<[P::Number; N]>,
 }
 
-/// A residual, from the excess of the sample at unit length.
+/// A residual (24), from the excess of the sample at unit length.
 #[inline(always)]
-fn residual(excess: impl Real, squared_length: f64) -> f64 {
-    (squared_length + squared_length * excess.into()).max(0.0)
+fn residual(excess: impl Real, offset: f64, squared_length: f64) -> f64 {
+    (squared_length + squared_length * excess.into()).max(0.0) + squared_length * offset
 }
 
-impl<const N: usize, P: Products<N>> Evaluator<N, P> {
-    pub fn new(products: P, codes: usize) -> Result<Self> {
+impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
+    pub fn new(products: P, codes: usize, offsets: &'a [f64]) -> Result<Self> {
         let rows = classes_together(codes) * codes;
-        Ok(Self { products, codes, z: zeroed(rows)?, w: zeroed(rows)? })
+        Ok(Self { products, codes, offsets, z: zeroed(rows)?, w: zeroed(rows)? })
     }
 
     /// The residuals of the loaded samples for some classes, sample after sample.
@@ -97,10 +99,11 @@ impl<const N: usize, P: Products<N>> Evaluator<N, P> {
             self.products.of_all(Factor::Filters, first, z);
             self.products.of_all(Factor::Bases, first, w);
             for (k, (z, w)) in (done..).zip(z.chunks(codes).zip(w.chunks(codes))) {
-                let mut excess = [0.0.into(); N];
+                let (mut excess, offset) =
+                    ([0.0.into(); N], offset_of(self.offsets, classes.start + k));
                 z.iter().zip(w).for_each(|(z, w)| add_code(&mut excess, z, z, w));
                 for (i, (excess, &yy)) in excess.into_iter().zip(squared_lengths).enumerate() {
-                    out[i * count + k] = residual(excess, yy);
+                    out[i * count + k] = residual(excess, offset, yy);
                 }
             }
         }
@@ -118,17 +121,18 @@ impl<const N: usize, P: Products<N>> Evaluator<N, P> {
         best: &mut [usize],
     ) {
         let favourites = self.square_codes(squares);
-        let (mut least, mut bars) = ([0.0; N], [0.0.into(); N]);
+        let (mut least, mut bars) = ([0.0; N], [P::Number::from(0.0); N]);
         for (i, (best, &yy)) in best.iter_mut().zip(squared_lengths).enumerate() {
             *best = favourites[i] as usize;
-            bars[i] = self.excess(*best, i);
-            least[i] = residual(bars[i], yy);
+            least[i] = residual(self.excess(*best, i), offset_of(self.offsets, *best), yy);
+            bars[i] = bar(least[i], yy);
         }
         let reach = self.products.reach();
         for (k, squares) in squares.iter().enumerate() {
-            let mut rivals = 0u64;
+            let (mut rivals, offset) = (0u64, offset_of(self.offsets, k));
             for i in 0..N {
-                rivals |= u64::from(may_win(squares[i], reach[i], bars[i])) << i;
+                rivals |=
+                    u64::from(may_win(squares[i], reach[i], bars[i] - (offset as f32).into())) << i;
             }
             while let Some(&yy) = squared_lengths.get(rivals.trailing_zeros() as usize) {
                 let i = rivals.trailing_zeros() as usize;
@@ -136,9 +140,9 @@ impl<const N: usize, P: Products<N>> Evaluator<N, P> {
                 if k == favourites[i] as usize {
                     continue;
                 }
-                let excess = self.excess(k, i);
-                if (residual(excess, yy), k) < (least[i], best[i]) {
-                    (least[i], best[i], bars[i]) = (residual(excess, yy), k, excess);
+                let own = residual(self.excess(k, i), offset, yy);
+                if (own, k) < (least[i], best[i]) {
+                    (least[i], best[i], bars[i]) = (own, k, bar(own, yy));
                 }
             }
         }
@@ -181,6 +185,17 @@ impl<const N: usize, P: Products<N>> Evaluator<N, P> {
         z.iter().zip(w).for_each(|(&z, &mut w)| add_code(&mut excess, &[z], &[z], &[w]));
         excess[0]
     }
+}
+
+#[inline(always)]
+fn offset_of(offsets: &[f64], class: usize) -> f64 {
+    offsets.get(class).copied().unwrap_or(0.0)
+}
+
+/// The excess that would give this residual with no offset. For a sample of zeros any would.
+#[inline(always)]
+fn bar<T: Real>(residual: f64, squared_length: f64) -> T {
+    T::from(if squared_length > 0.0 { (residual / squared_length - 1.0) as f32 } else { f32::MAX })
 }
 
 /// Whether a class's excess can be as low as `bar`, given that it is at least ‖z‖² − 2‖z‖·reach.

@@ -82,15 +82,15 @@ async function bytesOf(source) {
   return new Uint8Array(await source.arrayBuffer());
 }
 
-/** @type {WebAssembly.Module | undefined} */
-let bundled;
+// embed.js puts dpl_lite.wasm here, in Base64. Bundlers move this file or merge it with others, and
+// share no way of taking a second file along.
+const WASM_BASE64 = "";
 
-/** The module that lies beside this file. Node.js cannot fetch a file, so there it is read. */
-async function bundledModule() {
-  const url = new URL("dpl_lite.wasm", import.meta.url);
-  const files = Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:fs/promises");
-  const read = () => (files && url.protocol === "file:" ? files.readFile(url) : fetch(url));
-  return (bundled ??= await WebAssembly.compile(/** @type {BufferSource} */ (await bytesOf(await read()))));
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let embedded;
+
+function embeddedModule() {
+  return (embedded ??= WebAssembly.compile(Uint8Array.from(atob(WASM_BASE64), (byte) => byte.charCodeAt(0))));
 }
 
 /** A compact or budgeted model. It has its own memory, which the garbage collector frees with it. */
@@ -108,11 +108,11 @@ export class Model {
    * @param {Response | ArrayBuffer | ArrayBufferView | Promise<Response | ArrayBuffer | ArrayBufferView>} file
    *   Its bytes, or a response from `fetch`.
    * @param {{ wasm?: WebAssembly.Module }} [options] `wasm` is the compiled dpl_lite.wasm, for
-   *   platforms that cannot load it from beside this file.
+   *   platforms that do not let a program compile WebAssembly as it runs.
    * @returns {Promise<Model>}
    */
   static async load(file, { wasm } = {}) {
-    const [source, module] = await Promise.all([file, wasm ?? bundledModule()]);
+    const [source, module] = await Promise.all([file, wasm ?? embeddedModule()]);
     return new Model(await WebAssembly.instantiate(module), await bytesOf(source));
   }
 

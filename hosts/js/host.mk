@@ -3,6 +3,7 @@
 # make test-js       the tests of both
 
 WASM := $(BUILD)/js/dpl_lite.wasm
+JS_MODULE := $(BUILD)/js/dpl-lite.js
 NPM_FOLDER := $(BUILD)/js/package
 NPM_PACKAGE := $(BUILD)/packages/dpl-lite-$(VERSION).tgz
 NODE_MODULES := hosts/js/node_modules/.package-lock.json
@@ -17,16 +18,19 @@ $(WASM): FORCE
 		--target wasm32-unknown-unknown --target-dir $(BUILD)/js/cargo
 	@$(call copy_if_changed,$(BUILD)/js/cargo/wasm32-unknown-unknown/wasm/dpl_lite.wasm)
 
+$(JS_MODULE): $(WASM) hosts/js/dpl-lite.js hosts/js/embed.js
+	$(WITH_TOOLCHAIN) node hosts/js/embed.js $< $@
+
 $(NODE_MODULES): hosts/js/package-lock.json
 	cd hosts/js && $(WITH_TOOLCHAIN) npm ci --silent --no-audit
 
 # tsc checks the types in the comments, and writes the package's declarations from them.
 npm-package: $(NPM_PACKAGE)
-$(NPM_PACKAGE): $(WASM) $(NODE_MODULES) $(wildcard hosts/js/*.js* hosts/js/README.md hosts/js/example/*.js) \
+$(NPM_PACKAGE): $(JS_MODULE) $(NODE_MODULES) $(wildcard hosts/js/*.js* hosts/js/README.md hosts/js/example/*.js) \
 	packaging/licences.py
 	rm -rf $(NPM_FOLDER) && mkdir -p $(NPM_FOLDER) $(@D)
 	$(WITH_TOOLCHAIN) hosts/js/node_modules/.bin/tsc --project hosts/js --outDir $(NPM_FOLDER)
-	cp $(WASM) $(addprefix hosts/js/,dpl-lite.js package.json README.md) LICENSE-* $(NPM_FOLDER)
+	cp $(WASM) $(JS_MODULE) $(addprefix hosts/js/,package.json README.md) LICENSE-* $(NPM_FOLDER)
 	$(SYSTEM_PYTHON) packaging/licences.py lite --target wasm32-unknown-unknown \
 		> $(NPM_FOLDER)/LICENSE-THIRD-PARTY
 	cd $(NPM_FOLDER) && $(WITH_TOOLCHAIN) npm pack --silent --pack-destination $(call quote,$(abspath $(@D)))
@@ -36,13 +40,14 @@ $(WEB_DEMO)/digits.dpl: $(BUILD)/examples/budget
 	@mkdir -p $(@D)
 	$< rbf 200000 $@
 
-web-demo: $(WASM) $(WEB_DEMO)/digits.dpl
-	cp $< hosts/js/dpl-lite.js hosts/js/example/* $(WEB_DEMO)
+web-demo: $(JS_MODULE) $(WEB_DEMO)/digits.dpl
+	cp $< hosts/js/example/* $(WEB_DEMO)
 
 test-js: $(call optional,wasm,js-tests) $(call optional,browser,browser-tests)
 
 js-tests: $(NPM_PACKAGE) $(CASES)/transcript
 	$(WITH_TOOLCHAIN) CASES=$(CASES) bash hosts/js/tests/run.sh $<
 
-browser-tests: web-demo $(NODE_MODULES)
-	$(WITH_TOOLCHAIN) SITE=$(WEB_DEMO) node --test --test-reporter=spec hosts/js/tests/page.test.js
+browser-tests: web-demo $(NPM_PACKAGE)
+	$(WITH_TOOLCHAIN) SITE=$(WEB_DEMO) PACKAGE=$(NPM_PACKAGE) \
+		node --test --test-reporter=spec hosts/js/tests/page.test.js hosts/js/tests/bundlers.test.js

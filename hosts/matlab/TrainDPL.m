@@ -24,6 +24,9 @@ if ~isnumeric(Label) || any(Label < 1 | Label ~= fix(Label))
     error('dpl:labels', 'Label must hold the numbers 1 to K; dpl_train takes any labels');
 end
 Label = double(Label);
+if isempty(tau)
+    tau = 0.05;  % The paper's. With no weight at all, DPL_TRAIN would choose a scaling of its own.
+end
 model = dpl_train(Data, Label, 'ObservationsIn', 'columns', ...
     'Normalize', false, 'Atoms', DictSize, 'Tau', tau, 'Lambda', lambda, 'Gamma', gamma);
 [DictMat, EncoderMat] = dpl_dictionaries(model);

@@ -3,7 +3,7 @@ function dpl()
 %   DPL learns a small dictionary for each class, and gives a sample the class whose dictionary
 %   reconstructs it with the least error. With a sample in each row of X and its label in y:
 %
-%     model = dpl_train(X, y);                 % or dpl_tune(X, y), which chooses the settings
+%     model = dpl_train(X, y);                 % or dpl_tune(X, y), which also tries kernels
 %     label = dpl_predict(model, Xtest);
 %     accuracy = mean(label == ytest(:))
 %     dpl_confusion(ytest, label)

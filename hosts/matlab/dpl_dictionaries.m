@@ -9,8 +9,10 @@ function [DictMat, EncoderMat] = dpl_dictionaries(model)
 %   The number m is MODEL.report.Codes. That is less than MODEL.settings.Atoms if Rank is set, as
 %   DPL_TUNE usually sets it.
 %
-%   The dictionaries act on samples as the model scales them, by default to unit length, and not
-%   on raw ones. DPL_PREDICT, DPL_CODES and DPL_RECONSTRUCT take raw samples.
+%   The dictionaries act on samples as the model scales them, which MODEL.settings shows, and not
+%   on raw ones. DPL_PREDICT, DPL_CODES and DPL_RECONSTRUCT take raw samples. The dictionaries do
+%   not hold the RareOffset. For ones that give the model's own labels with NORMCOL_EQUAL and
+%   ClassificationDPL, set Standardize and Bias to false, and RareOffset to 0.
 %
 %   See also DPL_PLOT, DPL_IMPORT, DPL_CODES, TrainDPL.
 narginchk(1, 1);

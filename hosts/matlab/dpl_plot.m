@@ -17,7 +17,8 @@ function drawn = dpl_plot(model, what, varargin)
 %   DPL_PLOT({MODEL1, MODEL2, ...}, 'energy') compares the curves of several models.
 %
 %   DPL_PLOT(MODEL, 'scores') shows the score of each candidate that DPL_TUNE tried, by its row in
-%   MODEL.scores, and rings the winner. Score is 'Brier' (the default), 'Accuracy' or 'LogLoss'.
+%   MODEL.scores, and rings the winner. Score is 'Brier' (the default), 'Accuracy', 'LogLoss' or
+%   'MeanRecall'.
 %
 %   DPL_PLOT(MODEL, 'confusion', X, Y) classifies the test samples X, and draws DPL_CONFUSION of
 %   their true labels Y and the predicted ones. Options are those of DPL_PREDICT.

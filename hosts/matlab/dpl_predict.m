@@ -6,7 +6,7 @@ function [label, residual] = dpl_predict(model, X, varargin)
 %   [LABEL, RESIDUAL] = DPL_PREDICT(MODEL, X) also gives the residuals: the squared error with
 %   which each class reconstructs each sample. There is a row for each sample and a column for each
 %   of MODEL.classes, and the least in a row decides its class. They are measured after the model
-%   has scaled X. Asking for the labels alone is faster.
+%   has scaled X, and include its RareOffset. Asking for the labels alone is faster.
 %
 %   DPL_PREDICT(MODEL, X, NAME, VALUE, ...) takes these options:
 %

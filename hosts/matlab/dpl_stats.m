@@ -4,13 +4,15 @@ function stats = dpl_stats(varargin)
 %   data than fits in memory. Batches in any order give the model that one call of DPL_TRAIN would.
 %   A gallery keeps a class's samples as they were given. Once a class has more than 1,000, and
 %   more than there are features or landmarks, only its scatter matrix is kept, which does not grow.
+%   Training can then choose nothing, so settings that were not given are the paper's.
 %
 %   STATS = DPL_STATS() starts an empty gallery for a linear model.
 %
-%   STATS = DPL_STATS(NAME, VALUE, ...) fixes Standardize, Normalize, Bias, Kernel, Width, Degree
-%   and Landmarks, as in DPL_TRAIN, and remembers BoostRare and FeatureNames. A kernel, Standardize
-%   and 'Bias', true each measure something on the data, and that must not depend on the order of
-%   the batches. So they need a matrix of samples as Landmarks, whose layout ObservationsIn gives.
+%   STATS = DPL_STATS(NAME, VALUE, ...) fixes Standardize, Normalize, Bias, Kernel, Width, Degree,
+%   Landmarks and SamplesPerLandmark, as in DPL_TRAIN, and remembers BoostRare and FeatureNames.
+%   A kernel, Standardize and 'Bias', true each measure something on the data, and that must not
+%   depend on the order of the batches. So they need a matrix of samples as Landmarks, whose layout
+%   ObservationsIn gives.
 %
 %   STATS = DPL_STATS(MODEL) starts a gallery that carries on from a model, such as a tuned one.
 %   It takes the model's scaling, kernel, landmarks and labels, and remembers its other settings

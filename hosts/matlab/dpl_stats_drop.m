@@ -4,7 +4,7 @@ function stats = dpl_stats_drop(stats, classes, varargin)
 %   several. A row of char names one class. It is an error if STATS has no such class. Threads and
 %   MemoryLimit are as in DPL_TRAIN.
 %
-%   A kernel's landmarks that were their samples go too, so nothing saved from the new STATS holds
+%   A kernel's landmarks made from their samples go too, so nothing saved from the new STATS holds
 %   them. If some must stay, the warning dpl:gallery says so. Older copies of STATS, and models
 %   trained before, still hold the classes.
 %

@@ -8,6 +8,10 @@ function stats = dpl_stats_merge(stats, other, varargin)
 %   See also DPL_STATS, DPL_STATS_ADD, DPL_STATS_TUNE.
 narginchk(2, Inf);
 options = parse_options(varargin, {'resources'});
-bytes = libdpl('stats_merge', bytes_of(stats, 'statistics'), bytes_of(other, 'statistics'), options);
+result = libdpl('stats_merge', bytes_of(stats, 'statistics'), bytes_of(other, 'statistics'), options);
+[bytes, message] = result{:};
 stats = make_stats(bytes, stats.classes, other.classes);
+if ~isempty(message)
+    warning('dpl:gallery', '%s', message);
+end
 end

@@ -4,6 +4,10 @@ function model = dpl_train(X, y, varargin)
 %   integer, logical, sparse or a table of those. Y has the label of each sample: numeric, logical,
 %   char, cellstr, string or categorical.
 %
+%   It chooses Standardize, Normalize, Bias, Lambda, Gamma and RareOffset on held-out samples, and
+%   MODEL.settings shows what it chose. If you set Tau, Lambda, Gamma or 'Solver', 'paper', it
+%   chooses nothing, and those six default to the values in brackets below, which are the paper's.
+%
 %   For each class k it finds a dictionary Dk, whose columns are called atoms, and a matrix Pk
 %   that turns a sample into its codes Ak for those atoms. With the class's samples as the columns
 %   of Xk, and those of all other classes in Xo, it minimises the sum over the classes of the energy
@@ -11,7 +15,7 @@ function model = dpl_train(X, y, varargin)
 %     |Xk - Dk Ak|^2 + Tau |Pk Xk - Ak|^2 + Lambda |Pk Xo|^2 + Gamma |Pk|^2
 %
 %   MODEL = DPL_TRAIN(X, Y, NAME, VALUE, ...) sets options. Names ignore case and underscores,
-%   and a value of [] stands for the default. DPL_TUNE chooses the important ones for you.
+%   and a value of [] stands for the default. DPL_TUNE also searches kernels.
 %
 %     Option           Default    Meaning
 %     ObservationsIn   'rows'     'columns' if each sample is a column of X
@@ -19,29 +23,32 @@ function model = dpl_train(X, y, varargin)
 %                                 a table gives its own
 %     Weights          all 1      one for each sample; 2 is the same as a repeated sample
 %     Balanced         false      true gives every class the same total weight
-%     BoostRare        false      true also favours the classes that have few samples
+%     BoostRare        false      true also favours the classes that have few samples, even if
+%                                 Tau, Lambda or Gamma is set
+%     RareOffset       (0)        how far classes with few samples are favoured, from -1 to 1
 %
 %     Atoms            automatic  atoms in each class: the largest rank of a class, at most 50
 %     Tau              0.05       how closely Pk must give the codes
-%     Lambda           0.003      how strongly Pk must ignore the other classes
-%     Gamma            0.0001     the ridge penalty on Pk; it is not a kernel parameter
+%     Lambda           (0.003)    how strongly Pk must ignore the other classes
+%     Gamma            (0.0001)   the ridge penalty on Pk; it is not a kernel parameter
 %     Solver           'optimal'  'paper' runs the paper's Algorithm 1, from a random start
 %     MaxIterations    100        the most rounds of the solver; 20 for 'paper'
 %     Tolerance        1e-6       stop when a round lowers the energy by at most this fraction
 %     ChangeTolerance  0          stop when a round changes P, D and A by at most this; 0 is off
 %     Seed             0          seeds the paper's start, the landmarks and the folds; RNG does not
 %
-%     Standardize      false      true centres each feature and divides it by its spread; use it
-%                                 when features have unlike units. It turns Bias on, except under
-%                                 'rbf', where it turns Normalize off.
-%     Normalize        true       scales each sample to unit length
-%     Bias             false      true, or a positive number, appends a constant feature. Use it on
-%                                 centred data: without it a linear model cannot tell x from -x.
+%     Standardize      (false)    true centres each feature and divides it by its spread. It turns
+%                                 Bias on, except under 'rbf', where it turns Normalize off.
+%     Normalize        (true)     scales each sample to unit length
+%     Bias             (false)    true, or a positive number, appends a constant feature, without
+%                                 which a linear model cannot tell x from -x
 %     Kernel           'linear'   or 'polynomial', or 'rbf'
 %     Width            1          the kernel's width, relative to the spread of the data
 %     Degree           2          the degree of the polynomial kernel
-%     Landmarks        3500       the most samples that a kernel compares others with, or a matrix
-%                                 of such samples, laid out like X
+%     Landmarks        3500       the most points that a kernel compares samples with, or a matrix
+%                                 of such points, laid out like X
+%     SamplesPerLandmark  3       the fewest samples that each landmark is the mean of. With 1, the
+%                                 model holds the samples themselves.
 %
 %     Rank             0          keep only this many codes in each class, the most important
 %                                 ones; 0 keeps all
@@ -51,7 +58,7 @@ function model = dpl_train(X, y, varargin)
 %     Calibrate        false      true also calibrates on held-out samples, for DPL_PROBABILITIES,
 %                                 DPL_FAMILIARITY and DPL_DECIDE
 %     Groups           none       the group of each sample, such as its patient or video clip, in any
-%                                 type that Y may have. Calibration holds out a group as a whole.
+%                                 type that Y may have. A group is held out as a whole.
 %     Folds            5          the number of folds, where calibration needs them
 %     SearchSamples    automatic  the most samples that calibration holds out
 %
@@ -63,7 +70,7 @@ function model = dpl_train(X, y, varargin)
 %     classes          the labels, ascending, in the order of the columns of all results
 %     ids              the int64 label that C and C++ programs see for each of them
 %     features         the number of features, and feature_names their names
-%     settings         the options that were used, with [] for those that do not apply
+%     settings         the options that were given or chosen, with [] for those that do not apply
 %     calibration      Temperature, and the number of held-out Samples; [] if not calibrated
 %     compact          true if the model only classifies, as after MaxBytes or DPL_COMPACT
 %     search, scores   see DPL_TUNE
@@ -77,14 +84,15 @@ function model = dpl_train(X, y, varargin)
 %                      below the rank of some class, or Rank is set.
 %       EnergyHistory  the energy after each round, which DPL_PLOT(MODEL, 'energy') draws
 %       ChangeHistory  how much P, D and A changed in each round
-%       Warning        '', or the text of the warning dpl:model, which names a problem and its cure
+%       RunLength      0, or if the samples seemed to be in time order, the length of the runs
+%                      that were held out together
+%       Warning        '', or a line for each warning dpl:model, which names a problem and its cure
 %       Codes          the number of codes kept in each class
 %       Bits           the precision of the model's numbers: 64, 32, 16 or 8
 %       Landmarks      the number of landmarks kept; 0 for a linear model
 %       Bytes          the size of the file that DPL_SAVE writes
 %
-%   On sparse word counts the default settings can be 10 to 14 points less accurate than a linear
-%   SVM, and DPL_TUNE closes that gap. Ctrl-C stops training.
+%   Ctrl-C stops training.
 %
 %   Example:
 %     model = dpl_train(X, y, 'Atoms', 30);

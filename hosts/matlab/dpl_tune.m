@@ -20,11 +20,14 @@ function model = dpl_tune(X, y, varargin)
 %   MODEL.scores is a struct of columns, with a row for each candidate that was tried. With MaxBytes
 %   it has only the winner's row, to save space.
 %
-%     Atoms, Tau, Lambda, Gamma, Standardize, Bias, Kernel, Width, Rank, Landmarks
+%     Atoms, Tau, Lambda, Gamma, Standardize, Bias, Kernel, Width, Rank, Landmarks, RareOffset
 %                     its settings, where 0 means the default Atoms or Landmarks, or the full Rank
 %     Accuracy        its accuracy on held-out samples, from 0 to 1
 %     AccuracySpread  the standard deviation of that over the folds, as STD(..., 1) gives it; NaN
 %                     for an estimate
+%     FoldAccuracy    its accuracy on each fold, with a column for each; NaN for an estimate, for a
+%                     fold that was not scored, and with MaxBytes
+%     MeanRecall      the mean over the classes of the fraction of their samples that it got right
 %     LogLoss, Brier  the log-loss and the squared error of its probabilities. Brier picks the winner.
 %     Estimate        true if the scores come from a leave-one-out formula, and not from training on
 %                     folds. Compare such rows only with each other. GridOnly has none.

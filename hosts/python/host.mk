@@ -4,31 +4,31 @@ SYSTEM_PYTHON ?= python3
 PYTHON := $(BUILD)/venv/bin/python
 PYTHON_STAMP := $(BUILD)/venv/installed
 PYTHON_SOURCES := pyproject.toml Cargo.toml Cargo.lock build.rs cbindgen.toml \
-	hosts/python/README.md eval/Cargo.toml $(shell find src eval/src -type f) \
+	hosts/python/README.md eval/Cargo.toml $(wildcard packaging/*.py) $(shell find src eval/src -type f) \
 	$(shell find hosts/python/dpl -name '*.py' ! -path '*/_native/*')
 
-# pip builds in temporary folders. Given an absolute path, Cargo reuses our compiled dependencies there.
-SHARE_TARGET = CARGO_TARGET_DIR="$$(mkdir -p "$(CARGO_TARGET_DIR)" && cd "$(CARGO_TARGET_DIR)" && pwd)"
-
-.PHONY: python-env torch-env test-python test-python-oldest test-python-torch lint-python \
-	python-tests oldest-python-tests torch-tests python-lint
+.PHONY: python-wheel python-env torch-env test-python test-python-install test-python-oldest \
+	test-python-torch lint-python python-tests python-install-tests oldest-python-tests torch-tests python-lint
 python-env: $(PYTHON_STAMP)
 
 $(PYTHON):
 	$(SYSTEM_PYTHON) -m venv $(BUILD)/venv
 
-MATURIN = VIRTUAL_ENV=$(call quote,$(abspath $(BUILD)/venv)) $(BUILD)/venv/bin/maturin
+MATURIN = MATURIN_NO_MISSING_BUILD_BACKEND_WARNING=1 VIRTUAL_ENV=$(call quote,$(abspath $(BUILD)/venv)) \
+	$(BUILD)/venv/bin/maturin
 $(BUILD)/venv/bin/maturin: | $(PYTHON)
-	$(PYTHON) -m pip install --quiet 'maturin>=1.9,<2' 'cffi>=1.17'
+	$(PYTHON) -m pip install --quiet 'maturin>=1.9,<2' 'cffi>=1.17' wheel 'auditwheel; sys_platform == "linux"'
 
 # One wheel serves every environment below, and `make dist`. Its manylinux tag follows from the glibc
 # that it is linked against: the old one in TOOLCHAIN if that is given, and otherwise this machine's.
 WHEELS := $(BUILD)/wheel
 OLD_GLIBC = $(if $(TOOLCHAIN),$(abspath $(wildcard $(TOOLCHAIN)/x86_64-conda-linux-gnu/sysroot)))
 GLIBC_FLAGS = $(if $(OLD_GLIBC),--sysroot=$(OLD_GLIBC) -B$(OLD_GLIBC)/usr/lib64 -L$(OLD_GLIBC)/usr/lib64)
-$(WHEELS)/built: $(PYTHON_SOURCES) | $(BUILD)/venv/bin/maturin
+python-wheel: $(WHEELS)/built
+$(WHEELS)/built: $(PYTHON_SOURCES) | $(BUILD)/venv/bin/maturin $(CARGO_LIB)
 	rm -rf $(WHEELS)
-	$(SHARE_TARGET) $(MATURIN) build --release --out $(WHEELS) -- $(GLIBC_FLAGS:%=-Clink-arg=%)
+	$(MATURIN) build --profile $(PROFILE) --out $(WHEELS) -- $(GLIBC_FLAGS:%=-Clink-arg=%)
+	$(PYTHON) packaging/wheel_backend.py $(WHEELS)/*.whl
 	touch $@
 
 # $(call install_wheel,python,extras,more arguments). The first step is forced, because pip would keep
@@ -56,13 +56,17 @@ $(TORCH)/bin/python:
 		python=3.11 pip 'pytorch=*=cpu_generic*'
 
 test-python: $(call optional,python,python-tests)
-test-python-oldest: $(call optional,python,oldest-python-tests)
-test-python-torch: $(call optional,python,torch-tests)
+test-python-install: $(call optional,python,python-install-tests)
+test-python-oldest: $(call optional,oldest_python,oldest-python-tests)
+test-python-torch: $(call optional,micromamba,torch-tests)
 lint-python: $(call optional,python,python-lint)
 
 # scikit-learn skips one of its checks without SCIPY_ARRAY_API.
 python-tests: python-env
-	$(SHARE_TARGET) SCIPY_ARRAY_API=1 $(PYTHON) -m pytest -q
+	SCIPY_ARRAY_API=1 $(PYTHON) -m pytest -q --deselect hosts/python/tests/test_packaging.py::test_install
+
+python-install-tests: python-env cli
+	$(TOOLS) PYTHON=$(PYTHON) bash tests/packages/checkout.sh
 
 # The oldest versions that pyproject.toml allows. SYSTEM_PYTHON must be the oldest too.
 oldest-python-tests: $(OLDEST)/installed

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(target_endian = "big")]
 compile_error!("the file formats are little-endian, and are copied without swapping");
 
-pub const VERSION: u64 = 3;
+pub const VERSION: u64 = 4;
 /// The longest header that safetensors readers accept.
 pub const MAX_HEADER: u64 = 100_000_000;
 /// The key of our JSON in the safetensors metadata. There is only one entry, because several would

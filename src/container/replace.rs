@@ -1,5 +1,6 @@
 //! Replacing a file atomically, so that a failure or a kill leaves the old one whole.
 
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,12 +10,22 @@ use std::{fs, thread};
 const PREFIX: &str = ".dpl-";
 const SUFFIX: &str = ".tmp";
 
+fn is_temporary(name: &OsStr) -> bool {
+    let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+    random.is_some_and(|text| text.len() == 6 && text.bytes().all(|b| b.is_ascii_alphanumeric()))
+}
+
 /// Has `write` fill a temporary file beside `path`, flushes it to disk, and renames it into place.
 pub fn replace(path: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
     let target = follow_links(path)?;
     let old = fs::metadata(&target).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
+    }
+    if target.file_name().is_some_and(is_temporary) {
+        return Err(io::Error::other(
+            "its name is that of a temporary file, which the next save would delete",
+        ));
     }
     let folder = target.parent().unwrap_or(&target);
     remove_abandoned(folder);
@@ -73,14 +84,7 @@ fn inherit(file: &fs::File, old: &fs::Metadata, path: &Path) -> io::Result<()> {
 /// or a gallery, and so may hold a class that has since been forgotten.
 fn remove_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let Some(rest) = name.to_str().and_then(|name| name.strip_prefix(PREFIX)) else { continue };
-        // Files of formats 1 and 2 were saved without the suffix. A word such as `.dpl-backup` is
-        // far likelier to be the user's own than to be random.
-        let bare = || rest.bytes().any(|byte| !byte.is_ascii_lowercase()).then_some(rest);
-        let random = rest.strip_suffix(SUFFIX).or_else(bare).unwrap_or_default();
-        if random.len() == 6
-            && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        if is_temporary(&entry.file_name())
             && entry.file_type().is_ok_and(|kind| kind.is_file())
             && is_abandoned(&entry.path()).unwrap_or(false)
         {

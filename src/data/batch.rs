@@ -14,14 +14,11 @@ pub struct Batch<'a> {
     pub x: &'a Samples<'a>,
     pub labels: &'a [i64],
     weights: Option<&'a [f64]>,
-    /// The full training set, when this batch is one fold of it. Folds reuse its landmarks, so that
-    /// their scores are comparable.
-    pub whole: Option<&'a Self>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(x: &'a Samples<'a>, labels: &'a [i64], weights: Option<&'a [f64]>) -> Result<Self> {
-        let batch = Self { x, labels, weights, whole: None };
+        let batch = Self { x, labels, weights };
         batch.check_count("labels", labels.len())?;
         if x.n_features() == 0 && x.n_samples() > 0 {
             return Err(Error::Data("x has 0 features, but at least 1 is needed".into()));
@@ -64,9 +61,10 @@ impl<'a> Batch<'a> {
         if self.present().count() <= count {
             return memory::collect(self.present());
         }
-        let mut drawn = memory::collect(self.whole.unwrap_or(self).present())?;
+        let mut drawn = memory::collect(self.present())?;
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut drawn);
-        Ok(drawn.into_iter().filter(|&i| self.weight(i) > 0.0).take(count).collect())
+        drawn.truncate(count);
+        Ok(drawn)
     }
 
     /// The samples that have any weight, sorted by label and then by position.
@@ -74,6 +72,18 @@ impl<'a> Batch<'a> {
         let mut order = memory::collect(self.present())?;
         order.sort_unstable_by_key(|&i| (self.labels[i], i));
         Ok(order)
+    }
+
+    /// The weights, with 0 for the samples that are not kept.
+    pub fn weights_where(&self, kept: impl Fn(usize) -> bool) -> Result<Vec<f64>> {
+        memory::collect((0..self.labels.len()).map(|i| if kept(i) { self.weight(i) } else { 0.0 }))
+    }
+
+    /// The total weight of each class, in order of label.
+    pub fn sizes(&self) -> Vec<f64> {
+        let mut sizes = BTreeMap::<i64, f64>::new();
+        self.present().for_each(|i| *sizes.entry(self.labels[i]).or_default() += self.weight(i));
+        sizes.into_values().collect()
     }
 
     /// The number of samples with any weight in each class.
@@ -104,4 +114,19 @@ pub fn ascending_order(labels: &[i64]) -> Result<Vec<usize>> {
         ))),
         _ => Ok(order),
     }
+}
+
+/// The largest number of samples that each class may give, if all together may give `most`. It is
+/// at least 1.
+pub fn even_cap(counts: impl IntoIterator<Item = usize>, most: usize) -> usize {
+    let (mut counts, mut left) = (Vec::from_iter(counts), most);
+    counts.sort_unstable();
+    for (at, &count) in counts.iter().enumerate() {
+        let share = left / (counts.len() - at);
+        if count > share {
+            return share.max(1);
+        }
+        left -= count;
+    }
+    usize::MAX
 }

@@ -1,6 +1,7 @@
 //! Fitting a feature map, and applying it for training.
 
 use super::landmarks::{Landmarks, Points, Source};
+use super::means::{means, pool};
 use super::reference::{Reference, with_source};
 use super::{batch::Batch, features::FeatureMap, kernel::KernelFunction};
 use super::{rows::Rows, samples::Samples, scaling::Scaling};
@@ -8,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Cholesky, Dense, PANEL, Pivoted, columns_mut, gram};
 use crate::linalg::{panel_width, scale};
-use crate::settings::{Asked, Kernel};
+use crate::settings::{Asked, Kernel, MOST_LANDMARKS, Mapping};
 use std::sync::Arc;
 
 /// A landmark is dropped when the others explain all but this fraction of it.
@@ -92,26 +93,73 @@ impl Embedding {
         if given {
             source.x.check("landmarks", scaling.limit(), job)?;
         }
-        let mut chosen =
-            source.drawn(if given { usize::MAX } else { asked.map.landmarks() }, asked.seed())?;
+        let (map, seed) = (&asked.map, asked.seed());
+        let averaged = !given && map.samples_per_landmark() > 1;
+        // The kernel's spread is that of the samples, so that a width means the same under any
+        // number of means.
+        let most = if averaged { MOST_LANDMARKS } else { map.landmarks() };
+        let chosen = source.drawn(if given { usize::MAX } else { most }, seed)?;
         let mut weights = memory::collect(chosen.iter().map(|&i| source.weight(i)))?;
-        let mut points = scaling.points(source.x, &chosen, job)?;
-        let (function, origin) = KernelFunction::fit(&asked.map, &mut points, &mut weights);
+        let (mut function, origin) =
+            KernelFunction::fit(map, &mut scaling.points(source.x, &chosen, job)?, &mut weights);
+        function.samples_per_landmark = function.samples_per_landmark.filter(|_| !given);
         scaling.origin = origin;
-        if kind == Kernel::Polynomial && weights.contains(&0.0) {
-            // A stray sample, raised to the kernel's power, would drown all the other landmarks.
-            chosen =
-                chosen.into_iter().zip(weights).filter(|(_, w)| *w > 0.0).map(|(i, _)| i).collect();
-            points = scaling.points(source.x, &chosen, job)?;
+
+        let candidates = if averaged {
+            means(source, &scaling, (map, seed), job)?
+        } else {
+            let owners = chosen.iter().map(|&i| (!given).then(|| source.labels[i]));
+            (scaling.points(source.x, &chosen, job)?, owners.collect())
+        };
+        Self::over(candidates, (source.x.n_features(), scaling, function), map, job)
+    }
+
+    /// The scaling and the kernel of `fitted`, over means that are made afresh from a batch.
+    pub fn with_means_of(
+        fitted: &FeatureMap,
+        batch: &Batch,
+        asked: &Asked,
+        job: Job,
+    ) -> Result<Self> {
+        let Some(function) = fitted.function() else { return Self::of(fitted.clone(), job) };
+        let candidates = means(batch, &fitted.scaling, (&asked.map, asked.seed()), job)?;
+        Self::over(
+            candidates,
+            (fitted.n_features, fitted.scaling.clone(), function),
+            &asked.map,
+            job,
+        )
+    }
+
+    /// The embedding over those of some points, given with their classes, that are worth keeping.
+    fn over(
+        (mut points, mut owners): (Block, Vec<Option<i64>>),
+        (n_features, scaling, function): (usize, Scaling, KernelFunction),
+        map: &Mapping,
+        job: Job,
+    ) -> Result<Self> {
+        if function.kind == Kernel::Polynomial {
+            // A stray landmark, raised to the kernel's power, would drown all the others.
+            let mut weights = vec![1.0; points.columns];
+            KernelFunction::fit(map, &mut points, &mut weights);
+            let kept = Vec::from_iter((0..weights.len()).filter(|&j| weights[j] > 0.0));
+            owners = kept.iter().map(|&j| owners[j]).collect();
+            points = Block::picked(points.v(), &kept, job)?;
         }
-        let factor = independent(function, &points, job)?;
-        let kept = memory::collect(factor.pivots.iter().map(|&j| chosen[j]))?;
-        let landmarks =
-            Landmarks::new(function, Points::Double(scaling.points(source.x, &kept, job)?));
-        let (n_features, landmarks) = (source.x.n_features(), Some(Arc::new(landmarks)));
-        let whitening = Some(Arc::new(factor.leading(job)?));
-        let sources = Source::all(kept.iter().map(|&i| (!given).then(|| source.labels[i])));
-        Ok(Self { map: FeatureMap { n_features, scaling, landmarks, sources }, whitening })
+        let landmarks = Some(Arc::new(Landmarks::new(function, Points::Double(points))));
+        let sources = Source::all(owners.into_iter());
+        let mut fitted =
+            Self::pivoted(&FeatureMap { n_features, scaling, landmarks, sources }, job)?;
+        fitted.map.sources = Source::all(fitted.map.sources.iter().map(|source| source.owner));
+        Ok(fitted)
+    }
+
+    /// The samples that `fit` makes landmarks from. A lower limit on the landmarks uses no others.
+    pub fn ingredients(batch: &Batch, asked: &Asked) -> Result<Vec<usize>> {
+        match asked.map.samples_per_landmark() {
+            1 => batch.drawn(asked.map.landmarks(), asked.seed()),
+            _ => pool(batch, &asked.map, asked.seed()),
+        }
     }
 
     /// Fills the columns of `out` with the chosen samples, mapped and whitened (25). Each is

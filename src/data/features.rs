@@ -37,6 +37,11 @@ impl FeatureMap {
         self.landmarks.as_ref().map(|landmarks| landmarks.function)
     }
 
+    /// Whether its landmarks are means of several samples each.
+    pub fn averages(&self) -> bool {
+        self.function().is_some_and(|kernel| kernel.samples_per_landmark > Some(1))
+    }
+
     /// The landmarks as scaled columns, unless there are none or they are a small model's.
     pub fn points(&self) -> Option<&Block> {
         self.landmarks.as_ref()?.exact()
@@ -64,6 +69,7 @@ impl FeatureMap {
             width: function.map(|k| k.width),
             degree: function.map(|k| k.degree),
             landmarks: function.map(|_| self.dimension()),
+            samples_per_landmark: function.and_then(|k| k.samples_per_landmark),
         }
     }
 

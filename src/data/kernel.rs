@@ -15,6 +15,9 @@ pub struct KernelFunction {
     pub degree: usize,
     /// What the width is relative to: the mean squared distance (RBF) or length (polynomial).
     pub spread: f64,
+    /// The fewest samples that each landmark is the mean of. `None` if the caller gave them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub samples_per_landmark: Option<usize>,
 }
 
 impl KernelFunction {
@@ -48,7 +51,11 @@ impl KernelFunction {
         };
         let spread = if spread > 1e-306 { spread } else { 1.0 };
         let (width, degree) = (asked.width.unwrap_or(1.0), asked.degree.unwrap_or(2));
-        (Self { kind, width, degree, spread }, (kind == Kernel::Rbf).then(|| mean.into()))
+        let samples_per_landmark = Some(asked.samples_per_landmark());
+        (
+            Self { kind, width, degree, spread, samples_per_landmark },
+            (kind == Kernel::Rbf).then(|| mean.into()),
+        )
     }
 
     /// Turns each x·y into κ(x, y), given each x·x, and y·y.
@@ -67,7 +74,7 @@ impl KernelFunction {
     }
 
     fn formula(&self) -> dpl_eval::kernel::Kernel {
-        let &Self { kind, width, degree, spread } = self;
+        let &Self { kind, width, degree, spread, .. } = self;
         let degree = (kind == Kernel::Polynomial).then_some(degree);
         dpl_eval::kernel::Kernel { degree, width, spread }
     }

@@ -1,4 +1,4 @@
-//! Landmarks: the training samples that a kernel model compares every other sample with.
+//! Landmarks: the points that a kernel model compares every sample with.
 
 use super::kernel::KernelFunction;
 use crate::error::Result;
@@ -25,7 +25,7 @@ pub enum Points {
 pub struct Source {
     /// Its position among the landmarks before any was dropped.
     pub place: i64,
-    /// The class that it is a sample of, if that is known.
+    /// The class that it was made from, if that is known.
     pub owner: Option<i64>,
 }
 

@@ -5,7 +5,6 @@ use super::lineage::{Lineage, Outcome};
 use super::value::{LabelType, Value};
 use super::{feature_names::FeatureNames, metadata::Metadata, table::Table};
 use crate::error::{Error, Result};
-use crate::settings::Settings;
 use std::{ffi::CStr, sync::Arc};
 
 #[derive(Clone, Default)]
@@ -139,11 +138,11 @@ impl Legend {
         Ok(())
     }
 
-    /// The legend of options that carry on from a model with these classes and settings.
-    pub fn carried_on(&self, classes: &[i64], settings: Settings, calibrated: bool) -> Self {
+    /// The legend of options that carry on from a model with these classes.
+    pub fn carried_on(&self, classes: &[i64], outcome: Outcome) -> Self {
         let mut legend = self.clone();
         legend.retired = self.retired.max(classes.last().copied());
-        legend.lineage.outcome = Some(Outcome { settings, calibrated });
+        legend.lineage.outcome = Some(outcome);
         legend.metadata.written_by = None;
         legend
     }

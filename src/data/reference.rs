@@ -14,12 +14,7 @@ pub enum Reference {
     /// A model's map, which is used as long as its settings are the ones asked for.
     Fitted(FeatureMap),
     /// A gallery's map, ready for training on the gallery's samples.
-    Embedded {
-        map: FeatureMap,
-        whitening: Option<Arc<Cholesky>>,
-        /// See [`Reference::spans_batch`].
-        spans_batch: bool,
-    },
+    Embedded { map: FeatureMap, whitening: Option<Arc<Cholesky>> },
 }
 
 impl Reference {
@@ -37,12 +32,6 @@ impl Reference {
     /// The map, if it is one that these settings would use.
     pub fn fitted(&self, asked: &Mapping) -> Option<&FeatureMap> {
         self.map().filter(|map| map.mapping() == *asked)
-    }
-
-    /// Whether every sample that is trained on is known to be a landmark, or to be explained by the
-    /// landmarks, so that the kernel is exact.
-    pub fn spans_batch(&self) -> bool {
-        matches!(self, Self::Embedded { spans_batch: true, .. })
     }
 }
 

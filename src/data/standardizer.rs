@@ -9,6 +9,9 @@ use crate::linalg::Block;
 /// A feature that varies by less than this fraction of its size counts as constant, since so little
 /// may be rounding error.
 const CONSTANT: f64 = 1e-14;
+/// A fold or a subsample has another mean than the table whose gaps were filled. Its share of a rare
+/// value is seldom off by more than this factor, unless too few samples have that value to matter.
+const RESAMPLED: f64 = 3.0;
 /// The features read at a time.
 const TOGETHER: usize = 8;
 
@@ -51,18 +54,42 @@ impl Standardizer {
 
 /// One feature's centre and factor. The values are halved first, so that no difference overflows.
 fn measure(values: &[f64], weights: &[f64]) -> (f64, f64) {
-    let (center, half) = measure_without_strays(&mut weights.to_vec(), |weights, distances| {
-        // The mean is measured from one of the values, so that a constant feature gives exactly 0.
-        let base = 0.5 * values[weights.iter().position(|&w| w > 0.0).unwrap_or(0)];
-        let share = weights.iter().sum::<f64>().recip();
-        let mean = base
-            + values.iter().zip(weights).map(|(x, w)| w * share * (0.5 * x - base)).sum::<f64>();
+    let (center, half) = measure_without_strays(&mut weights.to_vec(), |kept, distances| {
+        let mean = half_mean(values, kept);
         distances
             .iter_mut()
             .zip(values)
             .for_each(|(distance, x)| *distance = (0.5 * x - mean).abs());
-        (2.0 * mean, root_mean_square(distances, weights))
+        let half = root_mean_square(distances, kept);
+        if kept != weights && is_constant_with_filled_gaps(values, kept, weights) {
+            distances.fill(0.0);
+        }
+        (2.0 * mean, half)
     });
     let varies = half > (CONSTANT * center.abs()).max(f64::MIN_POSITIVE);
     (center, if varies { 0.5 / half } else { 0.0 })
+}
+
+/// Half the weighted mean. It is measured from one of the values, so that a constant feature lies
+/// exactly on it.
+fn half_mean(values: &[f64], weights: &[f64]) -> f64 {
+    let base = 0.5 * values[weights.iter().position(|&w| w > 0.0).unwrap_or(0)];
+    let share = weights.iter().sum::<f64>().recip();
+    base + values.iter().zip(weights).map(|(x, w)| w * share * (0.5 * x - base)).sum::<f64>()
+}
+
+/// Whether the `kept` samples have only two values: a constant, and the mean of `all` the samples
+/// that do not have that second value. Filling gaps with the mean does this to a feature that is
+/// nearly constant. Such samples count as alike, or else each rare value would pass for a stray.
+fn is_constant_with_filled_gaps(values: &[f64], kept: &[f64], all: &[f64]) -> bool {
+    let mut rest = values.iter().zip(kept).filter(|(_, w)| **w > 0.0).map(|(&x, _)| x);
+    let Some(a) = rest.next() else { return false };
+    let Some(b) = rest.find(|&x| x != a) else { return false };
+    let fills = |filling: f64, constant: f64| {
+        let known = values.iter().zip(all).map(|(&x, &w)| if x == filling { 0.0 } else { w });
+        let mean = half_mean(values, &Vec::from_iter(known));
+        let ratio = (mean - 0.5 * constant) / (0.5 * filling - 0.5 * constant);
+        (RESAMPLED.recip()..=RESAMPLED).contains(&ratio)
+    };
+    rest.all(|x| x == a || x == b) && (fills(a, b) || fills(b, a))
 }

@@ -78,6 +78,7 @@ impl MapHeader {
                 && k.width > 0.0
                 && k.spread > 0.0
                 && (1..=MAX_DEGREE).contains(&k.degree)
+                && k.samples_per_landmark != Some(0)
                 && self.features > 0
         };
         ensure(self.kernel.is_none_or(valid), "the kernel is out of range").map(|()| self.kernel)

@@ -1,12 +1,4 @@
 //! The header's constants. Each is numbered once and for good.
-#![allow(dead_code)] // The version constants are for C alone.
-
-/// The major version of this header. It is also the version of the ABI.
-pub const DPL_VERSION_MAJOR: u32 = 1;
-/// The minor version of this header.
-pub const DPL_VERSION_MINOR: u32 = 0;
-/// The patch version of this header.
-pub const DPL_VERSION_PATCH: u32 = 0;
 
 /// Element type: `double`.
 pub const DPL_F64: i32 = 1;
@@ -60,6 +52,9 @@ pub const DPL_KEY_GAP: i32 = 35;
 pub const DPL_KEY_COMPACT: i32 = 36;
 /// Report: the bits in each number of the model's dictionaries: 64, 32, 16 or 8.
 pub const DPL_KEY_BITS: i32 = 37;
+/// Report: if the rows were found to be in time order, the length of an average run of rows that
+/// were held out together; else 0.
+pub const DPL_KEY_RUN_LENGTH: i32 = 38;
 /// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
 pub const DPL_KEY_CANDIDATES: i32 = 48;
 /// Search: the row that won, from 0. NaN without a search, as are the next two.
@@ -83,3 +78,8 @@ pub const DPL_KEY_ESTIMATE: i32 = 67;
 /// Score: the standard deviation of the accuracy over the folds. NaN for an estimate, or if only
 /// one fold was used.
 pub const DPL_KEY_ACCURACY_SPREAD: i32 = 68;
+/// Score: the mean over the classes of the fraction of their held-out samples that were right.
+pub const DPL_KEY_MEAN_RECALL: i32 = 69;
+/// Score: the accuracy on the first fold. Add f to this key for fold f, counting from 0. NaN for an
+/// estimate, for a fold that was not scored, and once a model with a size budget has been saved.
+pub const DPL_KEY_FOLD_ACCURACY: i32 = 1024;

@@ -123,7 +123,8 @@ pub unsafe extern "C" fn dpl_stats_nearest(
     })
 }
 
-/// A warning if the last drop or removal left landmarks behind or made a class inexact, or else "".
+/// A warning if the last drop, removal or merge left landmarks behind or made a class inexact, or
+/// else "".
 /// The text is static.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_warning(

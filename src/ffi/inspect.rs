@@ -5,7 +5,7 @@ use super::handles::dpl_model;
 use super::status::{dpl_status, guard};
 use super::{constants::*, settings::*};
 use crate::error::{Error, Result};
-use crate::model::{Candidate, Model, Stop};
+use crate::model::{Candidate, Model, Search, Stop, Warning};
 use libc::c_char;
 
 const STOPS: [(i32, Stop); 4] = [
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn dpl_model_labels(
     unsafe { read(model, |model| args::fill("out", out, len, model.labels().iter().copied())) }
 }
 
-/// The model's warning, or "" if it has none. A warning says why the model, its score or its
+/// The model's warnings, a line each, or "" if it has none. A warning says why the model, its score or its
 /// calibration should not be trusted, and names a cure. Show it after training, tuning or
 /// calibrating. The text is never freed.
 #[unsafe(no_mangle)]
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn dpl_model_warning(
 ) -> dpl_status {
     unsafe {
         read(model, |model| {
-            let text = model.report().warning.map_or(c"", |warning| warning.text());
+            let text = Warning::lines(model.report().warnings());
             args::exclusive("warning", warning).map(|out| *out = text.as_ptr())
         })
     }
@@ -128,7 +128,9 @@ fn value_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_CALIBRATION_SAMPLES => Some(model.calibration_samples() as f64),
         DPL_KEY_COMPACT => Some(model.is_compact().into()),
         DPL_KEY_BITS => Some(model.bits().into()),
-        DPL_KEY_ACCURACY..=DPL_KEY_ACCURACY_SPREAD => chosen.and_then(column(key)?),
+        DPL_KEY_RUN_LENGTH => Some(report.run_length.unwrap_or(0) as f64),
+        DPL_KEY_ACCURACY..=DPL_KEY_MEAN_RECALL => chosen.and_then(column(key)?),
+        DPL_KEY_FOLD_ACCURACY.. => search.and_then(|all| fold_accuracy(all, all.chosen, key)),
         _ => setting_of(model, key)?,
     })
 }
@@ -152,8 +154,8 @@ pub unsafe extern "C" fn dpl_model_history(
 }
 
 /// One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
-/// key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, DPL_KEY_RANK, or that of a
-/// score.
+/// key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, DPL_KEY_RANK,
+/// DPL_KEY_RARE_OFFSET, or that of a score.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_model_scores(
     model: *const dpl_model,
@@ -163,11 +165,20 @@ pub unsafe extern "C" fn dpl_model_scores(
 ) -> dpl_status {
     unsafe {
         read(model, |model| {
-            let cell = column(key)?;
+            let column = (key < DPL_KEY_FOLD_ACCURACY).then(|| column(key)).transpose()?;
             let rows = model.search().map_or(&[][..], |search| &search.candidates);
-            args::fill("out", out, len, rows.iter().map(|row| cell(row).unwrap_or(f64::NAN)))
+            let cell = |(at, row)| match column {
+                Some(cell) => cell(row),
+                None => fold_accuracy(model.search()?, at, key),
+            };
+            let cells = rows.iter().enumerate().map(cell);
+            args::fill("out", out, len, cells.map(|cell| cell.unwrap_or(f64::NAN)))
         })
     }
+}
+
+fn fold_accuracy(search: &Search, row: usize, key: i32) -> Option<f64> {
+    *search.fold_accuracies.get(row)?.get((key - DPL_KEY_FOLD_ACCURACY) as usize)?
 }
 
 fn column(key: i32) -> Result<fn(&Candidate) -> Option<f64>> {
@@ -183,6 +194,8 @@ fn column(key: i32) -> Result<fn(&Candidate) -> Option<f64>> {
         DPL_KEY_LANDMARKS => |row| Some(row.landmarks as f64),
         DPL_KEY_RANK => |row| Some(row.rank as f64),
         DPL_KEY_ACCURACY_SPREAD => |row| row.accuracy_spread,
+        DPL_KEY_RARE_OFFSET => |row| Some(row.rare_offset),
+        DPL_KEY_MEAN_RECALL => |row| row.mean_recall,
         DPL_KEY_BRIER => |row| row.brier,
         DPL_KEY_ESTIMATE => |row| Some(row.estimate.into()),
         DPL_KEY_ACCURACY => |row| row.accuracy,

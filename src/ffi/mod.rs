@@ -1,6 +1,7 @@
 //! The C API: pointer checks around the safe Rust API, and no maths.
 //!
-//! `conventions.txt` opens the header and is the safety contract of every function here.
+//! `outline.txt` gives the header its order. The conventions that it opens with are the safety
+//! contract of every function here.
 #![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc)]
 
 mod args;

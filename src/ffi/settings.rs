@@ -46,6 +46,11 @@ pub const DPL_KEY_RANK: i32 = 18;
 pub const DPL_KEY_BOOST_RARE: i32 = 19;
 /// Setting: the most bytes that the model's file may take, or 0 for no limit.
 pub const DPL_KEY_MAX_BYTES: i32 = 20;
+/// Setting: the offset for classes of unequal size, or 0 for none.
+pub const DPL_KEY_RARE_OFFSET: i32 = 21;
+/// Setting: the fewest samples that each landmark is the mean of. NaN for a linear model, and if
+/// the landmarks were given.
+pub const DPL_KEY_SAMPLES_PER_LANDMARK: i32 = 22;
 
 pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
     let settings = model.settings();
@@ -65,6 +70,8 @@ pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_RANK => Some(settings.rank as f64),
         DPL_KEY_BOOST_RARE => Some(encode(settings.boost_rare, &FLAGS)),
         DPL_KEY_MAX_BYTES => Some(settings.max_bytes as f64),
+        DPL_KEY_RARE_OFFSET => Some(settings.rare_offset.unwrap_or(0.0)),
+        DPL_KEY_SAMPLES_PER_LANDMARK => model.samples_per_landmark().map(|count| count as f64),
         DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
         DPL_KEY_SEED => Some(settings.seed.into()),
         DPL_KEY_MAX_ITERATIONS => Some(settings.max_iterations as f64),
@@ -83,14 +90,15 @@ pub unsafe extern "C" fn dpl_options_set_atoms(
     unsafe { set(options, |o| o.set_atoms(atoms)) }
 }
 
-/// Tau, the weight that ties codes to the analysis dictionary, above 0. Default 0.05.
+/// Tau, the weight that ties codes to the analysis dictionary, above 0. Default 0.05. Setting
+/// tau, lambda or gamma asks for the paper's model: training then chooses nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_tau(options: *mut dpl_options, tau: f64) -> dpl_status {
     unsafe { set(options, |o| o.set_tau(tau)) }
 }
 
 /// Lambda, the weight that keeps a class's dictionary from responding to other classes, 0 or more.
-/// Default 3e-3.
+/// By default it is chosen; the paper's model has 3e-3.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_lambda(
     options: *mut dpl_options,
@@ -99,7 +107,8 @@ pub unsafe extern "C" fn dpl_options_set_lambda(
     unsafe { set(options, |o| o.set_lambda(lambda)) }
 }
 
-/// Gamma, the ridge penalty on the analysis dictionary, above 0. Default 1e-4.
+/// Gamma, the ridge penalty on the analysis dictionary, above 0. By default it is chosen; the
+/// paper's model has 1e-4.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_gamma(
     options: *mut dpl_options,
@@ -160,7 +169,8 @@ pub unsafe extern "C" fn dpl_options_set_normalize(
     unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
 }
 
-/// 1 centres each feature and divides it by its spread, before all else; 0 (the default) does not.
+/// 1 centres each feature and divides it by its spread, before all else; 0 does not. By default it
+/// is chosen, or is 0 in the paper's model.
 /// It changes two defaults: RBF then does not normalize, and other kernels get DPL_BIAS_AUTO.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_standardize(
@@ -170,14 +180,15 @@ pub unsafe extern "C" fn dpl_options_set_standardize(
     unsafe { set(options, |o| Ok(o.set_standardize(decode("standardize", on, &FLAGS)?))) }
 }
 
-/// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 (the default) for
-/// none. Without it linear DPL cannot tell y from -y, and does badly on centred data.
+/// Append a constant feature before scaling: its value, DPL_BIAS_AUTO, or 0 for none. Without it
+/// linear DPL cannot tell y from -y. By default it is chosen, or is 0 in the paper's model.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_bias(options: *mut dpl_options, bias: f64) -> dpl_status {
     unsafe { set(options, |o| o.set_bias(decode_bias(bias))) }
 }
 
-/// 1 gives every class the same total weight; 0 (the default) does not.
+/// 1 gives every class the same total weight, in training and in whatever is chosen from held-out
+/// samples; 0 (the default) does not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_balanced(
     options: *mut dpl_options,
@@ -187,13 +198,25 @@ pub unsafe extern "C" fn dpl_options_set_balanced(
 }
 
 /// 1 favours the classes that have few samples, such as newcomers to a gallery, so that they are
-/// not overlooked. It also gives every class the same total weight. 0 (the default) does not.
+/// not overlooked. It is `balanced`, but also fits the offset for classes of unequal size when tau,
+/// lambda or gamma is set. 0 (the default) does not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_boost_rare(
     options: *mut dpl_options,
     on: i32,
 ) -> dpl_status {
     unsafe { set(options, |o| Ok(o.set_boost_rare(decode("boost_rare", on, &FLAGS)?))) }
+}
+
+/// The offset for classes of unequal size, from -1 to 1. A class's residual grows by this fraction
+/// of the sample's squared length for each factor of e in the class's size. By default it is fitted
+/// on held-out samples, or is 0 in the paper's model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_rare_offset(
+    options: *mut dpl_options,
+    offset: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_rare_offset(offset)) }
 }
 
 /// Keep only this many principal codes in each class: the combinations of its atoms that carry the
@@ -244,12 +267,22 @@ pub unsafe extern "C" fn dpl_options_set_degree(
     unsafe { set(options, |o| o.set_degree(degree)) }
 }
 
-/// The most landmarks that a kernel draws from the samples. With no more samples than this, every
-/// one is a landmark and the kernel is exact. Default 3500.
+/// The most landmarks that a kernel makes from the samples. Default 3500.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_landmarks(
     options: *mut dpl_options,
     count: usize,
 ) -> dpl_status {
     unsafe { set(options, |o| o.set_landmarks(count)) }
+}
+
+/// The fewest neighbouring samples that each landmark is the mean of. The default of 3 keeps the
+/// training samples out of the model. With 1 the landmarks are samples, and if all of them are, the
+/// kernel is exact.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_samples_per_landmark(
+    options: *mut dpl_options,
+    samples: usize,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_samples_per_landmark(samples)) }
 }

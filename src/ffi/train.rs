@@ -2,11 +2,13 @@
 
 use super::status::{dpl_status, guard};
 use super::{args, handles::*};
-use crate::holdout::{calibrate, held_out_residuals_into, train_weighted};
-use crate::{model::Model, tune::tune};
+use crate::tune::{held_out_residuals_into, train_weighted, tune};
+use crate::{holdout::calibrate, model::Model};
 use std::ptr;
 
-/// Trains on `x`, with one label for each sample. Free the model with `dpl_free`.
+/// Trains on `x`, with one label for each sample. Free the model with `dpl_free`. It chooses the
+/// scaling, lambda, gamma and the offset for classes of unequal size, from held-out samples. If the
+/// options set tau, lambda, gamma or the paper's solver, it chooses nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_train(
     x: *const dpl_matrix,
@@ -41,8 +43,8 @@ pub unsafe extern "C" fn dpl_train_weighted(
 }
 
 /// Chooses settings by cross-validation, trains on everything with the best, and calibrates the
-/// model. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms, the rank and
-/// the landmarks are searched, except those that were set, which stay fixed; `dpl_options_set_grid`
+/// model. Lambda, gamma, standardizing, the bias, the kernel, its width, the atoms, the rank, the
+/// landmarks and the offset are searched, except those that were set, which stay fixed; `dpl_options_set_grid`
 /// overrides both. Samples with the same value in `folds` are held out together; NULL and 0 draws
 /// stratified folds. `weights` may be NULL and 0 too.
 #[unsafe(no_mangle)]

@@ -1,4 +1,5 @@
 //! Training and tuning models from a gallery.
 
+mod offset;
 mod train;
 mod tune;

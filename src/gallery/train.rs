@@ -1,16 +1,18 @@
 //! Training from a gallery. While it keeps all its samples, that is ordinary training on them.
 
+use super::offset::fitted_offset;
 use crate::data::{Embedding, Legend, Reference, too_few_classes};
 use crate::error::{Error, Result};
-use crate::job::{Call, Job};
-use crate::model::{Model, Warning};
+use crate::job::{Call, Stage};
+use crate::model::{Extras, Model, Warning, class_offsets};
 use crate::settings::{Asked, Bias, Mapping};
-use crate::train::{Extras, admit_classes, on_summary};
-use crate::{holdout::train_weighted, options::Options, statistics::Statistics};
+use crate::train::{admit_classes, on_summary};
+use crate::{options::Options, statistics::Statistics, tune::train_weighted};
 use std::{borrow::Borrow, sync::Arc};
 
 impl Statistics {
-    /// Trains the model that [`crate::train_weighted`] would give on all the samples added.
+    /// Trains the model that [`crate::train_weighted`] would give on all the samples added. If a
+    /// class is held only as a scatter, τ, λ and γ are not chosen, but default to the paper's.
     /// Settings that `options` leave unset are those that the gallery remembers, `calibrate`
     /// included. Asking to calibrate is an error if a class is held only as a scatter.
     pub fn train(&self, options: &Options) -> Result<Model> {
@@ -32,25 +34,37 @@ impl Statistics {
         }
         let (counts, mut asked) = (gallery.counts(), gallery.asked(options));
         admit_classes(&counts, gallery.embedding.map.dimension().max(1), &asked, &call)?;
-        let (embedding, spans_batch) = gallery.training_embedding(call.job())?;
-        let legend = gallery.model_legend(&embedding, options);
+        let embedding = gallery.training_embedding(call.job())?;
+        let fits_offset = asked.rare_offset.is_none()
+            && (gallery.legend.lineage.free_offset || asked.boost_rare == Some(true));
+        let mut legend = gallery.model_legend(&embedding, options);
+        legend.lineage.free_offset = fits_offset;
         let remembered = gallery.recipe.calibrate && options.plan.calibrate.is_none();
         let uncalibrated = |mut model: Model| {
-            model.report.warning =
-                Some(Warning::Uncalibrated).filter(|_| remembered).or(model.report.warning);
+            model.report.warn(remembered.then_some(Warning::Uncalibrated));
             model
         };
 
         if mapped.is_some() {
-            let summary = move |job: Job| held.borrow().summary(job);
-            let extras = Extras { legend: &legend, bytes: 0 };
+            let summary = call.stage(Stage::Reading, move |job| held.borrow().summary(job))?;
+            if fits_offset && !class_offsets(1.0, &summary.weights).is_empty() {
+                asked.rare_offset =
+                    call.stage(Stage::Searching, |job| fitted_offset(&summary, &asked, job))?;
+            }
+            let extras = Extras { legend: &legend, searched: false };
             return on_summary(embedding, summary, &asked, extras, &call).map(uncalibrated);
         }
         let (pool, Embedding { map, whitening }) = (gallery.pool(call.job())?, embedding);
+        let free_scaling = gallery.chooses_scaling();
         drop((held, call));
-        asked.map = map.mapping();
-        let reference = Some(Arc::new(Reference::Embedded { map, whitening, spans_batch }));
+        let (fixed, given) = (map.mapping(), asked.map);
+        asked.map = match free_scaling {
+            true => Mapping { standardize: given.standardize, bias: given.bias, ..fixed },
+            false => fixed,
+        };
+        let reference = (!free_scaling).then(|| Arc::new(Reference::Embedded { map, whitening }));
         let mut options = Options { model: asked, reference, legend, ..options.clone() };
+        options.plan.fits_offset = fits_offset;
         options.plan.calibrate = options.plan.calibrate.or(Some(remembered));
         let train = |options: &Options| {
             train_weighted(&pool.samples()?, &pool.labels, pool.weights(), options)
@@ -100,7 +114,12 @@ impl Statistics {
         }
     }
 
-    /// A gallery's scaling and kernel are fixed when it is made, so options must not contradict them.
+    /// Whether each training may standardise and add a bias. A scatter cannot be scaled again.
+    fn chooses_scaling(&self) -> bool {
+        self.recipe.free_scaling && self.first_mapped().is_none()
+    }
+
+    /// Options must not contradict what was fixed when the gallery was made.
     fn check_agreement(&self, asked: &Mapping) -> Result<()> {
         fn same<T: PartialEq + std::fmt::Debug>(
             name: &'static str,
@@ -116,11 +135,16 @@ impl Statistics {
         }
         let held = self.embedding.map.mapping();
         let automatic = asked.bias == Some(Bias::Auto) && held.bias != Some(Bias::None);
-        same("standardize", asked.standardize, held.standardize)?;
+        if !self.chooses_scaling() {
+            same("standardize", asked.standardize, held.standardize)?;
+            same("bias", asked.bias, held.bias.filter(|_| !automatic))?;
+        }
         same("normalize", asked.normalize, held.normalize)?;
-        same("bias", asked.bias, held.bias.filter(|_| !automatic))?;
         same("kernel", asked.kernel, held.kernel)?;
         same("width", asked.width, held.width)?;
-        same("degree", asked.degree, held.degree)
+        same("degree", asked.degree, held.degree)?;
+        // In a gallery of format 3 that grows, the samples themselves become landmarks.
+        let each = held.samples_per_landmark.or(self.grows().then_some(1));
+        same("samples_per_landmark", asked.samples_per_landmark, each)
     }
 }

@@ -22,6 +22,8 @@ impl Statistics {
         // No search chooses `normalize`, so keep it if the gallery's is not the default.
         let default = Mapping { normalize: None, ..held }.normalize();
         model.map.normalize = model.map.normalize.or(held.normalize.filter(|&on| on != default));
+        model.map.samples_per_landmark =
+            model.map.samples_per_landmark.or(held.samples_per_landmark);
         let options = Options { model, legend, ..options.clone() };
         tune(&pool.samples()?, &pool.labels, pool.weights(), None, &options)
     }

@@ -9,83 +9,75 @@ use std::ops::Range;
 /// work.
 const SMALL: usize = 8;
 
-/// The samples that are left out together, and their columns of W.
+/// The samples that are left out together.
 pub struct Blocks<'a> {
-    /// The members of each block, as columns of `inverse`.
-    pub all: &'a [Vec<usize>],
-    /// Each column's position among the rows.
+    /// The members of each block, as positions among the held-out ones.
+    all: &'a [Vec<usize>],
+    /// Each held-out member's position among all the members.
     at: &'a [usize],
-    inverse: View<'a>,
     pub delta: f64,
-    /// W_bb⁻¹ W[b, :] for each block b that is larger than some class. All such classes share it.
-    solved: Vec<Option<Matrix>>,
+    /// W_bb for each block b. If the block is larger than some class, also its inverse, which all
+    /// such classes share.
+    squares: Vec<(Matrix, Option<Block>)>,
 }
 
 impl<'a> Blocks<'a> {
+    /// `square` gives W_bb, and `smallest` is the size of the smallest class.
     pub fn new(
-        all: &'a [Vec<usize>],
-        (at, inverse, delta): (&'a [usize], View<'a>, f64),
-        classes: &[Range<usize>],
+        (at, all): (&'a [usize], &'a [Vec<usize>]),
+        (delta, smallest): (f64, usize),
+        square: impl Fn(&[usize], Job) -> Result<Matrix> + Sync,
         job: Job,
     ) -> Result<Self> {
-        let blocks = Self { all, at, inverse, delta, solved: Vec::new() };
-        let smallest = classes.iter().map(Range::len).filter(|&len| len > 0).min().unwrap_or(0);
-        let solve = |block: &Vec<usize>, job: Job| {
-            if block.len() <= SMALL.max(smallest) {
-                return Ok(None);
-            }
-            let mut rows = from_fn(block.len(), inverse.nrows(), |i, j| inverse[(j, block[i])])?;
-            let Some(factor) = Cholesky::of(blocks.square(block)?.v(), 0.0, job)? else {
-                return Ok(None);
-            };
-            factor.solve(rows.v_mut(), job).map(|()| Some(rows))
-        };
-        let flops = all.iter().map(|block| (block.len().pow(2) * inverse.nrows()) as f64);
-        let solved = job.map(2.0 * flops.sum::<f64>(), all, solve)?;
-        Ok(Self { solved, ..blocks })
-    }
-
-    /// W_bb
-    fn square(&self, block: &[usize]) -> Result<Matrix> {
-        from_fn(block.len(), block.len(), |i, j| self.inverse[(self.at[block[i]], block[j])])
+        let flops = all.iter().map(|block| (block.len() as f64).powi(3)).sum();
+        let squares = job.map(flops, all, |block, job| {
+            let square = square(block, job)?;
+            let shared = block.len() > SMALL.max(smallest);
+            let factor = if shared { Cholesky::of(square.v(), 0.0, job)? } else { None };
+            Ok((square, factor.map(|factor| factor.inverse(job)).transpose()?))
+        })?;
+        Ok(Self { all, at, delta, squares })
     }
 
     /// Turns one class's S into its coefficients c, with each column's block left out. `own` is the
-    /// class's rows, and its W_kk. Returns the columns whose block holds the whole class, which
-    /// have no coefficients, or `None` if a pivot cannot be factored.
+    /// class's range of members, `w` its rows of W, and `own_w` its W_kk. Returns false if a pivot
+    /// cannot be factored.
     pub fn leave_out(
         &self,
-        (own, own_w): (&Range<usize>, &Block),
+        (own, w, own_w): (&Range<usize>, View, &Block),
         s: &mut Block,
         job: Job,
-    ) -> Result<Option<Vec<usize>>> {
-        let (w, mut emptied) = (self.inverse.get(own.clone(), ..), Vec::new());
-        for (block, solved) in self.all.iter().zip(&self.solved) {
+    ) -> Result<bool> {
+        for (block, (square, inverse)) in self.all.iter().zip(&self.squares) {
             let inside = block.iter().map(|&j| self.at[j]).filter(|row| own.contains(row));
-            if inside.clone().count() == own.len() {
-                emptied.extend(block);
-                continue;
-            }
-            let factored = match block.len() <= SMALL {
-                true => self.eliminate(block, w, s),
-                false => self.solve(block, (own, own_w), solved.as_ref(), s, job)?,
+            let factored = match block.len() {
+                // Nothing is left of the class, so it has no coefficients to find.
+                _ if inside.clone().count() == own.len() => true,
+                1 => self.eliminate::<1>(block, square, w, s),
+                ..=SMALL => self.eliminate::<SMALL>(block, square, w, s),
+                _ => self.solve(block, (square, inverse.as_ref()), (w, own_w), s, job)?,
             };
             if !factored {
-                return Ok(None);
+                return Ok(false);
             }
             for row in inside {
                 block.iter().for_each(|&j| s[j * own.len() + row - own.start] = 0.0);
             }
         }
-        Ok(Some(emptied))
+        Ok(true)
     }
 
-    /// (31) for a small block, by Gauss-Jordan elimination on the columns of S.
-    fn eliminate(&self, block: &[usize], w: View, s: &mut Block) -> bool {
-        let (rows, size, mut pivot) = (s.rows, block.len(), [[0.0; SMALL]; SMALL]);
+    /// (31) for a block of at most N samples, by Gauss-Jordan elimination on the columns of S.
+    fn eliminate<const N: usize>(
+        &self,
+        block: &[usize],
+        square: &Matrix,
+        w: View,
+        s: &mut Block,
+    ) -> bool {
+        let (rows, size, mut pivot) = (s.rows, block.len(), [[0.0; N]; N]);
         for (a, b) in (0..size).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            let coupling = dot(column(w, block[a]), s.col(block[b]));
-            pivot[a][b] = self.inverse[(self.at[block[a]], block[b])] - self.delta * coupling;
+            pivot[a][b] = square[(a, b)] - self.delta * dot(column(w, block[a]), s.col(block[b]));
             pivot[b][a] = pivot[a][b];
         }
         for a in 0..size {
@@ -108,26 +100,26 @@ impl<'a> Blocks<'a> {
     fn solve(
         &self,
         block: &[usize],
-        (own, own_w): (&Range<usize>, &Block),
-        solved: Option<&Matrix>,
+        (square, inverse): (&Matrix, Option<&Block>),
+        (w, own_w): (View, &Block),
         s: &mut Block,
         job: Job,
     ) -> Result<bool> {
-        let across = |all: View| from_fn(block.len(), own.len(), |j, i| all[(i, block[j])]);
-        let w = across(self.inverse.get(own.clone(), ..))?;
-        let solved = solved.filter(|_| own.len() < block.len());
+        let rows = s.rows;
+        let across = |all: View| from_fn(block.len(), rows, |j, i| all[(i, block[j])]);
+        let (w, inverse) = (across(w)?, inverse.filter(|_| rows < block.len()));
         let mut c =
-            solved.map_or_else(|| across(s.v()), |all| owned(all.v().get(.., own.clone())))?;
-        let (pivot, shift, side) = if solved.is_some() {
+            inverse.map_or_else(|| across(s.v()), |inverse| job.product(inverse.v(), w.v()))?;
+        let (pivot, shift, side) = if inverse.is_some() {
             let rest = owned(own_w.v())? - job.product(c.t(), w.v())?;
             (rest * self.delta, 1.0, c.v_mut().transpose_mut())
         } else {
-            (self.square(block)? - job.product(w.v(), c.t())? * self.delta, 0.0, c.v_mut())
+            (square - job.product(w.v(), c.t())? * self.delta, 0.0, c.v_mut())
         };
         let Some(factor) = Cholesky::of(pivot.v(), shift, job)? else { return Ok(false) };
         factor.solve(side, job)?;
         for (j, &member) in block.iter().enumerate() {
-            let out = &mut s[member * own.len()..][..own.len()];
+            let out = &mut s[member * rows..][..rows];
             out.iter_mut().enumerate().for_each(|(i, out)| *out = -c[(j, i)]);
         }
         Ok(true)

@@ -50,10 +50,11 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
         Found::new((model, &[]), &batch, (&members, &all), job.part(0.1, 1.0))?.record(&mut held);
         Ok((held[0].evidence().calibration(), seen == Some(true)))
     })?;
-    let earlier = model.report.warning.filter(|warning| !warning.is_about_calibration());
-    let mut calibrated = model.clone();
-    calibrated.report.warning =
-        seen.then_some(Warning::SeenSamples).or(too_few(&calibration)).or(earlier);
+    let (mut calibrated, seen) = (model.clone(), seen.then_some(Warning::SeenSamples));
+    calibrated
+        .report
+        .revise(Warning::is_about_calibration, seen.into_iter().chain(too_few(&calibration)));
+    calibrated.report.run_length = None;
     calibrated.set_calibration(calibration).map(|()| calibrated)
 }
 

@@ -1,179 +1,149 @@
-//! Held-out residuals without training: the closed form (30), and the rule for when to trust it.
+//! Held-out residuals without training: the closed form of a model that has an atom for every
+//! dimension, and every sample as a landmark.
 
-use super::ridge::{Points, Ridge};
-use super::{blocks::Blocks, cross::CrossValidator, members::Members};
-use super::{principal::Principal, scores::HeldOut};
-use crate::data::Reference;
-use crate::linalg::{Block, Cholesky, Dense, View, column, dot, scale};
-use crate::settings::{Asked, Kernel, Settings, Solver};
-use crate::train::{boosts, rarest};
-use crate::{error::Result, job::Job, model::Model};
-use std::ops::Range;
+use super::ridge::{Ridge, Square};
+use super::{members::Members, scatters::Scatters, scores::HeldOut};
+use crate::data::{KernelFunction, Samples, Scaling};
+use crate::linalg::{Block, Dense, gram, scale};
+use crate::settings::{Asked, Kernel, Mapping};
+use crate::{error::Result, job::Job};
+use std::sync::Arc;
 
-/// The most samples in a class or a group. The closed form's work grows with their cube.
-pub const MOST_TOGETHER: usize = 500;
-/// The most samples that the closed form holds out at once. Scoring a rank needs all of them at
-/// once.
-const MOST_AT_ONCE: usize = 3500;
-
-/// The one rule for when the closed form may stand in for real folds. It must be close to the model
-/// that `asked` trains, and quicker, and the caller must not have asked for folds.
-pub fn speaks_for(asked: &Asked, validator: &CrossValidator) -> bool {
-    let CrossValidator { batch, folds, reference, .. } = validator;
-    let (n, largest) = (folds.all.all.len(), folds.all.largest_class());
-    // The closed form has the exact kernel, and as many atoms as a class has dimensions.
-    let (exact, span) = match asked.map.kernel() {
-        Kernel::Linear => (true, largest.min(asked.map.scaled_len(batch.x.n_features()))),
-        _ => {
-            let all_drawn = batch.present().count() <= asked.map.landmarks();
-            (reference.map_or(all_drawn, Reference::spans_batch), largest)
-        }
-    };
-    let settings = asked.settings(span);
-    let converges = settings.solver == Solver::Optimal && settings.max_iterations >= 10;
-    // A large τ pulls the reconstructions away from the samples, and a budget rounds them.
-    let close = converges
-        && settings.atoms >= span
-        && settings.tau <= 0.1
-        && settings.lambda > 1e-6 * settings.tau
-        && settings.max_bytes == 0;
-    // Real folds are quicker for large data whose classes have more samples than features.
-    let quick = largest <= MOST_TOGETHER
-        && folds.all.groups().iter().all(|group| group.len() <= MOST_TOGETHER)
-        && (n <= MOST_AT_ONCE || largest <= span)
-        && (settings.rank == 0 || n <= MOST_AT_ONCE.min(folds.most.unwrap_or(n)));
-    exact && close && quick && !folds.required
+/// Some members under one scaling, ready for any width, λ and γ.
+pub struct ClosedForm<'a> {
+    members: &'a Members,
+    weights: Vec<f64>,
+    /// The most dimensions that a class can span.
+    span: usize,
+    side: Side,
+    /// The inverse for the last width and ρ. Settings that differ only in λ/τ share it.
+    ridge: Option<Ridge>,
 }
 
-/// λ/τ. The closed form takes λ = 0 as a limit.
-fn ratio(settings: &Settings) -> f64 {
-    (settings.lambda / settings.tau).max(1e-6)
+enum Side {
+    Features(Scatters),
+    /// Γ of the linear kernel.
+    Linear(Arc<Square>),
+    /// The points' inner products, the kernel, and Γ for its last width.
+    Kernel(Block, KernelFunction, Option<Arc<Square>>),
 }
 
-/// ρ of (30).
-pub fn rho(settings: &Settings) -> f64 {
-    settings.gamma / settings.tau / ratio(settings)
-}
-
-impl<'a> Ridge<'a> {
-    /// The closed form of a model that was trained as `asked`, if it speaks for that model and can
-    /// be factored.
-    pub fn of_model(
-        model: &Model,
-        asked: &Asked,
-        validator: &CrossValidator<'a>,
-        job: Job,
-    ) -> Result<Option<Self>> {
-        if !speaks_for(asked, validator) {
-            return Ok(None);
-        }
-        let members = &validator.folds.all;
-        let points = Points::mapped(validator.batch, members, &model.map, job)?;
-        Self::new(&points, members, (None, rho(&model.settings)), job)
+impl<'a> ClosedForm<'a> {
+    /// The flops that it takes to hold out one member of a linear model in the space of the
+    /// features, if that is cheaper than in the space of the samples.
+    pub fn cost_in_features(members: &Members, p: usize) -> Option<f64> {
+        let sizes = members.classes.iter().map(|own| own.len() as f64).filter(|&n| n > 0.0);
+        let (p, classes) = (p as f64, sizes.clone().count() as f64);
+        let in_samples: f64 = sizes.map(|n| n * n).sum();
+        (classes * p * p <= in_samples).then_some(4.0 * classes * p * p)
     }
 
-    /// The residuals of the members `held`, for each number of principal codes in `ranks`, where 0
-    /// stands for all. Any other rank needs every member to be held. The members of each block,
-    /// given as positions in `held`, are left out together. `None` if a system cannot be factored.
-    pub fn held_out<'h>(
-        &self,
-        settings: &Settings,
-        (held, blocks): (&'h Members, &[Vec<usize>]),
-        ranks: &[usize],
+    pub fn new(
+        x: &Samples,
+        members: &'a Members,
+        (scaling, map): (&Scaling, &Mapping),
         job: Job,
-    ) -> Result<Option<Vec<HeldOut<'h>>>> {
-        // `held` is in the order of all the members, so one pass finds it among them.
-        let mut all = self.members.all.iter().zip(0..);
-        let found = held.all.iter().filter_map(|own| all.find(|(m, _)| m.index == own.index));
-        let (at, [mut k, mut w]) = (Vec::from_iter(found.map(|found| found.1)), [None, None]);
-        let kernel = self.kernel.columns(&at, &mut k, job.part(0.0, 0.3))?;
-        let inverse = self.inverse.columns(&at, &mut w, job.part(0.3, 0.6))?;
-
-        let (classes, n, job) = (&self.members.classes, at.len(), job.part(0.6, 1.0));
-        // The limit on the atoms' lengths shrinks reconstructions by about τ, or less with spare
-        // atoms.
-        let shrinkage = settings.tau * (self.span as f64 / settings.atoms as f64).min(1.0);
-        let delta = rho(settings) * (ratio(settings) * (1.0 + shrinkage) - 1.0);
-        let blocks = Blocks::new(blocks, (&at, inverse, delta), classes, job)?;
-        let flops =
-            classes.iter().map(|own| 4.0 * (own.len() + 100) as f64 * (own.len() * n) as f64);
-        let explained = job.map(flops.sum(), classes, |own, job| {
-            self.explained(own, [kernel, inverse], &blocks, ranks, job)
-        })?;
-        let Some(explained) = Option::<Vec<_>>::from_iter(explained) else { return Ok(None) };
-
-        let sizes = Vec::from_iter(self.members.totals.iter().map(|totals| totals[0]));
-        let rarest = rarest(&sizes);
-        let residuals = |rank: usize| {
-            let others = (0..n).filter(|&j| !classes[rarest].contains(&at[j]));
-            let sums = |(part, whole): (f64, f64), j: usize| {
-                (part + explained[rarest][rank * n + j], whole + kernel[(at[j], j)])
-            };
-            let (part, whole) = others.fold((0.0, f64::MIN_POSITIVE), sums);
-            let boosts = if settings.boost_rare {
-                boosts(&sizes, part / whole)
+    ) -> Result<Self> {
+        let chosen = Vec::from_iter(members.all.iter().map(|member| member.index));
+        let (mut points, weights) = (scaling.points(x, &chosen, job)?, members.weights());
+        let (p, mut span) = (points.rows, members.largest_class());
+        let side = if map.kernel() == Kernel::Linear {
+            span = span.min(p);
+            points.chunks_mut(p).zip(&weights).for_each(|(point, w)| scale(point, w.sqrt()));
+            if Self::cost_in_features(members, p).is_some() {
+                Side::Features(Scatters::new(points, &members.classes, job)?)
+            } else if 3 * p < points.columns {
+                Side::Linear(Arc::new(Square::Factored { f: points, times: 1.0, shift: 0.0 }))
             } else {
-                vec![1.0; sizes.len()]
-            };
-            let mut out = HeldOut::new(held, job)?;
-            for (j, residuals) in out.residuals.chunks_mut(classes.len()).enumerate() {
-                let (yy, weight) = (kernel[(at[j], j)], self.weights[at[j]]);
-                out.squared_lengths[j] = yy / weight;
-                for ((residual, class), boost) in residuals.iter_mut().zip(&explained).zip(&boosts)
-                {
-                    *residual = (yy - boost * class[rank * n + j]).max(0.0) / weight;
-                }
-            }
-            Ok(out)
-        };
-        (0..ranks.len()).map(residuals).collect::<Result<_>>().map(Some)
-    }
-
-    /// How much of each held-out member one class explains, κ(y, y) − r_k, with a column for each
-    /// rank (31). It is −∞ where the member's block holds the whole class.
-    fn explained(
-        &self,
-        own: &Range<usize>,
-        [kernel, inverse]: [View; 2],
-        blocks: &Blocks,
-        ranks: &[usize],
-        job: Job,
-    ) -> Result<Option<Block>> {
-        let mut explained = Block::zeros(kernel.ncols(), ranks.len(), job)?;
-        if own.is_empty() {
-            explained.fill(f64::NEG_INFINITY);
-            return Ok(Some(explained));
-        }
-        let own_kernel = self.kernel.diagonal(own.clone(), job)?;
-        let own_w = self.inverse.diagonal(own.clone(), job)?;
-        let mut shifted = Block::copy(own_w.v(), job)?;
-        scale(&mut shifted, blocks.delta);
-        let Some(factor) = Cholesky::new(shifted, 1.0, job)? else { return Ok(None) };
-        // This starts as S of (31). Leaving out the blocks turns it into the coefficients c.
-        let mut c = Block::copy(inverse.get(own.clone(), ..), job)?;
-        factor.solve(c.v_mut(), job)?;
-
-        let principal = ranks
-            .iter()
-            .any(|&rank| rank > 0)
-            .then(|| Principal::new(&own_kernel, &c, own, (self.rho, blocks.delta), job));
-        let principal = principal.transpose()?;
-        let Some(emptied) = blocks.leave_out((own, &own_w), &mut c, job)? else { return Ok(None) };
-        let kernel = kernel.get(own.clone(), ..);
-        if let Some(principal) = principal {
-            if !principal.explain(&c, kernel, blocks.all, ranks, &mut explained, job)? {
-                return Ok(None);
+                Side::Linear(Arc::new(Square::Whole(gram(points.v(), job)?)))
             }
         } else {
-            let mut image = Block::zeros(own.len(), c.columns, job)?;
-            job.multiply(image.v_mut(), own_kernel.v(), c.v())?;
-            for (j, out) in explained.iter_mut().enumerate() {
-                *out = 2.0 * dot(c.col(j), column(kernel, j)) - dot(c.col(j), image.col(j));
+            let function = KernelFunction::fit(map, &mut points, &mut members.natural_weights()).0;
+            Side::Kernel(gram(points.v(), job)?, function, None)
+        };
+        Ok(Self { members, weights, span, side, ridge: None })
+    }
+
+    /// The residuals of the members `held`, with no offset. The members of each block, given as
+    /// positions in `held`, are left out together. `None` if a system cannot be factored.
+    pub fn held_out<'h>(
+        &mut self,
+        asked: &Asked,
+        (held, blocks): (&'h Members, &[Vec<usize>]),
+        job: Job,
+    ) -> Result<Option<HeldOut<'h>>> {
+        // `held` is in the order of all the members, so one pass finds it among them.
+        let (mut all, classes) = (self.members.all.iter().zip(0..), &self.members.classes);
+        let found = held.all.iter().filter_map(|own| all.find(|(m, _)| m.index == own.index));
+        let at = Vec::from_iter(found.map(|found| found.1));
+
+        // λ = 0 is taken as a limit. The bound on the atoms' lengths shrinks reconstructions by
+        // about τ, or less with spare atoms.
+        let settings = asked.settings(self.span);
+        let ratio = (settings.lambda / settings.tau).max(1e-6);
+        let rho = settings.gamma / settings.tau / ratio;
+        let ratio =
+            ratio * (1.0 + settings.tau * (self.span as f64 / settings.atoms as f64).min(1.0));
+        let found = match &self.side {
+            Side::Features(scatters) => {
+                scatters.explained(classes, (&at, blocks), (rho, ratio), job)?
+            }
+            _ => match self.ridge(asked.map.width(), rho, job.part(0.0, 0.5))? {
+                Some(ridge) => {
+                    ridge.explained(classes, (&at, blocks), ratio, job.part(0.5, 1.0))?
+                }
+                None => None,
+            },
+        };
+        let Some((lengths, explained)) = found else { return Ok(None) };
+
+        let mut out = HeldOut { estimate: true, ..HeldOut::new(held, job)? };
+        for (j, residuals) in out.residuals.chunks_mut(classes.len()).enumerate() {
+            let (yy, weight) = (lengths[j], self.weights[at[j]]);
+            out.squared_lengths[j] = yy / weight;
+            let known = residuals
+                .iter_mut()
+                .zip(&explained)
+                .zip(classes)
+                .filter(|(_, own)| !own.is_empty());
+            known.for_each(|((r, class), _)| *r = (yy - class[j]).max(0.0) / weight);
+        }
+        // A class that a block takes whole is unknown to the model that judges the block.
+        for block in blocks {
+            let mut owners = Vec::from_iter(
+                block.iter().map(|&j| classes.partition_point(|own| own.end <= at[j])),
+            );
+            owners.sort_unstable();
+            for same in
+                owners.chunk_by(usize::eq).filter(|same| same.len() == classes[same[0]].len())
+            {
+                block
+                    .iter()
+                    .for_each(|&j| out.residuals[j * classes.len() + same[0]] = f64::INFINITY);
             }
         }
-        for column in explained.chunks_mut(c.columns) {
-            emptied.iter().for_each(|&j| column[j] = f64::NEG_INFINITY);
+        Ok(Some(out))
+    }
+
+    fn ridge(&mut self, width: f64, rho: f64, job: Job) -> Result<Option<&Ridge>> {
+        let kernel = match &mut self.side {
+            Side::Features(_) => return Ok(None),
+            Side::Linear(kernel) => kernel,
+            Side::Kernel(_, function, Some(kernel)) if function.width == width => kernel,
+            Side::Kernel(inner, function, kernel) => {
+                (function.width, *kernel, self.ridge) = (width, None, None);
+                let mut matrix = function.matrix(inner, job)?;
+                let roots = Vec::from_iter(self.weights.iter().map(|weight| weight.sqrt()));
+                for (column, root) in matrix.chunks_mut(roots.len()).zip(&roots) {
+                    column.iter_mut().zip(&roots).for_each(|(k, other)| *k *= root * other);
+                }
+                kernel.insert(Arc::new(Square::Whole(matrix)))
+            }
+        };
+        if self.ridge.as_ref().is_none_or(|old| (old.rho / rho - 1.0).abs() > 1e-9) {
+            self.ridge = None;
+            self.ridge = Ridge::new(kernel.clone(), rho, job)?;
         }
-        Ok(Some(explained))
+        Ok(self.ridge.as_ref())
     }
 }

@@ -1,19 +1,14 @@
 //! Turning the summary of a fold's training samples into that of the whole batch.
 //!
 //! Mapping the samples is much of the work on large data. A search that used one fold has already
-//! mapped the four fifths outside it, so the final training maps only the rest.
+//! mapped the samples outside it, so the final training maps only the rest.
 
 use super::folds::Split;
 use crate::data::{Batch, Embedding, Summary};
 use crate::error::Result;
-use crate::job::{Job, memory};
+use crate::job::Job;
 use crate::linalg::{Block, Dense, add_multiple};
 use std::{collections::BTreeMap, sync::Arc};
-
-/// The batch's weights, with 0 for the samples that are not kept.
-pub fn weights_where(batch: &Batch, kept: impl Fn(usize) -> bool) -> Result<Vec<f64>> {
-    memory::collect((0..batch.labels.len()).map(|i| if kept(i) { batch.weight(i) } else { 0.0 }))
-}
 
 /// The summary of the whole batch. `old` is that of the samples outside the split's only fold.
 pub fn completed(
@@ -37,7 +32,7 @@ pub fn completed(
         (totals[&label][1] > 0.0 && old.scatters[k].is_some() == is_large(label)).then_some(k)
     };
     let is_new = |i: usize| split.fold_of[i].is_some() || reused(batch.labels[i]).is_none();
-    let weights = weights_where(batch, |i| batch.weight(i) > 0.0 && is_new(i))?;
+    let weights = batch.weights_where(|i| batch.weight(i) > 0.0 && is_new(i))?;
     let unread = Batch::new(batch.x, batch.labels, Some(&weights))?;
     let mut new = Summary::read(embedding, &unread, |label, _| is_large(label), job)?;
 

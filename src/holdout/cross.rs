@@ -1,15 +1,15 @@
 //! Real folds: a model is trained without each fold, and judges the samples in it.
 
-use super::complete::{completed, weights_where};
+use super::complete::completed;
 use super::folds::{Folds, Split};
 use super::{found::Found, scores::HeldOut};
 use crate::data::{Batch, Embedding, Reference, Summary};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage, lock};
-use crate::model::{Kept, Model};
+use crate::model::{Extras, Kept, Model};
 use crate::settings::{Asked, Mapping};
-use crate::train::{Classes, Extras, on_batch, on_summary};
-use std::sync::Mutex;
+use crate::train::{Classes, on_batch, on_summary};
+use std::{collections::BTreeMap, sync::Mutex};
 
 /// A training on fewer samples than this shares threads badly, so such folds run side by side.
 const SMALL: f64 = 3000.0;
@@ -17,6 +17,7 @@ const SMALL: f64 = 3000.0;
 /// A model to train on each fold.
 #[derive(Clone)]
 pub struct Trial {
+    /// If it has no `rare_offset`, its scores are taken with the best one.
     pub asked: Asked,
     /// The codes, precision and landmarks to keep, if the trial stands for a budgeted model.
     /// Without this, any budget in `asked` is ignored.
@@ -37,18 +38,17 @@ pub struct CrossValidator<'a> {
     pub batch: &'a Batch<'a>,
     pub folds: &'a Folds,
     pub reference: Option<&'a Reference>,
-    /// The mapped training samples of the last fold, if that fold held out no landmark. Mapping is
-    /// much of the work on large data, so the next trial and the final model use these again if
-    /// their feature map is the same.
-    reading: Mutex<Option<(Mapping, Classes)>>,
+    /// The training samples of some folds, under the last feature map. Mapping is much of the work,
+    /// so the next trial uses them again if its map is the same. Large data keeps only one fold's.
+    readings: Mutex<BTreeMap<usize, (Mapping, Classes)>>,
 }
 
 impl<'a> CrossValidator<'a> {
     pub fn new(batch: &'a Batch<'a>, folds: &'a Folds, reference: Option<&'a Reference>) -> Self {
-        Self { batch, folds, reference, reading: Mutex::new(None) }
+        Self { batch, folds, reference, readings: Mutex::default() }
     }
 
-    /// Each trial's held-out residuals, for each of its ranks. The list of a trial that cannot be
+    /// Each trial's held-out residuals with no offset, for each of its ranks. The list of a trial that cannot be
     /// factored is empty. The trials must have the same feature map.
     pub fn run<'s>(
         &self,
@@ -88,12 +88,12 @@ impl<'a> CrossValidator<'a> {
         let small =
             n < SMALL && job.budget().spare(folds.len() as f64 * 100.0 * n * (n + p)).is_ok();
         job.each(if small { 1e4 * n * n } else { 0.0 }, &folds, |held, job| {
-            let same = |(map, _): &(Mapping, Classes)| split.spares_landmarks && *map == first.map;
-            let classes = match { lock(&self.reading).take() }.filter(same) {
+            let fold = split.held.all[held[0]].fold;
+            let reusable = split.is_scored && (small || fold == 0);
+            let earlier = if reusable { lock(&self.readings).remove(&fold) } else { None };
+            let classes = match earlier.filter(|(map, _)| *map == first.map) {
                 Some((_, classes)) => classes,
-                None => {
-                    self.read(split, split.held.all[held[0]].fold, first, job.part(0.0, 0.3))?
-                }
+                None => self.read(split, fold, first, job.part(0.0, 0.3))?,
             };
             let (mut indices, job) = (0..trials.len(), job.part(0.3, 1.0));
             let ridges = |trial: &Trial| (trial.asked.lambda, trial.asked.gamma, trial.kept);
@@ -107,7 +107,7 @@ impl<'a> CrossValidator<'a> {
                     // Training with the highest rank puts the codes in order for all the lower
                     // ones.
                     let most = ranks.last().map(|&most| if most > 0 { most } else { usize::MAX });
-                    let asked = &Asked { rank: most.or(asked.rank), ..*asked };
+                    let asked = &Asked { rank: most.or(asked.rank), rare_offset: None, ..*asked };
                     let model = match kept {
                         Some(kept) => Some(classes.assemble_small(asked, *kept, job)),
                         None => system.as_ref().map(|all| classes.assemble(all, asked, false, job)),
@@ -116,34 +116,53 @@ impl<'a> CrossValidator<'a> {
                     visit(index, model.as_ref(), held, job.part(1.0, 1.0))?;
                 }
             }
-            *lock(&self.reading) = split.spares_landmarks.then_some((first.map, classes));
+            if reusable {
+                lock(&self.readings).insert(fold, (first.map, classes));
+            }
             Ok(())
         })
     }
 
     /// Maps the samples that are outside one fold, ready for training.
     fn read(&self, split: &Split, fold: usize, asked: &Asked, job: Job) -> Result<Classes> {
-        let weights = weights_where(self.batch, |i| split.fold_of[i] != Some(fold))?;
-        let mut rest = Batch::new(self.batch.x, self.batch.labels, Some(&weights))?;
-        // With few landmarks the score depends much on which are drawn, so our own folds use the
-        // final model's where they can. The caller's folds draw theirs as a plain training would.
-        rest.whole = Some(self.batch).filter(|_| !self.folds.given);
-        let source = if split.spares_landmarks { self.batch } else { &rest };
-        let embedding = Embedding::fit(asked, self.reference, Some(source), job.part(0.0, 0.0))?;
+        let weights = self.folds.weights_without(self.batch, split, fold)?;
+        let rest = Batch::new(self.batch.x, self.batch.labels, Some(&weights))?;
+        let source = if split.shares_landmarks { self.batch } else { &rest };
+        // A mean carries the labels of its samples, so each fold must make its own. A fold of tiny
+        // data may have too few samples for that, and its model is never shown to anyone.
+        let fitted = self.reference.and_then(|given| given.fitted(&asked.map));
+        let fit = |map| {
+            let (asked, job) = (&Asked { map, ..*asked }, job.part(0.0, 0.0));
+            match fitted.filter(|fitted| fitted.averages()) {
+                Some(fitted) => Embedding::with_means_of(fitted, &rest, asked, job),
+                None => Embedding::fit(asked, self.reference, Some(source), job),
+            }
+        };
+        let embedding = match fit(asked.map) {
+            Err(Error::Setting { name: "samples_per_landmark", .. }) => {
+                fit(Mapping { samples_per_landmark: Some(1), landmarks: Some(1), ..asked.map })
+            }
+            fitted => fitted,
+        }?;
         embedding.map.check_features("the options' landmarks or model", rest.x)?;
         let summary = Summary::read(&embedding, &rest, |_, n| n > embedding.map.dimension(), job)?;
         Classes::new(embedding, summary, asked.balanced(), job.part(1.0, 1.0))
     }
 
-    /// Trains on the whole batch. What the last fold has mapped is not mapped again.
+    /// Trains on the whole batch. What a fold that shares its landmarks has mapped is not mapped again.
     pub fn train(&self, asked: &Asked, extras: Extras, call: &Call) -> Result<Model> {
-        let reading = { lock(&self.reading).take() }.filter(|(map, _)| *map == asked.map);
+        // Folds make their own means in place of a reference's.
+        let own_means = self.reference.and_then(Reference::map).is_some_and(|map| map.averages());
+        let shared = |(map, _): &(Mapping, Classes)| {
+            self.folds.scored.shares_landmarks && !own_means && *map == asked.map
+        };
+        let reading = std::mem::take(&mut *lock(&self.readings)).remove(&0).filter(shared);
         let Some((embedding, rest)) = reading.map(|(_, all)| (all.embedding, all.summary)) else {
             return on_batch(self.batch, asked, self.reference, extras, call);
         };
         let complete = |job: Job| completed(rest, &embedding, self.batch, &self.folds.scored, job);
         let summary = call.stage(Stage::Reading, complete)?;
-        on_summary(embedding, |_| Ok(summary), asked, extras, call)
+        on_summary(embedding, summary, asked, extras, call)
     }
 }
 

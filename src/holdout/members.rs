@@ -1,5 +1,7 @@
 //! The distinct samples of a batch, and subsets of them that keep the proportions of its classes.
 
+use crate::data::even_cap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// Thinning leaves whole classes out rather than cut every class below this many samples.
@@ -10,6 +12,8 @@ const FEWEST_IN_A_CLASS: usize = 20;
 pub struct Member {
     /// Its position in the batch.
     pub index: usize,
+    /// A random number that follows from its values, so that draws do not depend on the rows' order.
+    pub ticket: u64,
     /// The total weight that the caller gave it and its copies.
     pub weight: f64,
     /// Members with the same group are always held out together.
@@ -21,7 +25,7 @@ pub struct Member {
 
 #[derive(Clone)]
 pub struct Members {
-    /// Class after class, and in a random order within each class.
+    /// Class after class, and in the order of their tickets within each class.
     pub all: Vec<Member>,
     /// Each class's range in `all`. Every class of the batch has one, though it may be empty.
     pub classes: Vec<Range<usize>>,
@@ -30,6 +34,9 @@ pub struct Members {
     pub totals: Vec<[f64; 2]>,
     /// Whether the classes count equally, whatever their totals.
     pub balanced: bool,
+    /// Empty, unless larger classes stand in for those that have only one sample, which cannot be
+    /// held out. Then each larger class has a number, and is cut to one sample in every other fold.
+    pub cuts: Vec<Option<usize>>,
 }
 
 impl Members {
@@ -44,6 +51,35 @@ impl Members {
 
     pub fn largest_class(&self) -> usize {
         self.classes.iter().map(Range::len).max().unwrap_or(0)
+    }
+
+    /// The members as a fraction of all the distinct samples of the classes that have any.
+    pub fn fraction_of_classes(&self) -> f64 {
+        let present = self.classes.iter().zip(&self.totals).filter(|(own, _)| !own.is_empty());
+        self.all.len() as f64 / present.map(|(_, totals)| totals[1]).sum::<f64>()
+    }
+
+    /// Whether class k is cut to one sample in the model that is trained without this fold.
+    pub fn is_cut(&self, k: usize, fold: usize) -> bool {
+        self.cuts.get(k).copied().flatten().is_some_and(|turn| (turn + fold).is_multiple_of(2))
+    }
+
+    /// Each class's total weight in the whole batch.
+    pub fn sizes(&self) -> Vec<f64> {
+        self.totals.iter().map(|totals| totals[0]).collect()
+    }
+
+    /// `sizes`, as the model that is trained without this fold has them in proportion.
+    pub fn sizes_without(&self, fold: usize) -> Vec<f64> {
+        let size = |(k, &[weight, count]): (usize, &[f64; 2])| {
+            if self.is_cut(k, fold) { weight / count } else { weight }
+        };
+        self.totals.iter().enumerate().map(size).collect()
+    }
+
+    /// Each member's weight before any balancing, which is what scalings are measured with.
+    pub fn natural_weights(&self) -> Vec<f64> {
+        Self { balanced: false, ..self.clone() }.weights()
     }
 
     /// Each member's weight in training and in scores.
@@ -65,7 +101,21 @@ impl Members {
         let wanted = |k: usize| if self.balanced { 1.0 } else { total(self.totals[k]) };
         let present = (0..sums.len()).filter(|&k| sums[k] > 0.0);
         let unit = sums.iter().sum::<f64>() / present.map(wanted).sum::<f64>();
-        self.iter().map(|(k, member)| value(member) * (wanted(k) * unit / sums[k])).collect()
+        let mut weights = Vec::from_iter(
+            self.iter().map(|(k, member)| value(member) * (wanted(k) * unit / sums[k])),
+        );
+        if !self.cuts.is_empty() {
+            // The members of cut classes together weigh what the classes that they stand for do.
+            let cut = Vec::from_iter(self.iter().map(|(k, m)| usize::from(self.is_cut(k, m.fold))));
+            let (mut sums, mut classes) = ([0.0; 2], [0.0; 2]);
+            weights.iter().zip(&cut).for_each(|(weight, &cut)| sums[cut] += weight);
+            self.cuts.iter().for_each(|turn| classes[usize::from(turn.is_none())] += 1.0);
+            weights
+                .iter_mut()
+                .zip(cut)
+                .for_each(|(weight, cut)| *weight *= classes[cut] / sums[cut]);
+        }
+        weights
     }
 
     /// The members that `keep` accepts, given each one's class and its position in the class.
@@ -76,7 +126,8 @@ impl Members {
             all.extend(own.filter(|(at, member)| keep(k, *at, member)).map(|(_, member)| *member));
             classes.push(start..all.len());
         }
-        Self { all, classes, labels: self.labels.clone(), totals: self.totals.clone(), ..*self }
+        let (labels, totals, cuts) = (self.labels.clone(), self.totals.clone(), self.cuts.clone());
+        Self { all, classes, labels, totals, cuts, ..*self }
     }
 
     /// At most `most` members, taken evenly from the classes.
@@ -92,28 +143,32 @@ impl Members {
         self.filter(|k, at, _| first_left.is_none_or(|left| (at, turn[k]) < left))
     }
 
-    /// At most `most` members and at most `cap` of any class, for a model that is trained on them
-    /// alone. Whole classes are left out rather than all being cut very short.
-    pub fn thinned(&self, most: usize, cap: usize, seed: u32) -> Self {
-        let mut sizes = Vec::from_iter(self.classes.iter().map(Range::len));
-        let total = |sizes: &[usize], cap: usize| sizes.iter().map(|&n| n.min(cap)).sum::<usize>();
-        let mut order = Vec::from_iter(0..sizes.len());
-        fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
-        let mut excess = total(&sizes, FEWEST_IN_A_CLASS).saturating_sub(most);
-        for &k in order.iter().skip(2) {
-            if excess > 0 {
-                excess =
-                    excess.saturating_sub(std::mem::take(&mut sizes[k]).min(FEWEST_IN_A_CLASS));
+    /// At most `most` members, for a model that is trained on them alone. Whole classes are left
+    /// out rather than all being cut very short.
+    pub fn thinned(&self, most: usize, seed: u32) -> Self {
+        let (mut counts, mut total) = (vec![0; self.classes.len()], 0);
+        for (at, k) in spread_over_sizes(&self.sizes(), seed).into_iter().enumerate() {
+            let needed = self.classes[k].len().min(FEWEST_IN_A_CLASS);
+            if at < 2 || total + needed <= most {
+                (counts[k], total) = (self.classes[k].len(), total + needed);
             }
         }
-        let largest = sizes.iter().copied().max().unwrap_or(0).min(cap);
-        let cap = (1..=largest).take_while(|&cap| total(&sizes, cap) <= most).last().unwrap_or(1);
-        self.filter(|k, at, _| at < sizes[k].min(cap))
+        let cap = even_cap(counts.iter().copied(), most);
+        self.filter(|k, at, _| at < counts[k].min(cap))
     }
 
     /// The positions of each group's members. The groups come in the order of their first members.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         self.gathered(|member| member.group)
+    }
+
+    /// The number of groups in the class of the median member.
+    pub fn typical_groups(&self) -> usize {
+        let in_class =
+            |k| HashSet::<usize>::from_iter(self.of_class(k).iter().map(|m| m.group)).len();
+        let counts = Vec::from_iter((0..self.classes.len()).map(in_class));
+        let mut counts = Vec::from_iter(self.iter().map(|(k, _)| counts[k]));
+        *counts.select_nth_unstable(self.all.len() / 2).1
     }
 
     /// The positions of each fold's members.
@@ -138,4 +193,19 @@ impl Members {
         let (classes, totals) = labels.iter().map(class).unzip();
         Self { classes, totals, labels: labels.to_vec(), ..self }
     }
+}
+
+/// The classes in a random order whose beginning covers the whole range of their sizes, so that a
+/// few newcomers among many classes are not missed. Each power of two in size takes its turn.
+pub fn spread_over_sizes(sizes: &[f64], seed: u32) -> Vec<usize> {
+    let (mut order, mut seen) = (Vec::from_iter(0..sizes.len()), BTreeMap::<i64, usize>::new());
+    fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
+    let largest = sizes.iter().copied().fold(0.0, f64::max);
+    let turn = |k: usize| {
+        let octave = (largest / sizes[k] * (1.0 + 1e-9)).log2() as i64;
+        (*seen.entry(octave).and_modify(|turn| *turn += 1).or_default(), octave, k)
+    };
+    let mut turns = Vec::from_iter(order.into_iter().map(turn));
+    turns.sort_unstable();
+    turns.into_iter().map(|turn| turn.2).collect()
 }

@@ -96,11 +96,14 @@ impl Forest {
         inside as f64 / count as f64
     }
 
-    /// The least gap that far more samples have than chance explains. Of points that are scattered
+    /// The gap that far more samples have than chance explains. Of points that are scattered
     /// in a plane, about 1 / gap² are in such a cluster, and fewer in more dimensions.
     fn gap_of_copies(&self) -> Option<f64> {
         let fraction = |gap| self.fraction_in(&|cluster, all| self.are_copies(cluster, all, gap));
-        GAPS.into_iter().find(|&gap| fraction(gap) >= BEYOND_CHANCE / (gap * gap))
+        let least = GAPS.into_iter().find(|&gap| fraction(gap) >= BEYOND_CHANCE / (gap * gap))?;
+        // A wider gap that finds the same samples does not also join distinct ones that are alike.
+        let found = fraction(least);
+        GAPS.into_iter().rfind(|&gap| fraction(gap) >= found)
     }
 
     /// Whether many samples are in tight clusters so large that they may be either clips or styles.

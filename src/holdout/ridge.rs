@@ -1,28 +1,20 @@
-//! The matrices that the closed form (30) is made of: the kernel matrix Γ and W = (Γ + ρI)⁻¹.
+//! The closed form in the space of the samples (30), made of the kernel matrix Γ and of
+//! W = (Γ + ρI)⁻¹. Each member's row and column of Γ is scaled by the root of its weight.
 
-use super::members::Members;
-use crate::data::{Batch, FeatureMap, KernelFunction, Reference, Scaling, with_source};
+use super::blocks::Blocks;
 use crate::error::Result;
-use crate::job::{Job, memory};
-use crate::linalg::{Block, Cholesky, Dense, View, add_scatter, dot, gram, scale};
-use crate::settings::{Kernel, Mapping};
+use crate::job::Job;
+use crate::linalg::{
+    Block, Cholesky, Dense, Matrix, View, add_scatter, column, dot, from_fn, gram, scale,
+};
 use std::ops::Range;
+use std::sync::Arc;
 
-/// Members after scaling, ready for any width and ρ.
-pub struct Points {
-    /// The value of the constant feature, or 0 for none.
-    pub bias: f64,
-    /// `None` for the linear kernel.
-    function: Option<KernelFunction>,
-    values: Values,
-}
+/// Small classes are taken together, so that one product finds about this many of their rows.
+const ROWS: usize = 192;
 
-enum Values {
-    /// The points as columns, if the kernel is linear and they outnumber their features.
-    Features(Block),
-    /// The inner products of the points, in every other case.
-    Products(Block),
-}
+/// κ(y, y) of each held-out member, and for each class how much of that it explains.
+pub type Explained = (Vec<f64>, Vec<Vec<f64>>);
 
 /// A symmetric matrix with a row and a column for each member.
 pub enum Square {
@@ -35,133 +27,119 @@ pub enum Square {
     },
 }
 
-/// Γ and W for some members, with each one's row and column of Γ scaled by its weight's root.
-pub struct Ridge<'a> {
-    pub members: &'a Members,
-    pub weights: Vec<f64>,
-    /// The most dimensions that a class can span.
-    pub span: usize,
+/// Γ and W.
+pub struct Ridge {
     pub rho: f64,
-    pub kernel: Square,
-    pub inverse: Square,
+    kernel: Arc<Square>,
+    inverse: Square,
 }
 
-impl Points {
-    /// Scales the members as a model with these settings would, if it were trained on them alone.
-    pub fn fit(
-        batch: &Batch,
-        members: &Members,
-        (map, reference): (&Mapping, Option<&Reference>),
-        job: Job,
-    ) -> Result<Self> {
-        let mut weights = memory::zeroed(batch.labels.len())?;
-        members.all.iter().for_each(|member| weights[member.index] = member.weight);
-        let alone = Batch::new(batch.x, batch.labels, Some(&weights))?;
-        let scaling =
-            with_source(reference, Some(&alone), |source| Scaling::fit(map, source, job))?;
-        let (chosen, mut weights): (Vec<_>, Vec<_>) =
-            members.all.iter().map(|member| (member.index, member.weight)).unzip();
-        let mut points = scaling.points(batch.x, &chosen, job)?;
-        let function = (map.kernel() != Kernel::Linear)
-            .then(|| KernelFunction::fit(map, &mut points, &mut weights).0);
-        Self::new(scaling.bias, function, points, job)
-    }
-
-    /// Scales the members by a trained model's feature map.
-    pub fn mapped(batch: &Batch, members: &Members, map: &FeatureMap, job: Job) -> Result<Self> {
-        let chosen = memory::collect(members.all.iter().map(|member| member.index))?;
-        Self::new(map.scaling.bias, map.function(), map.scaling.points(batch.x, &chosen, job)?, job)
-    }
-
-    fn new(bias: f64, function: Option<KernelFunction>, points: Block, job: Job) -> Result<Self> {
-        let values = match function.is_none() && points.rows < points.columns {
-            true => Values::Features(points),
-            false => Values::Products(gram(points.v(), job)?),
-        };
-        Ok(Self { bias, function, values })
-    }
-
-    /// Each point's length, if the kernel is linear. Under the others it is about 1.
-    pub fn lengths(&self) -> Option<Vec<f64>> {
-        self.function.is_none().then(|| match &self.values {
-            Values::Features(x) => x.chunks(x.rows).map(|y| dot(y, y).sqrt()).collect(),
-            Values::Products(inner) => inner.diagonal().map(f64::sqrt).collect(),
-        })
-    }
+/// The columns of a `Square` that belong to the held-out members.
+struct Columns<'a> {
+    square: &'a Square,
+    at: &'a [usize],
+    /// Those columns of F.
+    picked: Block,
 }
 
-impl<'a> Ridge<'a> {
-    /// A `width` replaces the one that the points came with. `None` if Γ + ρI cannot be factored.
-    pub fn new(
-        points: &Points,
-        members: &'a Members,
-        (width, rho): (Option<f64>, f64),
-        job: Job,
-    ) -> Result<Option<Self>> {
-        let weights = members.weights();
-        let roots = Vec::from_iter(weights.iter().map(|weight| weight.sqrt()));
-        let (kernel, inverse) = match &points.values {
-            Values::Features(x) => {
-                let (mut x, p) = (Block::copy(x.v(), job)?, x.rows);
-                x.chunks_mut(p).zip(&roots).for_each(|(point, &root)| scale(point, root));
+impl Ridge {
+    /// `None` if Γ + ρI cannot be factored.
+    pub fn new(kernel: Arc<Square>, rho: f64, job: Job) -> Result<Option<Self>> {
+        let inverse = match &*kernel {
+            Square::Whole(all) => {
+                let Some(factor) = Cholesky::of(all.v(), rho, job)? else { return Ok(None) };
+                Square::Whole(factor.inverse(job)?)
+            }
+            Square::Factored { f: x, .. } => {
                 // With L Lᵀ = X Xᵀ + ρI and V = L⁻¹X, Woodbury's identity gives W = (I − VᵀV) / ρ.
-                let (mut scatter, mut v) = (Block::zeros(p, p, job)?, Block::copy(x.v(), job)?);
+                let mut scatter = Block::zeros(x.rows, x.rows, job)?;
                 add_scatter(scatter.v_mut(), 1.0, x.v(), job)?;
                 let Some(factor) = Cholesky::new(scatter, rho, job)? else { return Ok(None) };
+                let mut v = Block::copy(x.v(), job)?;
                 factor.forward(v.v_mut(), job)?;
-                let inverse = Square::Factored { f: v, times: -1.0 / rho, shift: 1.0 / rho };
-                (Square::Factored { f: x, times: 1.0, shift: 0.0 }, inverse)
-            }
-            Values::Products(inner) => {
-                let mut kernel = match points.function {
-                    Some(own) => KernelFunction { width: width.unwrap_or(own.width), ..own }
-                        .matrix(inner, job)?,
-                    None => Block::copy(inner.v(), job)?,
-                };
-                if roots.iter().any(|root| (root - 1.0).abs() > 1e-14) {
-                    for (column, root) in kernel.chunks_mut(roots.len()).zip(&roots) {
-                        column.iter_mut().zip(&roots).for_each(|(k, other)| *k *= root * other);
-                    }
-                }
-                let Some(factor) = Cholesky::of(kernel.v(), rho, job)? else { return Ok(None) };
-                (Square::Whole(kernel), Square::Whole(factor.inverse(job)?))
+                Square::Factored { f: v, times: -1.0 / rho, shift: 1.0 / rho }
             }
         };
-        let (Values::Features(values) | Values::Products(values)) = &points.values;
-        let span = members.largest_class().min(values.rows);
-        Ok(Some(Self { members, weights, span, rho, kernel, inverse }))
+        Ok(Some(Self { rho, kernel, inverse }))
+    }
+
+    /// κ(y, y) of each of the members `at`, and how much of it each class explains when its block
+    /// is left out (31). `ratio` is λ/τ. `None` if a system cannot be factored.
+    pub fn explained(
+        &self,
+        classes: &[Range<usize>],
+        (at, blocks): (&[usize], &[Vec<usize>]),
+        ratio: f64,
+        job: Job,
+    ) -> Result<Option<Explained>> {
+        let (kernel, inverse) = (self.kernel.columns(at, job)?, self.inverse.columns(at, job)?);
+        let smallest = classes.iter().map(Range::len).filter(|&len| len > 0).min().unwrap_or(0);
+        let square = |block: &[usize], job: Job| inverse.among(block, job);
+        let blocks = Blocks::new(
+            (at, blocks),
+            (self.rho * (ratio - 1.0), smallest),
+            square,
+            job.part(0.0, 0.0),
+        )?;
+
+        let together = Vec::from_iter(classes.chunk_by(|a, b| a.start / ROWS == b.start / ROWS));
+        let each =
+            |own: &Range<usize>| (own.len() + 100 + kernel.picked.rows) as f64 * own.len() as f64;
+        let flops = 4.0 * at.len() as f64 * classes.iter().map(each).sum::<f64>();
+        let explained = job.map(flops, together, |some, job| {
+            let all = some[0].start..some[some.len() - 1].end;
+            let rows = [kernel.rows(all.clone(), job)?, inverse.rows(all.clone(), job)?];
+            let of_class = |own: &Range<usize>| {
+                let rows =
+                    rows.each_ref().map(|rows| rows.v().subrows(own.start - all.start, own.len()));
+                self.of_class(own, rows, &blocks, job)
+            };
+            some.iter().map(of_class).collect::<Result<Vec<_>>>()
+        })?;
+        let lengths = (0..at.len()).map(|j| kernel.diagonal(j)).collect();
+        Ok(Option::from_iter(explained.into_iter().flatten()).map(|all| (lengths, all)))
+    }
+
+    fn of_class(
+        &self,
+        own: &Range<usize>,
+        [kernel, w]: [View; 2],
+        blocks: &Blocks,
+        job: Job,
+    ) -> Result<Option<Vec<f64>>> {
+        if own.is_empty() {
+            return Ok(Some(Vec::new()));
+        }
+        let own_w = self.inverse.diagonal(own.clone(), job)?;
+        let mut shifted = Block::copy(own_w.v(), job)?;
+        scale(&mut shifted, blocks.delta);
+        let Some(factor) = Cholesky::new(shifted, 1.0, job)? else { return Ok(None) };
+        // This starts as S of (31). Leaving out the blocks turns it into the coefficients c.
+        let mut c = Block::copy(w, job)?;
+        factor.solve(c.v_mut(), job)?;
+        if !blocks.leave_out((own, w, &own_w), &mut c, job)? {
+            return Ok(None);
+        }
+        let image = job.product(self.kernel.diagonal(own.clone(), job)?.v(), c.v())?;
+        let explained = |j| {
+            let terms = c.col(j).iter().zip(column(kernel, j)).zip(image.col(j));
+            terms.map(|((c, k), image)| c * (2.0 * k - image)).sum()
+        };
+        Ok(Some((0..c.columns).map(explained).collect()))
     }
 }
 
 impl Square {
-    /// The columns at the ascending positions `at`. If they must be computed or copied, `spare`
-    /// holds them.
-    pub fn columns<'a>(
-        &'a self,
-        at: &[usize],
-        spare: &'a mut Option<Block>,
-        job: Job,
-    ) -> Result<View<'a>> {
-        let part = match self {
-            Self::Whole(all) if at.len() == all.columns => return Ok(all.v()),
-            Self::Whole(all) => Block::picked(all.v(), at, job)?,
-            Self::Factored { f, .. } if at.len() == f.columns => {
-                self.diagonal(0..f.columns, job)?
-            }
-            Self::Factored { f, times, shift } => {
-                let mut part = Block::zeros(f.columns, at.len(), job)?;
-                let mut picked = Block::picked(f.v(), at, job)?;
-                scale(&mut picked, *times);
-                job.multiply(part.v_mut(), f.t(), picked.v())?;
-                at.iter().enumerate().for_each(|(j, &i)| part.v_mut()[(i, j)] += shift);
-                part
-            }
+    fn columns<'a>(&'a self, at: &'a [usize], job: Job) -> Result<Columns<'a>> {
+        let picked = match self {
+            Self::Whole(_) => Block::zeros(0, 0, job)?,
+            Self::Factored { f, .. } => Block::picked(f.v(), at, job)?,
         };
-        Ok(spare.insert(part).v())
+        Ok(Columns { square: self, at, picked })
     }
 
     /// The block on the diagonal whose rows and columns are `range`.
-    pub fn diagonal(&self, range: Range<usize>, job: Job) -> Result<Block> {
+    fn diagonal(&self, range: Range<usize>, job: Job) -> Result<Block> {
         match self {
             Self::Whole(all) => Block::copy(all.v().get(range.clone(), range), job),
             Self::Factored { f, times, shift } => {
@@ -169,6 +147,47 @@ impl Square {
                 scale(&mut block, *times);
                 block.iter_mut().step_by(range.len() + 1).for_each(|entry| *entry += shift);
                 Ok(block)
+            }
+        }
+    }
+}
+
+impl Columns<'_> {
+    fn rows(&self, range: Range<usize>, job: Job) -> Result<Block> {
+        match self.square {
+            Square::Whole(all) => Block::picked(all.v().get(range, ..), self.at, job),
+            Square::Factored { f, times, shift } => {
+                let mut rows = Block::zeros(range.len(), self.at.len(), job)?;
+                job.multiply(rows.v_mut(), f.t().get(range.clone(), ..), self.picked.v())?;
+                scale(&mut rows, *times);
+                let own = self.at.iter().enumerate().filter(|(_, i)| range.contains(i));
+                own.for_each(|(j, i)| rows[j * range.len() + i - range.start] += shift);
+                Ok(rows)
+            }
+        }
+    }
+
+    /// The entry of held-out member j with itself.
+    fn diagonal(&self, j: usize) -> f64 {
+        match self.square {
+            Square::Whole(all) => all.v()[(self.at[j], self.at[j])],
+            Square::Factored { times, shift, .. } => {
+                times * dot(self.picked.col(j), self.picked.col(j)) + shift
+            }
+        }
+    }
+
+    /// The entries among some of the held-out members.
+    fn among(&self, block: &[usize], job: Job) -> Result<Matrix> {
+        let size = block.len();
+        match self.square {
+            _ if size == 1 => from_fn(1, 1, |_, _| self.diagonal(block[0])),
+            Square::Whole(all) => {
+                from_fn(size, size, |i, j| all.v()[(self.at[block[i]], self.at[block[j]])])
+            }
+            Square::Factored { times, shift, .. } => {
+                let inner = gram(Block::picked(self.picked.v(), block, job)?.v(), job)?;
+                from_fn(size, size, |i, j| times * inner.v()[(i, j)] + shift * f64::from(i == j))
             }
         }
     }

@@ -1,19 +1,18 @@
 //! Scores and the calibration, from one model's held-out residuals.
 
-use super::members::Members;
-use super::temperature::temperature;
+use super::likelihood::{Observation, fit};
+use super::members::{Member, Members};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Block, dot};
-use crate::model::{BLANK, Calibration, Warning, first_least, softmax, typicality};
+use crate::model::{ACCEPTABLE_LOSS, BLANK, Calibration, Warning, class_offsets};
+use crate::model::{first_least, softmax, typicality};
 
-/// The largest fraction of a Brier score that is put down to noise.
-const MOST_EXCUSED: f64 = 0.01;
+/// The fraction of a Brier score that is too little to choose between two models by.
+const SLIGHT: f64 = 0.01;
 /// A difference of Brier scores that never matters. It is the cost of one more confident mistake in
 /// about 700 samples.
 const NEGLIGIBLE: f64 = 0.003;
-/// The fraction of held-out samples that a size budget may cost without a warning.
-const ACCEPTABLE_LOSS: f64 = 0.03;
 
 /// The residuals of samples under models that were not trained on them.
 pub struct HeldOut<'a> {
@@ -22,6 +21,8 @@ pub struct HeldOut<'a> {
     pub residuals: Block,
     /// Each member's κ(y, y).
     pub squared_lengths: Vec<f64>,
+    /// Whether the residuals come from the closed form.
+    pub estimate: bool,
 }
 
 /// What a calibration is made from.
@@ -38,9 +39,14 @@ pub struct Evidence {
 /// Weighted means over the members.
 #[derive(Clone)]
 pub struct Scores {
+    /// The offset for classes of unequal size that the scores were taken with.
+    pub offset: f64,
+    /// Whether they come from the closed form.
+    pub estimate: bool,
     pub accuracy: f64,
-    /// The standard deviation of the accuracy over the members' folds, if there are several.
-    pub spread: Option<f64>,
+    pub mean_recall: f64,
+    /// The accuracy on each fold up to the last that was scored.
+    pub folds: Vec<Option<f64>>,
     pub log_loss: f64,
     pub brier: f64,
     pub evidence: Evidence,
@@ -53,7 +59,12 @@ impl<'a> HeldOut<'a> {
     pub fn new(members: &'a Members, job: Job) -> Result<Self> {
         let mut residuals = Block::zeros(members.classes.len(), members.all.len(), job)?;
         residuals.fill(f64::INFINITY);
-        Ok(Self { members, residuals, squared_lengths: vec![0.0; members.all.len()] })
+        Ok(Self {
+            members,
+            residuals,
+            squared_lengths: vec![0.0; members.all.len()],
+            estimate: false,
+        })
     }
 
     /// Each member's residuals and class.
@@ -67,7 +78,57 @@ impl<'a> HeldOut<'a> {
         weighed.map(|((r, k), &weight)| if r[k].is_finite() { weight } else { 0.0 }).collect()
     }
 
+    /// The classes' offsets (24) in the even folds, and in the odd ones.
+    fn offsets(&self, offset: f64) -> [Vec<f64>; 2] {
+        [0, 1].map(|fold| class_offsets(offset, &self.members.sizes_without(fold)))
+    }
+
+    /// The temperature, and the best multiple of `offsets`, for members of these weights.
+    fn fit(&self, offsets: &[Vec<f64>; 2], weights: Vec<f64>) -> (f64, f64) {
+        let samples = self.rows().zip(&self.squared_lengths).zip(&self.members.all);
+        let samples = samples.map(|(((residuals, class), &squared_length), member)| Observation {
+            residuals,
+            class,
+            squared_length,
+            offsets: &offsets[member.fold % 2],
+        });
+        fit(&Vec::from_iter(samples), weights)
+    }
+
+    /// The temperature and the offset that suit members of these weights. If no member of a
+    /// smallest class could be judged, then penalising those classes would seem free, so it is not
+    /// allowed.
+    fn best_offset(&self, weights: &[f64]) -> (f64, f64) {
+        let offsets = self.offsets(1.0);
+        let is_small =
+            |(k, member): (usize, &Member)| offsets[member.fold % 2].get(k) == Some(&0.0);
+        let witnessed =
+            self.members.iter().zip(weights).any(|(own, &weight)| weight > 0.0 && is_small(own));
+        match self.fit(&offsets, weights.to_vec()) {
+            (_, offset) if offset < 0.0 && !witnessed => {
+                self.fit(&self.offsets(0.0), weights.to_vec())
+            }
+            fitted => fitted,
+        }
+    }
+
+    /// Adds the classes' offsets to the residuals.
+    pub fn with_offset(mut self, offset: f64) -> Self {
+        let (offsets, classes) = (self.offsets(offset), self.residuals.rows);
+        let samples = self.residuals.chunks_mut(classes).zip(&self.squared_lengths);
+        for ((residuals, yy), member) in samples.zip(&self.members.all) {
+            let offsets = &offsets[member.fold % 2];
+            residuals.iter_mut().zip(offsets).for_each(|(r, offset)| *r += offset * yy);
+        }
+        self
+    }
+
     pub fn evidence(&self) -> Evidence {
+        let frequencies = self.of_known(&self.members.frequencies());
+        self.evidence_at(self.fit(&self.offsets(0.0), frequencies.clone()).0, frequencies)
+    }
+
+    fn evidence_at(&self, temperature: f64, frequencies: Vec<f64>) -> Evidence {
         let samples = self.rows().zip(&self.squared_lengths).zip(&self.members.all);
         let fit = |((r, _), &yy): ((&[f64], usize), &f64)| {
             let (least, explained) = (r[first_least(r)] / yy, |r: &f64| (1.0 - r / yy).max(0.0));
@@ -77,18 +138,23 @@ impl<'a> HeldOut<'a> {
         let fits = fits.collect();
         let typicalities = samples
             .map(|(((r, _), &yy), member)| if member.blank { BLANK } else { typicality(r, yy) });
-        let frequencies = self.of_known(&self.members.frequencies());
-        Evidence {
-            temperature: temperature(&Vec::from_iter(self.rows()), frequencies.clone()),
-            typicalities: typicalities.zip(frequencies).collect(),
-            fits,
-        }
+        Evidence { temperature, typicalities: typicalities.zip(frequencies).collect(), fits }
     }
 
-    /// A member whose class was unknown counts as wrong, and is left out of the other scores.
-    pub fn scores(&self) -> Scores {
-        let (members, evidence, weights) = (self.members, self.evidence(), self.members.weights());
-        let (known, mut p) = (self.of_known(&weights), vec![0.0; self.residuals.rows]);
+    /// The scores with this offset, or else with the best one. A member whose class was unknown
+    /// counts as wrong, and is left out of the other scores.
+    pub fn scores(self, offset: Option<f64>) -> Scores {
+        let (members, weights) = (self.members, self.members.weights());
+        let [known, frequencies] = [&weights, &members.frequencies()].map(|all| self.of_known(all));
+        let fitted = offset.is_none().then(|| self.best_offset(&known));
+        let offset = offset.or(fitted.map(|fitted| fitted.1)).unwrap_or(0.0);
+        let held = self.with_offset(offset);
+        // The offset heeds the caller's weights, and the calibration does not.
+        let evidence = match fitted.filter(|_| known == frequencies) {
+            Some((temperature, _)) => held.evidence_at(temperature, frequencies),
+            None => held.evidence(),
+        };
+        let mut p = vec![0.0; held.residuals.rows];
         let judge = |(r, k): (&[f64], usize)| {
             p.copy_from_slice(r);
             softmax(&mut p, evidence.temperature);
@@ -96,13 +162,15 @@ impl<'a> HeldOut<'a> {
             let right = f64::from(first_least(r) == k);
             if r[k].is_finite() { (right, brier, -p[k].ln()) } else { (0.0, 0.0, 0.0) }
         };
-        let (right, brier, loss): (Vec<_>, Vec<_>, Vec<_>) = self.rows().map(judge).collect();
+        let (right, brier, loss): (Vec<_>, Vec<_>, Vec<_>) = held.rows().map(judge).collect();
 
         let recall = |own: &std::ops::Range<usize>| {
             let own = || own.clone();
             (weights[own()].iter().sum::<f64>(), mean(&right[own()], &known[own()]))
         };
         let mut recalls = Vec::from_iter(members.classes.iter().map(recall).filter(|c| c.0 > 0.0));
+        let sum: f64 = recalls.iter().map(|class| class.1.max(0.0)).sum();
+        let mean_recall = sum / recalls.len() as f64;
         // A class that could never be recalled says nothing, unless it is the only other one.
         if recalls.iter().filter(|class| !class.1.is_nan()).count() > 1 {
             recalls.retain(|class| !class.1.is_nan());
@@ -112,8 +180,11 @@ impl<'a> HeldOut<'a> {
         let each =
             (0..known.len()).map(|j| [known[j] / total, brier[j], right[j]].map(|x| x as f32));
         Scores {
+            offset,
+            estimate: held.estimate,
             accuracy: mean(&right, &weights),
-            spread: spread(members, &right, &weights),
+            mean_recall,
+            folds: fold_accuracies(members, &right, &weights),
             log_loss: mean(&loss, &known),
             brier: mean(&brier, &known),
             evidence,
@@ -128,18 +199,13 @@ fn mean(values: &[f64], weights: &[f64]) -> f64 {
     present.map(|(value, w)| value * w).sum::<f64>() / weights.iter().sum::<f64>()
 }
 
-/// The standard deviation of the folds' accuracies.
-fn spread(members: &Members, right: &[f64], weights: &[f64]) -> Option<f64> {
-    let accuracy = |fold: &Vec<usize>| {
-        let [right, weights] =
-            [right, weights].map(|all| Vec::from_iter(fold.iter().map(|&j| all[j])));
-        mean(&right, &weights)
-    };
-    let accuracies = Vec::from_iter(members.folds().iter().map(accuracy));
-    let count = accuracies.len() as f64;
-    let centre = accuracies.iter().sum::<f64>() / count;
-    let variance = accuracies.iter().map(|own| (own - centre).powi(2)).sum::<f64>() / count;
-    (count > 1.0).then(|| variance.sqrt())
+fn fold_accuracies(members: &Members, right: &[f64], weights: &[f64]) -> Vec<Option<f64>> {
+    let mut sums = vec![[0.0; 2]; members.all.iter().map(|m| m.fold + 1).max().unwrap_or(0)];
+    for ((member, right), weight) in members.all.iter().zip(right).zip(weights) {
+        let [part, whole] = &mut sums[member.fold];
+        (*part, *whole) = (*part + weight * right, *whole + weight);
+    }
+    sums.into_iter().map(|[part, whole]| (whole > 0.0).then(|| part / whole)).collect()
 }
 
 impl Evidence {
@@ -149,6 +215,15 @@ impl Evidence {
 }
 
 impl Scores {
+    /// The standard deviation of the folds' accuracies, if there are several.
+    pub fn spread(&self) -> Option<f64> {
+        let accuracies = || self.folds.iter().flatten();
+        let count = accuracies().count() as f64;
+        let centre = accuracies().sum::<f64>() / count;
+        let variance = accuracies().map(|own| (own - centre).powi(2)).sum::<f64>() / count;
+        (count > 1.0).then(|| variance.sqrt())
+    }
+
     /// How far one of the values in `each` exceeds that of `other` on the same members, on average,
     /// and the standard error of that.
     fn excess(&self, other: &Self, value: usize) -> (f64, f64) {
@@ -162,8 +237,19 @@ impl Scores {
     /// the standard error of the difference. On few samples that would excuse a real loss, so it
     /// is capped.
     pub fn matches(&self, best: &Self) -> bool {
-        let noise = self.excess(best, 1).1.min(MOST_EXCUSED * best.brier);
+        let noise = self.excess(best, 1).1.min(SLIGHT * best.brier);
         self.brier - best.brier <= noise.max(NEGLIGIBLE)
+    }
+
+    /// Whether the Brier score is lower than that of `other` by more than a slight fraction.
+    pub fn improves_on(&self, other: &Self) -> bool {
+        self.brier < (1.0 - SLIGHT) * other.brier - 1e-5
+    }
+
+    /// Whether it is also lower by more than the standard error of the difference.
+    pub fn clearly_beats(&self, other: &Self) -> bool {
+        let (gain, error) = other.excess(self, 1);
+        self.improves_on(other) && gain > error
     }
 
     /// Whether this model, which is smaller than `full`, is surely as good. An apparent gain counts
@@ -173,9 +259,9 @@ impl Scores {
         excess.max(0.0) + error <= NEGLIGIBLE
     }
 
-    /// The warning, if this budgeted model is surely and much less accurate than the `full` one.
+    /// The warning, if this budgeted model is clearly less accurate than the `full` one.
     pub fn budget_warning(&self, full: &Self) -> Option<Warning> {
         let (loss, error) = full.excess(self, 2);
-        (loss > ACCEPTABLE_LOSS.max(2.0 * error)).then_some(Warning::SmallBudget)
+        (loss > ACCEPTABLE_LOSS.max(error)).then_some(Warning::SmallBudget)
     }
 }

@@ -6,7 +6,7 @@
 //! out again, in far smaller folds, and the shift that they show is applied to all samples (38).
 
 use super::cross::{CrossValidator, Trial};
-use super::{members::Members, scores::Evidence};
+use super::{members::Members, scores::Scores};
 use crate::model::{Calibration, typicality};
 use crate::{error::Result, job::Job};
 
@@ -14,12 +14,12 @@ use crate::{error::Result, job::Job};
 const SMALL_FOLD: (f64, usize) = (0.04, 48);
 /// Each small fold costs a training. Data of up to this many samples gets this many of them, and
 /// larger data gets fewer, down to one.
-const CHEAP: (f64, f64) = (400.0, 20.0);
+const CHEAP: (f64, f64) = (400.0, 10.0);
 
 impl CrossValidator<'_> {
-    /// The final model's calibration, from the evidence that the trial's real folds gave.
-    pub fn calibration(&self, trial: &Trial, evidence: &Evidence, job: Job) -> Result<Calibration> {
-        let (scored, all) = (&self.folds.scored, &self.folds.all);
+    /// The final model's calibration, from the trial's scores.
+    pub fn calibration(&self, trial: &Trial, scores: &Scores, job: Job) -> Result<Calibration> {
+        let (scored, all, evidence) = (&self.folds.scored, &self.folds.all, &scores.evidence);
         let (n, used) = (all.all.len() as f64, scored.held.folds().len());
         let size = ((SMALL_FOLD.0 * n) as usize).clamp(1, SMALL_FOLD.1);
         let lacked = scored.fold_of.iter().flatten().count() as f64
@@ -28,19 +28,27 @@ impl CrossValidator<'_> {
         let spare = all.classes.iter().filter(|class| class.len() > size).count();
         let tiny = spare < 2 && all.classes.len() < size + 2;
         // The caller's folds may not be split. One fold means data too large to train on once more.
-        if self.folds.given || used == 1 || lacked * n < 2.0 * size as f64 || tiny {
+        if scores.estimate
+            || self.folds.given
+            || used == 1
+            || lacked * n < 2.0 * size as f64
+            || tiny
+        {
             return Ok(evidence.calibration());
         }
 
         let mut position = vec![None; self.batch.labels.len()];
-        scored.held.all.iter().enumerate().for_each(|(j, member)| position[member.index] = Some(j));
+        for (j, (k, member)) in scored.held.iter().enumerate() {
+            position[member.index] = Some(j).filter(|_| !scored.held.is_cut(k, member.fold));
+        }
         let again = small_folds(all, size, |index| position[index].is_some(), trial.asked.seed());
         if again.all.is_empty() {
             return Ok(evidence.calibration());
         }
         let split = self.folds.split(again)?;
         let found = self.run(&split, std::slice::from_ref(trial), job)?.remove(0).pop();
-        let after = found.map_or(Vec::new(), |held| held.evidence().fits);
+        let after =
+            found.map_or(Vec::new(), |held| held.with_offset(scores.offset).evidence().fits);
         let before = split.held.all.iter().filter_map(|member| position[member.index]);
         let pairs = Vec::from_iter(before.map(|j| evidence.fits[j]).zip(after));
 

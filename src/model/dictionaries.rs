@@ -32,7 +32,9 @@ pub struct Dictionaries {
     /// The rows of each R.
     pub depth: usize,
     pub all: Pair<Block>,
-    /// Each class's factor ω of (24), or none unless rare classes are boosted.
+    /// Each class's offset (24), or none if they are all 0.
+    pub offsets: Vec<f64>,
+    /// A factor on what each class explains of a sample. Only files of format 3 have these.
     pub boosts: Vec<f64>,
 }
 
@@ -41,7 +43,7 @@ impl Dictionaries {
         let block = |rows| Block::zeros(rows, classes.saturating_mul(atoms), job);
         let all =
             Pair { synthesis: block(dimension)?, analysis: block(dimension)?, root: block(depth)? };
-        Ok(Self { dimension, classes, atoms, depth, all, boosts: Vec::new() })
+        Ok(Self { dimension, classes, atoms, depth, all, offsets: Vec::new(), boosts: Vec::new() })
     }
 
     pub fn pair(&self, k: usize) -> Pair<View<'_>> {
@@ -63,7 +65,12 @@ impl Dictionaries {
             .map(|((synthesis, analysis), root)| Pair { synthesis, analysis, root })
     }
 
-    pub fn boost(&self, k: usize) -> f64 {
+    /// The residual (24) of class k, from its excess and the sample's squared length.
+    pub fn residual(&self, k: usize, excess: f64, yy: f64) -> f64 {
+        (yy + excess).max(0.0) + self.offsets.get(k).map_or(0.0, |offset| offset * yy)
+    }
+
+    fn boost(&self, k: usize) -> f64 {
         self.boosts.get(k).copied().unwrap_or(1.0)
     }
 
@@ -77,7 +84,7 @@ impl Dictionaries {
             out.analysis.copy_from(pair.analysis.subcols(0, count));
             out.root.copy_from(pair.root.get(..count, ..count));
         }
-        Ok(Self { boosts: self.boosts.clone(), ..first })
+        Ok(Self { offsets: self.offsets.clone(), ..first })
     }
 
     /// The factors Gᵀ and Q of class k, with G = R P and Q = D R⁺, so that Q G = D P and Q is
@@ -139,7 +146,7 @@ impl Dictionaries {
         Ok(())
     }
 
-    /// `excess`, with each sample's squared length added.
+    /// `excess`, turned into residuals.
     pub fn residuals(
         &self,
         classes: Range<usize>,
@@ -149,9 +156,10 @@ impl Dictionaries {
         job: Job,
     ) -> Result<()> {
         let each = ranks.len() * classes.len();
-        self.excess(classes, ranks, columns(inputs.values, self.dimension), out, job)?;
-        for (out, yy) in out.chunks_mut(each).zip(&inputs.squared_lengths) {
-            out.iter_mut().for_each(|r| *r = (yy + *r).max(0.0));
+        self.excess(classes.clone(), ranks, columns(inputs.values, self.dimension), out, job)?;
+        for (out, &yy) in out.chunks_mut(each).zip(&inputs.squared_lengths) {
+            let entries = out.iter_mut().zip(classes.clone().cycle());
+            entries.for_each(|(r, k)| *r = self.residual(k, *r, yy));
         }
         Ok(())
     }

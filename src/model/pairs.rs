@@ -46,6 +46,14 @@ impl Pairs {
         }
     }
 
+    /// Each class's offset (24), or none if they are all 0.
+    pub fn offsets(&self) -> &[f64] {
+        match self {
+            Self::Full(dictionaries, _) => &dictionaries.offsets,
+            Self::Small(small) => small.pairs().class_offsets(),
+        }
+    }
+
     /// The screen, if there are numbers in single precision to make it from.
     pub fn screen(&self) -> Option<Screen<'_>> {
         match self {

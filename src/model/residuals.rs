@@ -93,6 +93,10 @@ impl Model {
         let exact = self.map.landmarks.is_some();
         // Each residual lies between these two. Every pass narrows some of the intervals.
         let mut low = screen.floors(inputs, y, job)?;
+        let offsets = self.pairs.offsets();
+        for (low, yy) in low.chunks_mut(classes).zip(yy) {
+            low.iter_mut().zip(offsets).for_each(|(low, offset)| *low += offset * yy);
+        }
         let mut high = memory::collect(low.iter().map(|_| f64::INFINITY))?;
         for pass in [Pass::Favourites, Pass::Rivals, Pass::CloseCalls] {
             let mut wanted = vec![Vec::new(); classes];
@@ -111,8 +115,9 @@ impl Model {
                 }
                 for (&i, (excess, error)) in chosen.iter().zip(screen.excess(k, y, chosen)?) {
                     let (at, residual) = (i * classes + k, yy[i] + excess);
-                    (low[at], high[at]) =
-                        ((residual - error).max(0.0), (residual + error).max(0.0));
+                    let offset = offsets.get(k).map_or(0.0, |offset| offset * yy[i]);
+                    [low[at], high[at]] =
+                        [residual - error, residual + error].map(|r| r.max(0.0) + offset);
                 }
             }
         }
@@ -152,7 +157,7 @@ impl Model {
             near.sort_by(f64::total_cmp);
             if near.windows(2).any(|pair| pair[1] < pair[0] + CLOSE * yy) {
                 for (k, r) in residuals.iter_mut().enumerate().filter(|(_, r)| **r < bar) {
-                    *r = (yy + dictionaries.excess_alone(k, y)).max(0.0);
+                    *r = dictionaries.residual(k, dictionaries.excess_alone(k, y), yy);
                 }
             }
         }

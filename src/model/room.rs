@@ -1,14 +1,34 @@
-//! How many codes and landmarks fit a size budget.
+//! How many codes and landmarks fit a size budget. It is known before training, so that real folds
+//! can try the very model that training will make.
 
 use super::{calibration::Calibration, trained::Model};
-use crate::data::{FeatureMap, Legend, MapHeader};
+use crate::container::Document;
+use crate::data::{FeatureMap, Legend, MapHeader, Scaling};
 use crate::error::Result;
-use crate::{container::Document, settings::Settings};
+use crate::settings::{Kernel, Mapping};
 
-/// The most that a file's index, and the fields of its header that have no fixed length, can take.
-const INDEX_BYTES: usize = 1600;
+/// The most that a file's index of tensors, its settings and its report can take.
+const HEADER_BYTES: usize = 1750;
+/// What a kernel adds to that.
+const KERNEL_BYTES: usize = 150;
+/// The most that a file spends on the winner's row of a search, and on its samples' hashes.
+const RECORD_BYTES: usize = 850;
 /// Every budget leaves room for this many held-out samples, so that the model can be calibrated.
 const FEWEST_TYPICALITIES: usize = 100;
+/// The rounds of training that there is room to record, unless training turns out to take more.
+const USUAL_ROUNDS: usize = 8;
+/// The codes that a kernel model gives up landmarks for, if no samples can be held out to choose
+/// the number. On most data, this many classify within a point of all.
+const USUAL_CODES: usize = 4;
+
+/// What a model's file will hold beside the model itself, and so counts against its budget.
+#[derive(Clone, Copy)]
+pub struct Extras<'a> {
+    /// The names of the classes and features. The model gets this legend.
+    pub legend: &'a Legend,
+    /// Whether the file will have the winner's row of a search.
+    pub searched: bool,
+}
 
 /// What a small model keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +41,9 @@ pub struct Kept {
     pub landmarks: usize,
 }
 
-/// The sizes of the small models of one training. They are upper bounds, which leave room for a
-/// calibration and for the longest header.
+/// The sizes of the small models under one feature map. They are upper bounds. They leave room for
+/// a calibration and a search whether or not there is one, so that the winning settings of a search
+/// train the same model again.
 pub struct Room {
     budget: u64,
     /// The bytes that do not depend on what is kept.
@@ -30,8 +51,8 @@ pub struct Room {
     classes: usize,
     /// The length of a scaled sample.
     len: usize,
-    /// The bytes that say where each landmark came from, which a gallery needs to forget it.
-    source: u64,
+    /// The bytes that say where each landmark came from.
+    pub source: u64,
     /// The landmarks that there are to keep, or 0 for a linear model.
     pub landmarks: usize,
     /// The rounds in the history of convergence.
@@ -39,30 +60,35 @@ pub struct Room {
 }
 
 impl Room {
-    /// The budget is `settings.max_bytes`, of which `extra` bytes are set aside.
+    /// The room for classes of these total weights.
     pub fn new(
-        map: &FeatureMap,
-        classes: usize,
-        (settings, rounds): (&Settings, usize),
+        budget: u64,
+        (map, landmarks): (&Mapping, usize),
+        (n_features, sizes): (usize, &[f64]),
         legend: &Legend,
-        extra: usize,
     ) -> Result<Self> {
-        // The sizes must not depend on how many digits the budget itself has.
-        let header = (MapHeader::new(map, legend), Settings { max_bytes: u64::MAX, ..*settings });
-        #[derive(serde::Serialize)]
-        struct Header<T> {
-            fields: T,
-        }
-        let mut document = Document::new("model", &Header { fields: header })?;
-        legend.write(&mut document);
-        let (len, scaling) = (map.scaling.rows(map.n_features), &map.scaling);
-        let vectors =
-            2 * usize::from(scaling.standardizer.is_some()) + usize::from(scaling.origin.is_some());
-        let extra = extra.max(4 * FEWEST_TYPICALITIES);
-        let fixed = document.finish()?.size() + INDEX_BYTES + 8 * (classes + vectors * len) + extra;
-        let landmarks = map.function().map_or(0, |_| map.dimension());
-        let (budget, source) = (settings.max_bytes, map.source_bytes());
-        Ok(Self { budget, fixed, classes, len, source, landmarks, rounds })
+        let (scaling, sources) = (Scaling::default(), Vec::new());
+        let bare = FeatureMap { n_features, scaling, landmarks: None, sources };
+        // How the settings were come by must not change what fits.
+        let mut legend = legend.clone();
+        legend.lineage = Default::default();
+        let mut names = Document::new("model", &MapHeader::new(&bare, &legend))?;
+        legend.write(&mut names);
+
+        let (classes, len, kernel) = (sizes.len(), map.scaled_len(n_features), map.kernel());
+        let vectors = 2 * usize::from(map.standardize()) + usize::from(kernel == Kernel::Rbf);
+        let of_classes = if super::class_offsets(1.0, sizes).is_empty() { 8 } else { 16 };
+        // The calibration gets a twentieth of the bytes of one 8-bit code in every class, but at
+        // most what 2,500 typicalities take.
+        let calibration =
+            (classes.saturating_mul(n_features) / 10).clamp(4 * FEWEST_TYPICALITIES, 10_000);
+        let (header, landmarks) = match kernel {
+            Kernel::Linear => (HEADER_BYTES, 0),
+            _ => (HEADER_BYTES + KERNEL_BYTES, landmarks),
+        };
+        let numbers = of_classes * classes + 8 * vectors * len + calibration;
+        let fixed = names.finish()?.size() + header + RECORD_BYTES + numbers;
+        Ok(Self { budget, fixed, classes, len, source: 16, landmarks, rounds: USUAL_ROUNDS })
     }
 
     /// The precisions that can be had, from the least. A kernel model's rows are large and cancel,
@@ -73,7 +99,12 @@ impl Room {
     }
 
     /// The size of the file of a model that keeps this.
-    pub fn size(&self, Kept { codes, bits, landmarks }: Kept) -> u64 {
+    pub fn size(&self, kept: Kept) -> u64 {
+        (self.fixed + 16 * self.rounds) as u64 + self.numbers(kept)
+    }
+
+    /// The bytes that depend on what is kept.
+    fn numbers(&self, Kept { codes, bits, landmarks }: Kept) -> u64 {
         let [classes, len, codes, landmarks] =
             [self.classes, self.len, codes, landmarks].map(|n| n as u64);
         let (number, dimension) =
@@ -85,8 +116,30 @@ impl Room {
             _ => (0, 0, 16 * classes),
         };
         let rows = 2 * classes * codes * (number * dimension + of_row);
-        let points = landmarks * (number * len + of_landmark + self.source);
-        (self.fixed + 16 * self.rounds) as u64 + rows + points + once
+        // A landmark also records its class, which a gallery needs to forget it.
+        rows + landmarks * (number * len + of_landmark + self.source) + once
+    }
+
+    /// Whether the model with this many codes, all its landmarks and no rounding might fit.
+    pub fn may_hold_whole(&self, codes: usize) -> bool {
+        self.numbers(Kept { codes, bits: 64, landmarks: self.landmarks }) < self.budget
+    }
+
+    /// What a model of `atoms` atoms keeps, at the precision `bits`. Codes matter more than
+    /// precision, so by default that is the least, unless all the codes fit at a higher one. A
+    /// `rank` is kept, if need be, by giving up landmarks. `None` if nothing fits.
+    pub fn plan(&self, atoms: usize, rank: Option<usize>, bits: Option<u32>) -> Option<Kept> {
+        let rank = rank.filter(|&rank| rank > 0);
+        let (most, landmarks) = (atoms.min(rank.unwrap_or(atoms)), self.landmarks);
+        let holds_all = |&bits: &u32| self.codes(landmarks, bits) >= most;
+        let highest = self.precisions().iter().copied().rfind(holds_all);
+        let bits = bits.or(highest).unwrap_or(self.precisions()[0]);
+
+        let (codes, wanted) = (self.codes(landmarks, bits), most.min(rank.unwrap_or(USUAL_CODES)));
+        if codes >= wanted || landmarks == 0 {
+            return (codes > 0).then_some(Kept { codes: codes.min(most), bits, landmarks });
+        }
+        (1..=wanted).rev().find_map(|codes| self.with_most_landmarks(codes, bits))
     }
 
     /// The most codes that fit beside this many landmarks. It may be 0.
@@ -94,10 +147,12 @@ impl Room {
         self.most(|codes| Kept { codes, bits, landmarks }, 0)
     }
 
-    /// This many codes, and as many landmarks as fit beside them. That may be 0.
-    pub fn with_most_landmarks(&self, codes: usize, bits: u32) -> Kept {
-        let landmarks = self.most(|landmarks| Kept { codes, bits, landmarks }, 1);
-        Kept { codes, bits, landmarks: landmarks.min(self.landmarks) }
+    /// This many codes and as many landmarks as fit beside them, unless those are too few to give
+    /// so many codes.
+    pub fn with_most_landmarks(&self, codes: usize, bits: u32) -> Option<Kept> {
+        let landmarks =
+            self.most(|landmarks| Kept { codes, bits, landmarks }, 1).min(self.landmarks);
+        (landmarks >= self.fewest_landmarks().max(codes)).then_some(Kept { codes, bits, landmarks })
     }
 
     /// The fewest landmarks worth keeping. With only one, every class would span the same line.
@@ -120,14 +175,21 @@ impl Model {
         Some(Kept { codes, bits: self.bits(), landmarks: self.n_landmarks() })
     }
 
+    /// The size of the file once it has the extras and the smallest calibration.
+    pub(crate) fn size_with(&self, extras: Extras) -> Result<u64> {
+        // A third of the record is hashes. A calibration and its warnings need entries in the header.
+        let record = if extras.searched { RECORD_BYTES } else { RECORD_BYTES / 3 };
+        Ok((self.document()?.size() + record + 260 + 4 * FEWEST_TYPICALITIES) as u64)
+    }
+
     /// Gives the model a calibration. One with a size budget keeps only as many quantiles of the
-    /// typicalities as its file has room for, so its search must have been set before.
+    /// typicalities as its file has room for, so its search and warnings must have been set before.
     pub(crate) fn set_calibration(&mut self, calibration: Calibration) -> Result<()> {
         let count = calibration.typicalities.len();
         self.calibration = Some(calibration);
         if self.settings.max_bytes > 0 {
             let over = (self.document()?.size() as u64).saturating_sub(self.settings.max_bytes);
-            let fitting = count.saturating_sub(over.div_ceil(4) as usize).max(FEWEST_TYPICALITIES);
+            let fitting = count.saturating_sub(over.div_ceil(4) as usize).max(1);
             self.calibration.iter_mut().for_each(|calibration| calibration.thin(fitting));
         }
         Ok(())

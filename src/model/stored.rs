@@ -23,6 +23,10 @@ struct Header {
     stop: Stop,
     gap: Option<f64>,
     warning: Option<Warning>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_warnings: Vec<Warning>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run_length: Option<usize>,
     search: Option<Search>,
     temperature: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,7 +54,7 @@ impl Model {
             let tensors = self.pairs.small().map(Tensor::all_of).transpose()?;
             return self.document_of(tensors.unwrap_or_default());
         };
-        let &Dictionaries { dimension, classes, atoms, depth, ref boosts, ref all } = all;
+        let &Dictionaries { dimension, classes, atoms, depth, ref boosts, ref all, .. } = all;
         let mut document = self.begin()?;
         if let Some(points) = self.map.points() {
             document.push("landmarks", &[points.columns, points.rows], &points[..]);
@@ -76,21 +80,37 @@ impl Model {
 
     /// The header, and the 64-bit tensors that every model has.
     fn begin(&self) -> Result<Document<'_>> {
-        let &Report { ref energy, ref change, stop, gap, warning } = &self.report;
+        let &Report { ref energy, ref change, stop, gap, warning, run_length, .. } = &self.report;
+        let other_warnings = self.report.other_warnings.clone();
         let (settings, mut search) = (self.settings, self.search.clone());
         // A whole table of scores could take more of a size budget than the model does.
         if let Some(search) = search.as_mut().filter(|_| settings.max_bytes > 0) {
             search.candidates =
                 vec![search.candidates.swap_remove(std::mem::take(&mut search.chosen))];
+            search.fold_accuracies.clear();
         }
         let (header, temperature) = (MapHeader::new(&self.map, &self.legend), self.temperature());
         let witnesses = self.witnesses.clone();
-        let header =
-            Header { map: header, settings, stop, gap, warning, search, temperature, witnesses };
+        let header = Header {
+            map: header,
+            settings,
+            stop,
+            gap,
+            warning,
+            other_warnings,
+            run_length,
+            search,
+            temperature,
+            witnesses,
+        };
         let mut document = Document::new(KIND, &header)?;
         document.push("labels", &[self.labels.len()], &self.labels[..]);
         document.push("energy", &[energy.len()], &energy[..]);
         document.push("change", &[change.len()], &change[..]);
+        let offsets = self.pairs.offsets();
+        if !offsets.is_empty() {
+            document.push("class_offsets", &[offsets.len()], offsets);
+        }
         self.map.write_without_points(&mut document);
         Ok(document)
     }
@@ -129,8 +149,18 @@ impl Model {
 
     /// Reads everything in a file except the numbers that the small model `small` uses in place.
     fn read_around(file: &Parsed, small: Option<Arc<Small>>, job: Job) -> Result<Self> {
-        let Header { map, settings, stop, gap, warning, search, temperature, witnesses } =
-            file.header()?;
+        let Header {
+            map,
+            settings,
+            stop,
+            gap,
+            warning,
+            other_warnings,
+            run_length,
+            search,
+            temperature,
+            witnesses,
+        } = file.header()?;
         let (legend, labels) = (map.read_legend(file)?, file.labels()?);
         let map = read_map(file, &map, small.as_ref(), job)?;
         ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
@@ -147,8 +177,15 @@ impl Model {
         ensure(calibration.as_ref().is_none_or(sound), "its calibration is inconsistent")?;
 
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
-        let report =
-            Report { energy: history("energy")?, change: history("change")?, stop, gap, warning };
+        let report = Report {
+            energy: history("energy")?,
+            change: history("change")?,
+            stop,
+            gap,
+            warning,
+            other_warnings,
+            run_length,
+        };
         let pairs =
             Arc::new(read_pairs(file, small, [map.dimension(), labels.len()], &settings, job)?);
         Ok(Self { map, labels, pairs, settings, report, search, calibration, legend, witnesses })
@@ -199,8 +236,11 @@ fn read_pairs(
     let all = Pair { synthesis, analysis, root: part("root", depth)? };
     let boosts = file.optional("boosts", classes)?.unwrap_or_default();
     ensure(boosts.iter().all(|boost| (0.0..=1.0).contains(boost)), "its boosts are out of range")?;
+    let offsets = file.optional("class_offsets", classes)?.unwrap_or_default();
+    let sound = offsets.iter().all(|offset| (0.0..=dpl_eval::MAX_CLASS_OFFSET).contains(offset));
+    ensure(sound, "its classes' offsets are out of range")?;
     Ok(Pairs::Full(
-        Dictionaries { dimension, classes, atoms, depth, all, boosts },
+        Dictionaries { dimension, classes, atoms, depth, all, offsets, boosts },
         Default::default(),
     ))
 }

@@ -3,7 +3,7 @@
 use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search};
 use super::{calibration::Calibration, pairs::Pairs};
-use crate::data::{FeatureMap, Legend, Reference, Samples};
+use crate::data::{FeatureMap, Legend, Outcome, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::linalg::{Matrix, View, owned};
 use crate::options::Options;
@@ -104,8 +104,8 @@ impl Model {
     pub fn options(&self) -> Options {
         let model = Asked { map: self.map.mapping(), ..Asked::default() }.or(&self.settings);
         let reference = Reference::Fitted(self.map.clone());
-        let legend =
-            self.legend.carried_on(&self.labels, self.settings, self.calibration.is_some());
+        let outcome = Outcome { settings: self.settings, calibrated: self.calibration.is_some() };
+        let legend = self.legend.carried_on(&self.labels, outcome);
         Options { model, reference: Some(Arc::new(reference)), legend, ..Options::default() }
     }
 
@@ -173,6 +173,12 @@ impl Model {
     /// The number of landmarks kept, or 0 for a linear model.
     pub fn n_landmarks(&self) -> usize {
         self.map.function().map_or(0, |_| self.map.dimension())
+    }
+
+    /// The fewest samples that each landmark is the mean of, unless the model is linear or its
+    /// landmarks were given.
+    pub fn samples_per_landmark(&self) -> Option<usize> {
+        self.map.function()?.samples_per_landmark
     }
 
     /// D_k, p×m. A bias adds a last row.

@@ -62,7 +62,7 @@ impl Options {
         let every_sample = |&limit: &usize| {
             drawn
                 && asked.map.kernel != Some(Kernel::Linear)
-                && counts.values().sum::<usize>() <= limit
+                && counts.values().sum::<usize>() / asked.map.samples_per_landmark() <= limit
         };
         legend.metadata.written_by = None;
         legend.lineage = legend.lineage.under(asked);

@@ -75,8 +75,7 @@ impl Statistics {
                 if mapped().next().is_some() {
                     parts.extend(kept_rows(&self.classes)?);
                     let limit = self.legend.lineage.landmark_limit;
-                    embedding =
-                        self.derive(&embedding.map, &parts, limit, job.part(0.0, 0.0))?.embedding;
+                    embedding = self.derive(&embedding.map, &parts, limit, job.part(0.0, 0.0))?;
                 }
             }
             // These samples will no longer be kept, so their landmarks must record their class now.

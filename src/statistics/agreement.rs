@@ -66,7 +66,11 @@ impl Statistics {
             let twin = twin.filter(|&t| lead.is_copy(j, follower, t));
             map.sources[j].owner =
                 twin.and_then(|t| theirs.sources[t].owner).or(map.sources[j].owner);
-            if twin.is_some() || !(lead.is_original(j) || mapped(follower)) {
+            // A gallery of kept samples discards all its means when it forgets anything. A scatter
+            // still needs its own, and keeps them until its class is dropped.
+            let owner = lead.embedding.map.sources[j].owner.and_then(|own| lead.classes.get(&own));
+            let needed = map.averages() && owner.is_some_and(|class| class.mapped().is_some());
+            if twin.is_some() || !mapped(follower) && (needed || !lead.is_original(j)) {
                 kept.push(j);
             }
         }

@@ -1,8 +1,8 @@
 //! Dropping classes and samples, so that nothing is left of them, not even among the landmarks.
 
 use super::class::{Classes, kept_rows, narrowed};
-use super::gathered::Statistics;
 use super::traces::{Vacancy, hash_of_sample};
+use super::{gathered::Statistics, landmarks::most_landmarks};
 use crate::data::{Embedding, Rows};
 use crate::error::Result;
 use crate::job::{Call, Job, Stage};
@@ -10,7 +10,7 @@ use crate::{linalg::claim_workspace, options::Options};
 use std::{collections::BTreeSet, ffi::CStr};
 
 const LANDMARKS_REMAIN: &CStr = c"the class was dropped, but its landmarks remain in the gallery and in its models, because they are the only ones and no other class keeps samples to replace them: to be rid of them, start a new gallery and enrol the others again";
-const SCATTERS_PROJECTED: &CStr = c"all the landmarks were forgotten and have been replaced, but classes that are held only as scatter matrices carry over to the new ones approximately: drop those classes and enrol them again";
+pub(super) const SCATTERS_PROJECTED: &CStr = c"landmarks were forgotten and have been replaced, but classes that are held only as scatter matrices carry over to the new ones approximately: drop those classes and enrol them again";
 
 /// What is to leave a gallery.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub struct Aftermath {
 }
 
 impl Statistics {
-    /// Forgets a class, its name, and the landmarks that were its samples. Its label is retired.
+    /// Forgets a class, its name, and the landmarks made from its samples. Its label is retired.
     pub fn drop_class(&mut self, label: i64) -> Result<()> {
         self.drop_classes(&[label], &Options::default())
     }
@@ -71,32 +71,47 @@ impl Statistics {
         };
 
         // A landmark is lost when its sample or its class leaves, unless a copy of the sample stays.
+        // A mean does not say which samples it was made from, so all the means go. Scatters need
+        // theirs, so beside one only the means of the classes that lose something go, with those
+        // that several classes may share.
+        let mapped = staying().any(|(_, class)| class.mapped().is_some());
         let theirs = map.matches(&samples, self.recipe.rounded, job)?;
-        let orphaned =
-            |j: usize| map.sources[j].owner.is_some_and(|owner| after.gone.contains(&owner));
+        let shrinking = samples.iter().filter(|rows| !rows.chosen.is_empty());
+        let losers =
+            BTreeSet::from_iter(shrinking.map(|rows| rows.label).chain(after.gone.clone()));
+        let orphaned = |j: usize| match map.sources[j].owner {
+            owner if !map.averages() => owner.is_some_and(|owner| after.gone.contains(&owner)),
+            Some(owner) if mapped => losers.contains(&owner),
+            _ => !losers.is_empty(),
+        };
         let suspect = |j: usize| theirs[j].is_some() || orphaned(j);
         let stay = if (0..theirs.len()).any(suspect) { kept_rows(staying())? } else { Vec::new() };
         let ours = map.matches(&stay, self.recipe.rounded, job)?;
         let copied =
             |j: usize| ours[j].is_some_and(|a| theirs[j].is_none_or(|b| a.distance <= b.distance));
         let (kept, lost): (Vec<usize>, Vec<usize>) =
-            (0..theirs.len()).partition(|&j| !suspect(j) || copied(j));
+            (0..theirs.len()).partition(|&j| !suspect(j) || copied(j) && !map.averages());
 
-        let mapped = staying().any(|(_, class)| class.mapped().is_some());
         let mut embedding = Embedding { map: map.keeping(&kept, job)?, whitening: None };
         if kept.is_empty() && !lost.is_empty() {
             // No landmark is left, so from now on kept samples become landmarks.
             let first = self.legend.lineage.first_landmarks.unwrap_or(0);
             after.landmark_limit = landmark_limit.or(Some(first.max(lost.len())));
         }
-        if mapped && (lost.is_empty() || kept.is_empty() && stay.is_empty()) {
+        if mapped && (lost.is_empty() || kept.is_empty() && most_landmarks(map, &stay) == 0) {
             // Either no landmark is lost, or all are and no kept sample could replace them.
             (embedding, after.landmark_limit) = (self.embedding.clone(), landmark_limit);
             after.warning = Some(LANDMARKS_REMAIN).filter(|_| !lost.is_empty());
         } else if mapped {
-            let limit = after.landmark_limit.filter(|_| kept.is_empty());
-            embedding = self.derive(&embedding.map, &stay, limit, job)?.embedding;
-            after.warning = limit.and(Some(SCATTERS_PROJECTED));
+            let (mut heirs, mut limit) = (stay, after.landmark_limit.filter(|_| kept.is_empty()));
+            if map.averages() && !kept.is_empty() {
+                // A class that stays gets new means in place of those that it has lost.
+                heirs.retain(|rows| losers.contains(&rows.label));
+                limit = Some(map.dimension());
+            }
+            embedding = self.derive(&embedding.map, &heirs, limit, job)?;
+            let replaced = embedding.map.dimension() > kept.len();
+            after.warning = replaced.then_some(SCATTERS_PROJECTED);
             let narrowed = narrowed(staying(), (&self.embedding, &embedding), job)?;
             after.changed.extend(narrowed);
         } else if after.landmark_limit.is_none() {

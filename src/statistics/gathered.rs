@@ -51,6 +51,9 @@ impl Statistics {
             calibrate: options.legend.lineage.outcome.is_some_and(|model| model.calibrated),
             rounded: model.is_some_and(|map| map.landmarks.is_some() && map.points().is_none()),
             boost_rare: asked.boost_rare == Some(true),
+            free_scaling: reference.is_none()
+                && map.landmarks.is_none()
+                && (asked.map.standardize, asked.map.bias) == (None, None),
         };
 
         let (mut legend, inherited) = (options.legend.clone(), model.and(map.function()).is_some());
@@ -78,7 +81,7 @@ impl Statistics {
         self.classes.values().map(Class::weight)
     }
 
-    /// A warning if the last drop or removal left landmarks behind, or made a class inexact.
+    /// A warning if the last drop, removal or merge left landmarks behind, or made a class inexact.
     pub fn warning(&self) -> Option<&str> {
         self.warning?.to_str().ok()
     }

@@ -1,28 +1,23 @@
 //! The landmarks that follow from a gallery's samples.
 //!
-//! If the first model had every sample as a landmark, so do the gallery's models, up to the limit.
-//! The new landmarks are worked out at each training and never stored, so the order of additions
-//! and merges does not matter. Once a class becomes a scatter the landmarks are fixed, because a
-//! scatter cannot be mapped through new ones.
+//! If the first model made landmarks from all its samples, so do the gallery's models, up to the
+//! limit. The new landmarks are worked out at each training and never stored, so the order of
+//! additions and merges does not matter. Once a class becomes a scatter the landmarks are fixed,
+//! because a scatter cannot be mapped through new ones.
 
-use super::gathered::Statistics;
 use super::traces::{Traces, hash_of_sample};
-use crate::data::{Embedding, FeatureMap, KernelFunction, Rows, Source};
+use super::{gathered::Statistics, kept::Kept};
+use crate::data::{Batch, Embedding, FeatureMap, KernelFunction, Rows, Source, means};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::linalg::{Block, Dense};
-use crate::settings::Kernel;
+use crate::settings::{Kernel, Mapping};
 use std::collections::BTreeSet;
+
+const NO_LANDMARKS: &str = "the gallery has neither landmarks nor samples to take them from";
 
 /// A sample, as the index of its `Rows` and its position among their chosen samples.
 type Position = (usize, usize);
-
-/// The embedding that a gallery trains under.
-pub struct Derived {
-    pub embedding: Embedding,
-    /// Whether every sample is a landmark, or is explained by the landmarks.
-    pub spans: bool,
-}
 
 impl Statistics {
     /// Whether kept samples become landmarks.
@@ -38,11 +33,13 @@ impl Statistics {
         parts: &[Rows],
         limit: Option<usize>,
         job: Job,
-    ) -> Result<Derived> {
+    ) -> Result<Embedding> {
         let Some(old) = map.points() else {
-            let embedding = Embedding { map: map.clone(), whitening: None };
-            return Ok(Derived { embedding, spans: false });
+            return Ok(Embedding { map: map.clone(), whitening: None });
         };
+        if map.averages() {
+            return self.with_more_means(map, parts, limit.unwrap_or(0), job);
+        }
         let (mut map, found) = (map.clone(), map.matches(parts, self.recipe.rounded, job)?);
         let (mut exact, mut replaced) = (BTreeSet::new(), Vec::new());
         for (j, found) in found.iter().enumerate().filter_map(|(j, found)| Some((j, (*found)?))) {
@@ -57,30 +54,80 @@ impl Statistics {
         let all = (0..parts.len()).flat_map(|k| (0..parts[k].chosen.len()).map(move |at| (k, at)));
         let mut newcomers = Vec::from_iter(all.filter(|sample| !exact.contains(sample)));
         let room = limit.unwrap_or(0).saturating_sub(old.columns);
-        let mut spans = newcomers.len() <= room;
-        if !spans {
+        if newcomers.len() > room {
             let seed = self.recipe.settings.map_or(0, |settings| settings.seed);
             newcomers = drawn(parts, &newcomers, room, seed)?;
         }
         if newcomers.is_empty() && old.columns == 0 {
-            return Err(Error::Data(
-                "the gallery has neither landmarks nor samples to take them from".into(),
-            ));
+            return Err(Error::Data(NO_LANDMARKS.into()));
         } else if newcomers.is_empty() && replaced.is_empty() {
-            return Ok(Derived { embedding: Embedding::of(map, job)?, spans });
+            return Embedding::of(map, job);
         }
 
-        let first = self.legend.lineage.first_landmarks.unwrap_or(0) as i64;
-        let next = map.sources.iter().map(|source| source.place + 1).fold(first, i64::max);
         let (mut points, mut sources) =
             (extended(&map, parts, &newcomers, job)?, map.sources.clone());
         replaced.iter().for_each(|&(j, sample)| put(&map, parts, sample, &mut points, j));
         let source =
             |(&(k, _), place): (&Position, i64)| Source { place, owner: Some(parts[k].label) };
-        sources.extend(newcomers.iter().zip(next..).map(source));
+        sources.extend(newcomers.iter().zip(self.next_place(&map)..).map(source));
         let mut map = map.with_landmarks(points, sources);
-        spans &= !drop_strays(&mut map, job)?;
-        Ok(Derived { embedding: Embedding::pivoted(&map, job)?, spans })
+        drop_strays(&mut map, job)?;
+        Embedding::pivoted(&map, job)
+    }
+
+    /// `derive` for landmarks that are means. Only classes that have none get new ones, because two
+    /// means of nearly the same samples would give away the sample that they differ by.
+    fn with_more_means(
+        &self,
+        map: &FeatureMap,
+        parts: &[Rows],
+        limit: usize,
+        job: Job,
+    ) -> Result<Embedding> {
+        let (old, owners) =
+            (map.sources.len(), BTreeSet::from_iter(map.sources.iter().map(|own| own.owner)));
+        let each = map.mapping().samples_per_landmark();
+        let is_new = |rows: &&Rows| {
+            old == 0 || rows.chosen.len() >= each && !owners.contains(&Some(rows.label))
+        };
+        let parts = Vec::from_iter(parts.iter().filter(is_new));
+        if old > 0 && (parts.is_empty() || limit < old + parts.len()) {
+            return Embedding::of(map.clone(), job);
+        } else if parts.is_empty() {
+            return Err(Error::Data(NO_LANDMARKS.into()));
+        }
+        let pool = Kept::pooled(
+            parts.iter().map(|rows| Kept::of(rows)).collect::<Result<Vec<_>>>()?.iter(),
+        )?;
+        let labels =
+            Vec::from_iter(parts.iter().flat_map(|rows| vec![rows.label; rows.chosen.len()]));
+        let mapping =
+            Mapping { landmarks: Some(limit.saturating_sub(old).max(1)), ..map.mapping() };
+        let seed = self.recipe.settings.map_or(0, |settings| settings.seed);
+        let (new, owners) = means(
+            &Batch::new(&pool.samples()?, &labels, None)?,
+            &map.scaling,
+            (&mapping, seed),
+            job,
+        )?;
+
+        let mut points = Block::zeros(new.rows, old + new.columns, job)?;
+        map.points().iter().for_each(|old| points[..old.len()].copy_from_slice(old));
+        points[old * new.rows..].copy_from_slice(&new);
+        let sources = owners
+            .into_iter()
+            .zip(self.next_place(map)..)
+            .map(|(owner, place)| Source { place, owner });
+        let mut map =
+            map.with_landmarks(points, map.sources.iter().copied().chain(sources).collect());
+        drop_strays(&mut map, job)?;
+        Embedding::pivoted(&map, job)
+    }
+
+    /// The first place that no landmark has had.
+    fn next_place(&self, map: &FeatureMap) -> i64 {
+        let first = self.legend.lineage.first_landmarks.unwrap_or(0) as i64;
+        map.sources.iter().map(|source| source.place + 1).fold(first, i64::max)
     }
 
     /// Restores the fixed landmarks whose samples were removed earlier, and are among `parts`.
@@ -115,6 +162,12 @@ impl Statistics {
     }
 }
 
+/// The most landmarks of the map's kind that these samples could give.
+pub fn most_landmarks(map: &FeatureMap, parts: &[Rows]) -> usize {
+    let each = if map.averages() { map.mapping().samples_per_landmark() } else { 1 };
+    parts.iter().map(|rows| rows.chosen.len()).sum::<usize>() / each
+}
+
 /// A random choice of `count` of the samples. It depends only on their values and the seed, so
 /// galleries that got the same samples in different orders choose the same ones.
 fn drawn(parts: &[Rows], samples: &[Position], count: usize, seed: u32) -> Result<Vec<Position>> {
@@ -145,15 +198,15 @@ fn put(map: &FeatureMap, parts: &[Rows], (k, at): Position, points: &mut Block, 
     map.scaling.apply(&parts[k].x, &parts[k].chosen[at..=at], &mut points[j * rows..][..rows]);
 }
 
-/// Leaves out stray samples, as fitting a polynomial kernel does. Returns whether there were any.
-fn drop_strays(map: &mut FeatureMap, job: Job) -> Result<bool> {
+/// Leaves out stray samples, as fitting a polynomial kernel does.
+fn drop_strays(map: &mut FeatureMap, job: Job) -> Result<()> {
     let asked = map.mapping();
     let Some(points) = map.points().filter(|_| asked.kernel() == Kernel::Polynomial) else {
-        return Ok(false);
+        return Ok(());
     };
     let mut weights = vec![1.0; points.columns];
     KernelFunction::fit(&asked, &mut Block::copy(points.v(), job)?, &mut weights);
     let kept = Vec::from_iter((0..weights.len()).filter(|&j| weights[j] > 0.0));
     *map = map.keeping(&kept, job)?;
-    Ok(kept.len() < weights.len())
+    Ok(())
 }

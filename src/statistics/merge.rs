@@ -1,9 +1,9 @@
 //! Merging two galleries, and two classes of one.
 
 use super::absorb::Arrival;
-use super::class::{Classes, narrowed};
-use super::gathered::Statistics;
+use super::class::{Classes, kept_rows, narrowed};
 use super::recipe::Recipe;
+use super::{forget::SCATTERS_PROJECTED, gathered::Statistics};
 use crate::data::Lineage;
 use crate::error::{Error, Result};
 use crate::job::{Call, Stage};
@@ -50,6 +50,7 @@ impl Statistics {
         let ours = BTreeMap::from_iter(theirs.into_iter().zip(labels.iter().copied()));
         let (mut embedding, job) = (self.embedding.clone(), call.job());
         let [mut here, mut there] = [Classes::new(), Classes::new()];
+        let mut warning = None;
         if difference.is_some() {
             let limit = embedding.map.scaling.limit();
             let mut kept = other.classes.values().filter_map(|class| class.kept());
@@ -59,6 +60,18 @@ impl Statistics {
                 ours.get(&label).copied().or_else(|| other.legend.translate(label, &legend))
             };
             embedding = self.shared_landmarks(other, owner, job)?;
+            let mut scattered = [&*self, other].into_iter().filter(|g| g.first_mapped().is_some());
+            if let (Some(only), None) = (scattered.next(), scattered.next())
+                && embedding.map.averages()
+                && embedding.map.dimension() < only.embedding.map.dimension()
+            {
+                // The other gallery had discarded its means, so the kept classes need new ones.
+                let mut parts = kept_rows(&self.classes)?;
+                parts.extend(kept_rows(labels.iter().zip(other.classes.values()))?);
+                let limit = Some(only.embedding.map.dimension());
+                embedding = self.derive(&embedding.map, &parts, limit, job)?;
+                warning = Some(SCATTERS_PROJECTED);
+            }
             here = narrowed(&self.classes, (&self.embedding, &embedding), job)?;
             there = narrowed(&other.classes, (&other.embedding, &embedding), job)?;
             let (lineage, theirs) = (&mut legend.lineage, &other.legend.lineage);
@@ -92,9 +105,11 @@ impl Statistics {
         let staged = call.stage(Stage::Reading, |job| self.stage(embedding, &arrivals, job));
         staged.and_then(|staged| self.commit(staged, job)).inspect_err(|_| exchange(self))?;
         let boost_rare = self.recipe.boost_rare || other.recipe.boost_rare;
+        let free_scaling = self.recipe.free_scaling && other.recipe.free_scaling;
         if self.recipe.settings.is_none() {
-            self.recipe = Recipe { boost_rare, ..other.recipe };
+            self.recipe = Recipe { boost_rare, free_scaling, ..other.recipe };
         }
+        self.warning = warning;
         Ok(())
     }
 

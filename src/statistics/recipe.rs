@@ -18,6 +18,9 @@ pub struct Recipe {
     /// A gallery remembers this one setting even if it was not started from a model.
     #[serde(default, skip_serializing_if = "is_default")]
     pub boost_rare: bool,
+    /// Whether the caller left the scaling unset, so that training from kept samples may choose it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub free_scaling: bool,
 }
 
 impl Recipe {
@@ -38,6 +41,9 @@ impl Recipe {
         if lineage.free_atoms {
             asked.atoms = given.atoms;
         }
+        if lineage.free_offset {
+            asked.rare_offset = given.rare_offset;
+        }
         if lineage.free_rank && given.rank.is_none() {
             // A search may have dropped codes that the first model did not need. Classes that have
             // grown since have codes that it never tried, so add those. Under a size budget the
@@ -54,8 +60,11 @@ impl Recipe {
 
     /// The settings to tune with: those `given`, and the remembered ones that no search chooses.
     pub fn unsearched(&self, given: &Asked) -> Asked {
-        let Asked { atoms, tau, lambda, gamma, rank, .. } = *given;
+        let Asked { atoms, tau, lambda, gamma, rank, rare_offset, .. } = *given;
         let remembered = self.asked(given, &Lineage::default(), |count| count, 0);
-        Asked { atoms, tau, lambda, gamma, rank, ..remembered }
+        // A search stops its folds early unless the tolerance is set, so the default stays unset.
+        let default = Asked::default().settings(0).tolerance;
+        let tolerance = given.tolerance.or(remembered.tolerance.filter(|&own| own != default));
+        Asked { atoms, tau, lambda, gamma, rank, rare_offset, tolerance, ..remembered }
     }
 }

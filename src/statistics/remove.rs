@@ -8,8 +8,8 @@ use crate::job::{Call, Job, Stage};
 use crate::{linalg::claim_workspace, options::Options, settings::Kernel};
 
 impl Statistics {
-    /// Takes out samples that were added with these labels and at least these weights. A sample that
-    /// is a landmark stops being one. If the call fails or is cancelled, nothing has changed.
+    /// Takes out samples that were added with these labels and at least these weights. The
+    /// landmarks made from them go too. If the call fails or is cancelled, nothing has changed.
     ///
     /// A class that loses all its samples goes with its name, but gets its old label back if that
     /// name is added again. A class that is held as a scatter refuses a sample that was never

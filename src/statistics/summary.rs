@@ -1,7 +1,7 @@
 //! A gallery's classes, laid out for training.
 
 use super::class::{Class, kept_rows};
-use super::{gathered::Statistics, kept::Kept, landmarks::Derived};
+use super::{gathered::Statistics, kept::Kept, landmarks::most_landmarks};
 use crate::data::{Batch, Embedding, Samples, Summary};
 use crate::error::Result;
 use crate::{job::Job, linalg::Block};
@@ -41,20 +41,24 @@ impl Statistics {
         Ok(Pool { labels: labels.collect(), kept: Kept::pooled(kept().map(|(_, class)| class))? })
     }
 
-    /// The embedding to train under, and whether it makes the kernel exact for every sample.
-    pub(crate) fn training_embedding(&self, job: Job) -> Result<(Embedding, bool)> {
+    /// The embedding to train under.
+    pub(crate) fn training_embedding(&self, job: Job) -> Result<Embedding> {
         let mut embedding = self.embedding.clone();
         if embedding.map.landmarks.is_none() {
-            return Ok((embedding, false));
+            return Ok(embedding);
         }
         let parts = kept_rows(&self.classes)?;
         if embedding.whitening.is_some() {
             embedding.map.claim(&parts, self.recipe.rounded, job)?;
-            return Ok((embedding, false));
+            return Ok(embedding);
         }
         let limit = self.legend.lineage.landmark_limit;
-        let Derived { embedding, spans } = self.derive(&embedding.map, &parts, limit, job)?;
-        Ok((embedding, spans))
+        // Means are made afresh, unless the gallery has too few samples to replace the stored ones.
+        let enough = most_landmarks(&embedding.map, &parts) >= embedding.map.dimension();
+        if embedding.map.averages() && limit.is_some() && enough {
+            embedding.map = embedding.map.keeping(&[], job)?;
+        }
+        self.derive(&embedding.map, &parts, limit, job)
     }
 
     /// All the classes as training reads them, when some are mapped. It borrows their scatters.

@@ -1,15 +1,14 @@
 //! Solving every class, and assembling the solutions into a model.
 
-use super::boost::{boosts, rarest};
 use super::classes::{Classes, flops};
 use super::diagnose::diagnose;
 use super::principal::principal_codes;
-use super::rounds::{Trace, descend, report};
+use super::rounds::{Rules, Trace, descend, report};
 use super::{optimal::Optimal, paper::Paper, problem::Problem, system::System};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Dense, Reborrow, ReborrowMut, ViewMut};
-use crate::model::{Dictionaries, Model, Pair, Report};
+use crate::model::{Dictionaries, Model, Pair, Report, class_offsets};
 use crate::settings::{Asked, Settings, Solver};
 
 /// The solved dictionaries, and the record of how they were found. Under a kernel they still act on
@@ -22,23 +21,24 @@ pub(super) struct Solved {
 
 impl Classes {
     /// The full model, given what `factor` gave for the same λ and γ. It ignores any size budget.
-    /// A fold's model is judged by its held-out samples, so it need not be `diagnosed`.
+    /// Only a model that is `reported` to the caller is diagnosed, and has its history of changes
+    /// measured. A fold's model is judged by its held-out samples.
     pub fn assemble(
         &self,
         system: &System,
         asked: &Asked,
-        diagnosed: bool,
+        reported: bool,
         job: Job,
     ) -> Result<Model> {
         let asked = Asked { max_bytes: None, ..*asked };
-        self.finish(self.solve(system, &asked, diagnosed, job)?, job)
+        self.finish(self.solve(system, &asked, reported, job)?, job)
     }
 
     pub(super) fn solve(
         &self,
         system: &System,
         asked: &Asked,
-        diagnosed: bool,
+        reported: bool,
         job: Job,
     ) -> Result<Solved> {
         let (summary, classes) = (&self.summary, self.spans.len());
@@ -54,24 +54,14 @@ impl Classes {
         let traces = job.map(flops(summary, 10.0), tasks, |(class, pair), job| {
             let job = job.part(0.0, 0.0);
             let problem = Problem::new(summary, system, class, &settings, job)?;
-            solve_class(&problem, (&settings, classes), pair, job)
+            solve_class(&problem, Rules { settings: &settings, classes, reported }, pair, job)
         })?;
-        if settings.boost_rare {
-            // The rarest class is solved again with all its codes, so that no rank changes the boost.
-            let (k, whole) = (rarest(&self.sizes), Settings { rank: 0, ..settings });
-            let shape = [summary.samples.rows, 1, whole.atoms, rows.clamp(1, whole.atoms)];
-            let (job, mut alone) = (job.part(1.0, 1.0), Dictionaries::zeros(shape, job)?);
-            let problem = Problem::new(summary, system, (k, &self.spans[k]), &whole, job)?;
-            for pair in alone.pairs_mut() {
-                solve_class(&problem, (&whole, classes), pair, job)?;
-            }
-            dictionaries.boosts = boosts(&self.sizes, self.overlap(k, &alone, job)?);
-        }
+        dictionaries.offsets = class_offsets(settings.rare_offset.unwrap_or(0.0), &self.sizes);
         let mut report = report(&traces)?;
         // Principal codes are not the minimum of (6), so its certificate does not cover them.
         report.gap = report.gap.filter(|_| settings.rank == 0);
-        if diagnosed {
-            report.warning = diagnose(self, &dictionaries, &settings, job.part(1.0, 1.0))?;
+        if reported {
+            report.warn(diagnose(self, &dictionaries, &settings, job.part(1.0, 1.0))?);
         }
         Ok(Solved { dictionaries, settings, report })
     }
@@ -87,21 +77,16 @@ impl Classes {
 }
 
 /// The class solver: from one problem to its D, Pᵀ and R, and the record of its rounds.
-fn solve_class(
-    problem: &Problem,
-    rules: (&Settings, usize),
-    mut out: Pair<ViewMut>,
-    job: Job,
-) -> Result<Trace> {
-    let (mut solution, trace) = match rules.0.solver {
+fn solve_class(problem: &Problem, rules: Rules, mut out: Pair<ViewMut>, job: Job) -> Result<Trace> {
+    let (mut solution, trace) = match rules.settings.solver {
         _ if problem.rank() == 0 => return Ok(Trace::empty()),
         Solver::Optimal => {
-            descend(Optimal::start(problem, rules.0.atoms, job)?, problem, rules, job)?
+            descend(Optimal::start(problem, rules.settings.atoms, job)?, problem, rules, job)?
         }
-        Solver::Paper => descend(Paper::start(problem, rules.0, job)?, problem, rules, job)?,
+        Solver::Paper => descend(Paper::start(problem, rules.settings, job)?, problem, rules, job)?,
     };
-    if rules.0.rank > 0 {
-        solution = principal_codes(&solution, problem, rules.0, out.root.ncols(), job)?;
+    if rules.settings.rank > 0 {
+        solution = principal_codes(&solution, problem, rules.settings, out.root.ncols(), job)?;
     }
     out.root.subrows_mut(0, solution.root.nrows()).copy_from(solution.root.v());
     solution.codes.analysis(problem, out.analysis, job)?;

@@ -1,12 +1,12 @@
 //! Training from end to end: on a batch, or on a summary of one.
 
-use super::budget::{Extras, Ordered};
+use super::budget::Ordered;
 use super::{assemble::Solved, classes::Classes};
 use crate::data::{Batch, Embedding, Reference, Scaling, Summary, too_few_classes};
 use crate::error::Result;
-use crate::job::{Call, Job, Stage};
+use crate::job::{Call, Stage};
 use crate::linalg::claim_workspace;
-use crate::model::Model;
+use crate::model::{Extras, Model};
 use crate::settings::{Asked, Kernel};
 
 /// The model that `asked` describes, within its size budget if it has one, with the legend.
@@ -25,19 +25,18 @@ pub fn on_batch(
         let summary = Summary::read(&embedding, batch, |_, n| n > embedding.map.dimension(), job)?;
         Ok((embedding, summary))
     })?;
-    on_summary(embedding, |_| Ok(summary), asked, extras, call)
+    on_summary(embedding, summary, asked, extras, call)
 }
 
 /// `on_batch`, for samples that are already summarised.
 pub fn on_summary(
     embedding: Embedding,
-    summary: impl FnOnce(Job) -> Result<Summary>,
+    summary: Summary,
     asked: &Asked,
     extras: Extras,
     call: &Call,
 ) -> Result<Model> {
     let (classes, system) = call.stage(Stage::Factoring, |job| {
-        let summary = summary(job.part(0.0, 0.0))?;
         let classes = Classes::new(embedding, summary, asked.balanced(), job.part(0.0, 0.1))?;
         classes.factor(asked, job.part(0.1, 1.0)).map(|system| (classes, system))
     })?;
@@ -70,7 +69,10 @@ pub fn admit(
         (Kernel::Linear, _) => batch.x.n_features(),
         (_, Some(Reference::Samples(samples))) => samples.ncols(),
         (_, Some(Reference::Fitted(map))) => map.dimension().max(asked.map.landmarks()),
-        _ => asked.map.landmarks().min(counts.values().sum()),
+        _ => {
+            let means = counts.values().sum::<usize>() / asked.map.samples_per_landmark();
+            asked.map.landmarks().min(means)
+        }
     };
     if asked.map.kernel() != Kernel::Linear {
         call.admit(dimension as f64 * batch.x.n_features() as f64, 0.0)?; // The landmarks.

@@ -15,7 +15,7 @@ pub struct Probes {
 impl Probes {
     /// Fills the probes from lists of each class's columns in the summary. A class that is held as
     /// a scatter has no columns, and gives as many random vectors that have its scatter.
-    pub fn picked(classes: &Classes, picks: &[(usize, Vec<usize>)], job: Job) -> Result<Self> {
+    fn picked(classes: &Classes, picks: &[(usize, Vec<usize>)], job: Job) -> Result<Self> {
         let owners = Vec::from_iter(picks.iter().flat_map(|(k, at)| at.iter().map(|_| *k)));
         let summary = &classes.summary;
         let mut values = Block::zeros(summary.samples.rows, owners.len(), job)?;
@@ -53,41 +53,11 @@ impl Probes {
         Self::of(classes, &Vec::from_iter((0..some).map(|i| i * all / some)), count / some, job)
     }
 
-    /// For each of the ascending `ranks`, whether each probe gets its own class from that many
-    /// codes. Dictionaries over fewer landmarks are given only the probes' first rows.
-    pub fn correct(
-        &self,
-        dictionaries: &Dictionaries,
-        ranks: &[usize],
-        job: Job,
-    ) -> Result<Vec<Vec<bool>>> {
-        const TOGETHER: usize = 128;
-        let (classes, count) = (dictionaries.classes, self.owners.len());
-        let flops = 4.0 * (dictionaries.all.analysis.len() * count) as f64;
-        let parts =
-            job.map(flops, self.owners.chunks(TOGETHER).enumerate(), |(part, owners), job| {
-                let y = self.values.v().submatrix(
-                    0,
-                    part * TOGETHER,
-                    dictionaries.dimension,
-                    owners.len(),
-                );
-                let mut excess = memory::zeroed(owners.len() * ranks.len() * classes)?;
-                dictionaries.excess(0..classes, ranks, y, &mut excess, job)?;
-                let guesses = excess.chunks(classes).map(first_least).enumerate();
-                Ok(Vec::from_iter(guesses.map(|(at, guess)| guess == owners[at / ranks.len()])))
-            })?;
-        let all = parts.concat();
-        Ok((0..ranks.len())
-            .map(|r| all.iter().skip(r).step_by(ranks.len()).copied().collect())
-            .collect())
+    /// Whether each probe gets its own class from the first `codes` codes.
+    pub fn correct(&self, all: &Dictionaries, codes: usize, job: Job) -> Result<Vec<bool>> {
+        let mut excess = memory::zeroed(self.owners.len() * all.classes)?;
+        all.excess(0..all.classes, &[codes], self.values.v(), &mut excess, job)?;
+        let guesses = excess.chunks(all.classes).map(first_least);
+        Ok(guesses.zip(&self.owners).map(|(guess, &owner)| guess == owner).collect())
     }
-}
-
-/// Whether `after` is correct on fewer probes than `before`: by more than the fraction `allowed`
-/// of them, and by more than `deviations` standard errors.
-pub fn is_worse(after: &[bool], before: &[bool], allowed: f64, deviations: f64) -> bool {
-    let count = |pair| after.iter().zip(before).filter(|&both| both == pair).count() as f64;
-    let (lost, gained) = (count((&false, &true)), count((&true, &false)));
-    lost - gained > (allowed * after.len() as f64).max(deviations * (lost + gained).sqrt())
 }

@@ -39,11 +39,20 @@ impl Trace {
     }
 }
 
-/// Runs a solver on one of `classes` problems.
+/// How a solver is run on one of `classes` problems.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    pub settings: &'a Settings,
+    pub classes: usize,
+    /// Whether anyone will read the history of changes, which is a fair part of a round's work.
+    pub reported: bool,
+}
+
+/// Runs a solver until a stopping rule holds.
 pub fn descend(
     mut state: impl Iterate,
     problem: &Problem,
-    (settings, classes): (&Settings, usize),
+    Rules { settings, classes, reported }: Rules,
     job: Job,
 ) -> Result<(Solution, Trace)> {
     // If every class is within this, the sum over all of them is within the tolerance.
@@ -52,7 +61,8 @@ pub fn descend(
     while stop == Stop::RoundLimit && rounds.len() < settings.max_iterations {
         job.poll()?;
         let next = state.next(problem, job)?;
-        let change = next.since(&state, problem, job)?;
+        let wanted = reported || settled > 0.0;
+        let change = if wanted { next.since(&state, problem, job)? } else { [0.0; 3] };
         // Near the minimum, rounding changes the last digits of the energy. That does not count as
         // a rise.
         let jitter =

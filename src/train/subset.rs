@@ -1,4 +1,4 @@
-//! The same classes with fewer landmarks or fewer samples, without mapping any sample again.
+//! The same classes with fewer landmarks, without mapping any sample again.
 //!
 //! C of (25) is lower triangular, so the φ of a sample over the first L landmarks is the first L
 //! entries of its φ over all of them. Pivoting put the landmarks that add the most first.
@@ -13,21 +13,10 @@ use std::sync::Arc;
 impl Classes {
     /// The classes over only the first `count` landmarks.
     pub fn with_landmarks(&self, count: usize, job: Job) -> Result<Self> {
-        self.subset(count, |_, _| true, job)
-    }
-
-    /// `with_landmarks`, and with only the samples that are `kept`, by their class and their
-    /// position in it. A class that is held as a scatter stays whole.
-    pub(super) fn subset(
-        &self,
-        count: usize,
-        kept: impl Fn(usize, usize) -> bool,
-        job: Job,
-    ) -> Result<Self> {
         let (old, all) = (&self.summary, self.summary.samples.v().subrows(0, count));
         let (mut columns, mut starts, mut scatters) = (Vec::new(), vec![0], Vec::new());
-        for (k, (ends, scatter)) in old.starts.windows(2).zip(&old.scatters).enumerate() {
-            let own = Vec::from_iter((ends[0]..ends[1]).filter(|j| kept(k, j - ends[0])));
+        for (ends, scatter) in old.starts.windows(2).zip(&old.scatters) {
+            let own = Vec::from_iter(ends[0]..ends[1]);
             let scatter = match scatter {
                 Some(scatter) => Some(Block::copy(scatter.v().get(..count, ..count), job)?),
                 None if own.len() > count => Some(gram(Block::picked(all, &own, job)?.t(), job)?),

@@ -1,150 +1,235 @@
-//! The second stage's table of scores, and the ways of adding a candidate's rows to it.
+//! The second stage of tuning: real models on real folds, which also settle the model's size.
 //!
-//! One model gives the scores of every number of principal codes, so only more atoms or more
-//! landmarks cost another training.
+//! Each finalist is scored on all the folds, and given more atoms and landmarks while that pays.
+//! The closed form had every atom and landmark, and perhaps few of the samples. Where that is far
+//! from the real model, the finalist first walks on, judged on a few folds.
 
-use super::estimator::Estimator;
 use super::grid::Grid;
-use super::table::{Row, Shape, with};
-use crate::error::{Error, Result};
-use crate::holdout::{CrossValidator, Evidence, HeldOut, MOST_SCORED, Scores, Trial, speaks_for};
+use super::shortlist::{Finalist, TELLING};
+use super::space::{Place, Space};
+use super::table::{Row, Shape, best, simpler, with};
+use crate::error::Result;
+use crate::holdout::{CrossValidator, ENOUGH, Scores, Split, Trial};
 use crate::job::Job;
-use crate::model::{Calibration, Candidate, Kept};
-use crate::settings::Asked;
+use crate::model::{Candidate, Kept};
+use crate::settings::{Asked, Kernel};
 
-/// The numbers of principal codes that are scored, beside all of them.
-pub const RANKS: [usize; 16] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
-/// Up to this many dimensions in a class, the closed form scores its ranks faster than folds do.
-const FEW_DIMENSIONS: usize = 100;
+/// The numbers of principal codes that are scored, beside all of them. One model gives them all.
+const RANKS: [usize; 16] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
 /// The candidates whose held-out residuals are kept at a time.
 const TOGETHER: usize = 32;
+/// A kernel starts with its landmarks halved as often as leaves at least this many.
+const FEWEST_LANDMARKS: usize = 600;
+/// The most atoms that the search gives a class.
+const MOST_ATOMS: usize = 400;
+/// Twice the atoms or landmarks take about four times as long to train, and twice as long to use.
+/// So they must bring the Brier score down to this fraction.
+const PAYS: f64 = 0.97;
 
 pub struct Finals<'a> {
     pub validator: &'a CrossValidator<'a>,
+    /// The caller's settings. If `rare_offset` is unset, it is fitted for each candidate.
     pub asked: &'a Asked,
-    pub grid: &'a Grid,
     pub shape: Shape,
-    /// Whether the first stage had less than half of the samples.
-    pub thinned: bool,
-    /// The second stage's rows, whose scores are all from the same held-out samples.
+    /// The first few folds, which are enough to tell which way to walk.
+    pub quick: Split,
+    /// The table's rows, whose scores are all from the same held-out samples.
     pub rows: Vec<Row>,
 }
 
-impl Finals<'_> {
-    /// The row of the model to return. A size that the search made up must be shown to be enough,
-    /// while among the caller's own candidates a smaller one gets the benefit of the doubt.
-    pub fn winner(&self) -> &Row {
-        let as_good = if self.grid.is_open() { Scores::can_replace } else { Scores::matches };
-        self.shape.winner(&self.rows, as_good)
+impl<'a> Finals<'a> {
+    pub fn new(validator: &'a CrossValidator<'a>, asked: &'a Asked) -> Self {
+        let shape = Shape::new(asked, validator.batch, validator.reference);
+        Self {
+            validator,
+            asked,
+            shape,
+            quick: validator.folds.scored.first_folds(ENOUGH),
+            rows: Vec::new(),
+        }
     }
 
-    /// A row for each candidate, from real folds. Neighbours with one feature map share its work.
+    /// A row for each candidate, whose model keeps what goes with it if that is a small one.
+    /// Neighbours with one feature map share its work.
     pub fn score(
         &self,
-        candidates: &[Candidate],
-        trial: impl Fn(&Candidate) -> Trial,
+        split: &Split,
+        all: &[(Candidate, Option<Kept>)],
         job: Job,
     ) -> Result<Vec<Row>> {
         let (mut rows, map) = (Vec::new(), |c: &Candidate| with(self.asked, c).map);
         for some in
-            candidates.chunk_by(|a, b| map(a) == map(b)).flat_map(|all| all.chunks(TOGETHER))
+            all.chunk_by(|a, b| map(&a.0) == map(&b.0)).flat_map(|same| same.chunks(TOGETHER))
         {
             let [from, to] =
-                [0, some.len()].map(|more| (rows.len() + more) as f64 / candidates.len() as f64);
-            let trials = Vec::from_iter(some.iter().map(&trial));
-            let found =
-                self.validator.run(&self.validator.folds.scored, &trials, job.part(from, to))?;
-            rows.extend(some.iter().zip(&found).map(|(&c, held)| Row::new(c, held.first())));
+                [0, some.len()].map(|more| (rows.len() + more) as f64 / all.len() as f64);
+            let trials =
+                Vec::from_iter(some.iter().map(|(c, kept)| Trial::new(with(self.asked, c), *kept)));
+            let found = self.validator.run(split, &trials, job.part(from, to))?;
+            rows.extend(some.iter().zip(found).map(|(&(c, kept), mut held)| Row {
+                kept,
+                ..Row::new(c, held.pop().map(|held| held.scores(self.asked.rare_offset)))
+            }));
         }
         Ok(rows)
     }
 
-    /// The calibration of the model that a row stands for, which keeps `kept` if it is budgeted.
-    pub fn calibration(&self, row: &Row, kept: Option<Kept>, job: Job) -> Result<Calibration> {
-        let singular = Error::Singular { setting: "gamma", value: row.candidate.gamma };
-        let evidence = &row.scores.as_ref().ok_or(singular)?.evidence;
-        if row.candidate.estimate {
-            return Ok(evidence.calibration());
-        }
-        let trial = Trial::new(with(self.asked, &row.candidate), kept);
-        self.validator.calibration(&trial, evidence, job)
+    pub fn score_one(
+        &self,
+        split: &Split,
+        c: Candidate,
+        kept: Option<Kept>,
+        job: Job,
+    ) -> Result<Row> {
+        Ok(self.score(split, &[(c, kept)], job)?.remove(0))
     }
 
-    /// Whether the number of principal codes is left to the search.
-    pub fn chooses_rank(&self) -> bool {
-        self.grid.atoms.is_empty() && self.asked.rank.is_none()
-    }
-
-    /// The ranks to score a candidate with. Its own comes last.
-    pub fn ranks(&self, c: &Candidate) -> Vec<usize> {
-        let open = self.chooses_rank();
-        RANKS
+    /// Rows for a candidate's lower ranks, if the rank is left to the search, and then its own.
+    fn score_ranks(&self, split: &Split, c: Candidate, grid: &Grid, job: Job) -> Result<Vec<Row>> {
+        let lower = RANKS
             .into_iter()
-            .filter(|&rank| open && rank < self.shape.codes(c))
-            .chain([c.rank])
-            .collect()
+            .filter(|&rank| self.chooses_rank(grid) && rank < self.shape.codes(&c));
+        let ranks = Vec::from_iter(lower.chain([c.rank]));
+        let listed = if ranks.len() > 1 { ranks.clone() } else { Vec::new() };
+        let trial = Trial { asked: with(self.asked, &c), kept: None, ranks: listed };
+        let found = self.validator.run(split, &[trial], job)?.remove(0);
+        if found.is_empty() {
+            return Ok(vec![Row::new(c, None)]);
+        }
+        let flops = found.iter().map(|held| 2000.0 * held.residuals.len() as f64).sum();
+        job.part(1.0, 1.0).map(flops, found.into_iter().zip(ranks), |(held, rank), _| {
+            let scores = Some(held.scores(self.asked.rare_offset));
+            Ok(Row { truncated: rank != c.rank, ..Row::new(Candidate { rank, ..c }, scores) })
+        })
     }
 
-    /// Adds a candidate's own row, and one for the residuals of each of its `lower` ranks.
-    fn record(&mut self, own: Row, lower: &[HeldOut], job: Job) -> Result<()> {
-        let flops = lower.iter().map(|held| 2000.0 * held.residuals.len() as f64).sum();
-        let rows =
-            job.map(flops, lower.iter().zip(self.ranks(&own.candidate)), |(held, rank), _| {
-                Ok(Row {
-                    truncated: true,
-                    ..Row::new(Candidate { rank, ..own.candidate }, Some(held))
-                })
-            })?;
-        self.rows.extend(rows.into_iter().chain([own]));
-        Ok(())
+    fn chooses_rank(&self, grid: &Grid) -> bool {
+        grid.is_open() && grid.atoms.is_empty() && self.asked.rank.is_none()
     }
 
-    /// Scores every rank of a candidate by the closed form. False if that does not speak for it.
-    pub fn estimate(&mut self, mut c: Candidate, job: Job) -> Result<bool> {
-        // The closed form needs an atom for every dimension, and the rank will decide the size.
-        let span = self.shape.rank(&c);
-        if self.chooses_rank() && (self.shape.atoms(&c) + 1..=FEW_DIMENSIONS).contains(&span) {
-            c.atoms = span;
+    /// Scores the caller's own candidates, and the lower ranks of the best of them.
+    pub fn sweep(
+        &mut self,
+        all: &[(Candidate, Option<Kept>)],
+        grid: &Grid,
+        job: Job,
+    ) -> Result<Row> {
+        let split = &self.validator.folds.scored;
+        self.rows = self.score(split, all, job.part(0.0, 0.8))?;
+        let leader = self.shape.winner(&self.rows, Scores::matches).clone();
+        if !self.chooses_rank(grid) || leader.kept.is_some() {
+            return Ok(leader);
         }
-        let (ranks, folds) = (self.ranks(&c), self.validator.folds);
-        let asked = with(self.asked, &Candidate { rank: ranks[0], ..c });
-        if !speaks_for(&asked, self.validator) {
-            return Ok(false);
+        let ranks = self.score_ranks(split, leader.candidate, grid, job.part(0.8, 1.0))?;
+        self.rows.retain(|row| simpler(&row.candidate, &leader.candidate).is_ne());
+        self.rows.extend(ranks.iter().cloned());
+        Ok(Row { truncated: false, ..self.shape.winner(&ranks, Scores::can_replace).clone() })
+    }
+
+    /// Moves a finalist to its best settings and size, and returns its row.
+    pub fn settle(&mut self, finalist: &mut Finalist, job: Job) -> Result<Row> {
+        let Finalist { space, place, seen, .. } = finalist;
+        let (grid, rungs) = (space.grid, self.rungs(&space.base, space.families[0].map.kernel()));
+        let kept_small = self.shape.given
+            || [space.base.landmarks, space.base.rank].iter().any(|&size| size > 0)
+            || !grid.atoms.is_empty();
+        space.base.landmarks = rungs[0];
+        space.base.atoms = grid.atoms.first().copied().unwrap_or(0);
+        let mut c = space.candidate(*place).unwrap_or(space.base);
+        if kept_small || *seen < TELLING {
+            let ranks = self.score_ranks(&self.quick, c, grid, job.part(0.0, 0.1))?;
+            // Codes take much of a trial's time. So the walk has only those that pay, and the rest
+            // of the search at most four times as many.
+            let own = &ranks[ranks.len() - 1];
+            let start = ranks.iter().find(|row| PAYS * row.brier() <= own.brier()).unwrap_or(own);
+            let needed = self.shape.codes(&start.candidate);
+            let most = ranks.iter().find(|row| row.candidate.rank >= 4 * needed).unwrap_or(own);
+            space.base.rank = start.candidate.rank;
+            let walked =
+                self.walk((space, place), start.clone(), kept_small, job.part(0.1, 0.4))?;
+            c = Candidate { rank: most.candidate.rank, ..walked.candidate };
         }
-        let held = folds.for_closed_form(&asked, MOST_SCORED);
-        let mut estimator = Estimator::new(self.validator, &folds.all, &held);
-        let found = estimator.held_out(&asked, &ranks, job.part(0.0, 0.8))?;
-        let Some((own, lower)) = found.split_last() else { return Ok(false) };
-        self.record(
-            Row::new(Candidate { estimate: true, ..c }, Some(own)),
-            lower,
-            job.part(0.8, 0.8),
-        )?;
-        if !estimator.split_blocks() {
-            return Ok(true);
-        }
-        // Blocks give a fair score. But they take many samples from the model, so the typicalities
-        // come from holding out one group at a time.
-        let rank = self.winner().candidate.rank;
-        let alone = estimator.held_out(&asked, &[rank], job.part(0.8, 1.0))?;
-        let winner = self.rows.iter_mut().find(|row| row.candidate.rank == rank);
-        if let Some((scores, alone)) = winner.and_then(|row| row.scores.as_mut()).zip(alone.first())
+
+        let (split, job) = (&self.validator.folds.scored, job.part(0.4, 1.0));
+        let mut rows = self.score_ranks(split, c, grid, job.part(0.0, 0.1))?;
+        // More atoms are too costly to try for a finalist that is already behind another.
+        let leads = self.rows.iter().all(|other| best(&rows).brier() < other.brier());
+        while let Some(next) = self.with_more_atoms(c, &rows).filter(|_| leads)
+            && self.grow(&mut rows, next, grid, job.part(0.1, 0.2))?
         {
-            scores.evidence =
-                Evidence { temperature: scores.evidence.temperature, ..alone.evidence() };
+            c = next;
         }
-        Ok(true)
+        for (index, &landmarks) in rungs[1..].iter().enumerate() {
+            let job = job.part(0.2, 1.0).nth(index, rungs.len() - 1);
+            if !self.grow(&mut rows, Candidate { landmarks, ..c }, grid, job)? {
+                break;
+            }
+        }
+        let winner =
+            Row { truncated: false, ..self.shape.winner(&rows, Scores::can_replace).clone() };
+        self.rows.extend(rows);
+        Ok(winner)
     }
 
-    /// Scores a candidate on real folds, and returns its Brier score. If that is below `bar`, its
-    /// lower ranks get rows too.
-    pub fn try_out(&mut self, c: Candidate, bar: f64, job: Job) -> Result<f64> {
-        let ranks = Some(self.ranks(&c)).filter(|ranks| ranks.len() > 1).unwrap_or_default();
-        let trial = Trial { asked: with(self.asked, &c), kept: None, ranks };
-        let mut found = self.validator.run(&self.validator.folds.scored, &[trial], job)?.remove(0);
-        let row = Row::new(c, found.pop().as_ref());
-        let brier = row.brier();
-        self.record(row, if brier < bar { &found } else { &[] }, job.part(1.0, 1.0))?;
-        Ok(brier)
+    /// Scores a larger model, which takes the place of `rows` if it pays. The loser's row goes into
+    /// the table.
+    fn grow(
+        &mut self,
+        rows: &mut Vec<Row>,
+        larger: Candidate,
+        grid: &Grid,
+        job: Job,
+    ) -> Result<bool> {
+        let mut other = self.score_ranks(&self.validator.folds.scored, larger, grid, job)?;
+        let pays = best(&other).brier() < PAYS * best(rows).brier();
+        if pays {
+            std::mem::swap(rows, &mut other);
+        }
+        self.rows.push(best(&other).clone());
+        Ok(pays)
+    }
+
+    /// Moves `place` to neighbouring settings for as long as they score clearly better on the quick
+    /// folds. `start` is the row of the first settings, and the result is the row of the last.
+    /// More samples seldom call for another scaling, so only a model that is `kept_small` tries
+    /// other scalings, and changes of two settings at once.
+    pub fn walk(
+        &self,
+        (space, place): (&Space, &mut Place),
+        start: Row,
+        kept_small: bool,
+        job: Job,
+    ) -> Result<Row> {
+        let mut here = start;
+        *place = space.walk(*place, |next, at| {
+            if !kept_small && !next.is_beside(at) {
+                return Ok(false);
+            }
+            let Some(c) = space.candidate(next) else { return Ok(false) };
+            let there = self.score_one(&self.quick, c, here.kept, job.part(0.0, 0.0))?;
+            let better = there.clearly_beats(&here);
+            if better {
+                here = there;
+            }
+            Ok(better)
+        })?;
+        Ok(here)
+    }
+
+    /// The numbers of landmarks to try, from the fewest up. The candidate's own number comes last.
+    fn rungs(&self, c: &Candidate, kernel: Kernel) -> Vec<usize> {
+        let open = self.asked.map.landmarks.is_none() && !self.shape.given;
+        let most = if open && kernel != Kernel::Linear { self.shape.landmarks } else { 0 };
+        let halves = (1..).map(|times| most.div_ceil(1 << times));
+        let halves = Vec::from_iter(halves.take_while(|&half| half >= FEWEST_LANDMARKS));
+        halves.into_iter().rev().chain([c.landmarks]).collect()
+    }
+
+    /// The candidate with three times the atoms, if the second half of its codes paid.
+    fn with_more_atoms(&self, c: Candidate, rows: &[Row]) -> Option<Candidate> {
+        let (now, most) = (self.shape.atoms(&c), self.shape.rank(&c).min(MOST_ATOMS));
+        let half = rows.iter().rfind(|row| row.truncated && 2 * row.candidate.rank <= now)?;
+        (c.rank == 0 && now < most && best(rows).brier() < PAYS * half.brier())
+            .then_some(Candidate { atoms: most.min(3 * now), ..c })
     }
 }

@@ -67,10 +67,8 @@ impl Grid {
         if !grid.bias.is_empty() {
             grid.standardize = or(&grid.standardize, &[false]);
         }
-        let Self { standardize, bias, kernel, width, tau, lambda, gamma, atoms, .. } = &grid;
-        let spaces = [standardize.len(), bias.len(), kernel.len(), width.len()];
-        let lens = spaces.into_iter().chain([tau.len(), lambda.len(), gamma.len(), atoms.len()]);
-        match lens.fold(1, |count: usize, len| count.saturating_mul(len.max(1))) {
+        let count = grid.lens().fold(1, |count: usize, len| count.saturating_mul(len.max(1)));
+        match count {
             ..=MAX_CANDIDATES => Ok(grid),
             count => Err(Error::setting(
                 "the number of candidates",
@@ -78,6 +76,42 @@ impl Grid {
                 format!("at most {MAX_CANDIDATES}"),
             )),
         }
+    }
+
+    /// What plain training chooses from: the kernel and its width stay as they were set.
+    pub fn plain(asked: &Asked) -> Result<Self> {
+        let map = Mapping {
+            kernel: Some(asked.map.kernel()),
+            width: Some(asked.map.width()),
+            ..asked.map
+        };
+        Self::new(&Asked { map, ..*asked }, &Plan::default())
+    }
+
+    /// The scalings that one walk chooses among, for each kernel and each of the caller's values.
+    pub fn cells(&self) -> Vec<Vec<Mapping>> {
+        let mut cells = Vec::<Vec<Mapping>>::new();
+        for map in self.families() {
+            let same = |cell: &&mut Vec<Mapping>| {
+                cell[0].kernel == map.kernel && self.same_cell(&cell[0], &map)
+            };
+            match cells.iter_mut().find(same) {
+                Some(cell) => cell.push(map),
+                None => cells.push(vec![map]),
+            }
+        }
+        cells
+    }
+
+    /// Whether the caller listed several values for any setting. Each is then tried on real folds.
+    pub fn has_lists(&self) -> bool {
+        self.lens().any(|len| len > 1)
+    }
+
+    fn lens(&self) -> impl Iterator<Item = usize> {
+        let Self { standardize, bias, kernel, width, tau, lambda, gamma, atoms, .. } = self;
+        let spaces = [standardize.len(), bias.len(), kernel.len(), width.len()];
+        spaces.into_iter().chain([tau.len(), lambda.len(), gamma.len(), atoms.len()])
     }
 
     /// Each scaling and kernel, before a width is chosen.
@@ -122,14 +156,14 @@ impl Grid {
     }
 
     /// Whether two families differ only in what is left to the search.
-    pub fn same_cell(&self, a: &Mapping, b: &Mapping) -> bool {
+    fn same_cell(&self, a: &Mapping, b: &Mapping) -> bool {
         (self.standardize.is_empty() || a.standardize == b.standardize)
             && (self.kernel.is_empty() || a.kernel == b.kernel)
             && (self.bias.is_empty() || a.bias == b.bias)
     }
 
     /// `base` with every combination of the caller's widths, τ, λ, γ and atoms. What the search
-    /// chose keeps its ratio: λ to τ, and γ to λ.
+    /// chose keeps its ratio to τ.
     pub fn around(&self, base: &Candidate) -> Vec<Candidate> {
         let widths = base
             .width
@@ -139,10 +173,7 @@ impl Grid {
             widths.iter().flat_map(|width| self.tau.iter().map(move |tau| (width, tau)))
         {
             for lambda in or(&self.lambda, &[base.lambda * (tau / base.tau)]) {
-                for gamma in or(
-                    &self.gamma,
-                    &[base.gamma * (ridge_unit(tau, lambda) / ridge_unit(base.tau, base.lambda))],
-                ) {
+                for gamma in or(&self.gamma, &[base.gamma * (tau / base.tau)]) {
                     let candidate = |atoms| Candidate { width, tau, lambda, gamma, atoms, ..*base };
                     all.extend(or(&self.atoms, &[0]).into_iter().map(candidate));
                 }
@@ -155,10 +186,5 @@ impl Grid {
 /// A value above 0, without the rounding error that would show in the table as
 /// 0.005000000000000001.
 pub fn tidy(value: f64) -> f64 {
-    format!("{value:.11e}").parse().unwrap_or(value).max(f64::MIN_POSITIVE)
-}
-
-/// What γ is measured against: λ, or τ if λ is 0.
-pub fn ridge_unit(tau: f64, lambda: f64) -> f64 {
-    if lambda > 0.0 { lambda } else { tau }
+    format!("{value:.11e}").parse().unwrap_or(value).clamp(f64::MIN_POSITIVE, f64::MAX)
 }

@@ -1,17 +1,18 @@
-//! The search from end to end.
+//! Tuning from end to end.
 
-use super::shortlist::Shortlist;
-use super::table::{Row, Shape, simpler, with};
-use super::{estimator::Estimator, finalists::finalists, finals::Finals, grid::Grid};
-use crate::data::{Batch, Samples, Scaling};
+use super::finals::Finals;
+use super::grid::Grid;
+use super::shortlist::{Finalist, Shortlist};
+use super::table::{Row, simpler, with};
+use crate::data::{Batch, Legend, Samples, Scaling};
 use crate::error::Result;
-use crate::holdout::{CrossValidator, Folds, MOST_TOGETHER, extras, witnesses};
+use crate::holdout::{CrossValidator, Folds, MOST_SCORED, Scores};
 use crate::job::{Call, Job, Stage};
-use crate::model::{Candidate, Model, Search, Warning};
+use crate::model::{Candidate, Extras, Model, Search, Warning, class_offsets};
 use crate::{options::Options, settings::Asked, train};
 
-/// The most samples that the first stage works on, by default. Its time grows with their cube.
-const SHORTLIST_SAMPLES: usize = 1200;
+/// The tolerance at which the models of folds stop.
+const ROUGH_TOLERANCE: f64 = 1e-3;
 
 /// Chooses settings by cross-validation, trains on everything with the best, and calibrates the
 /// model. Settings that `options` set stay fixed, and its grids replace the default ones. `folds`
@@ -28,87 +29,138 @@ pub fn tune(
     // map.
     let reference = options.reference.clone().filter(|given| given.samples().is_some());
     let options = &Options { reference, ..options.clone() };
-    let (reference, legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
-    let (asked, plan) = (&options.model, &options.plan);
-    let (grid, mut limit) = (Grid::new(asked, plan)?, f64::MAX);
-    // Whichever candidate wins must fit in memory, and it is better to know that now.
+    let (reference, mut legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
+    let (mut asked, plan) = (options.model, &options.plan);
+    let (grid, mut limit) = (Grid::new(&asked, plan)?, f64::MAX);
     for map in grid.families() {
+        // Whichever candidate wins must fit in memory, and it is better to know that now.
         let atoms = grid.atoms.iter().copied().max().filter(|&atoms| atoms > 0);
-        train::admit(&batch, &Asked { map, atoms, ..*asked }, reference, &call)?;
+        train::admit(&batch, &Asked { map, atoms, ..asked }, reference, &call)?;
         limit = limit.min(Scaling::limit_for(&map));
     }
     x.check("x", limit, call.job())?;
-    let folds = Folds::new(&batch, folds, asked, plan, call.job())?;
+    let chosen_before = options.legend.lineage.has_chosen_offset(&asked);
+    let fits_offset = chosen_before
+        || asked.rare_offset.is_none() && (grid.is_open() || asked.boost_rare == Some(true));
+    let given_offset = asked.rare_offset.filter(|_| !fits_offset);
+    asked.rare_offset = if fits_offset { None } else { given_offset.or(Some(0.0)) };
+    legend.lineage.free_offset = fits_offset;
+
+    let folds =
+        Folds::new(&batch, folds, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
     let validator = CrossValidator::new(&batch, &folds, reference);
-    let (most, cap) = plan.search_samples.map_or((SHORTLIST_SAMPLES, MOST_TOGETHER), |n| (n, n));
-    let few = folds.all.thinned(most, cap, asked.seed());
-    let shape = Shape::new(asked, &validator);
-    let (thinned, rows) = (2 * few.all.len() < shape.samples, Vec::new());
-    let mut finals = Finals { validator: &validator, asked, grid: &grid, shape, thinned, rows };
-    let (extras, budgeted) = (extras(&batch, asked, &legend), asked.max_bytes.unwrap_or(0) > 0);
-
-    let (families, finalists, settled) = call.stage(Stage::Searching, |job| {
-        let estimator = Estimator::new(&validator, &few, &few);
-        let families =
-            Shortlist { estimator, asked, grid: &grid, scored: 0 }.run(job.part(0.0, 0.4))?;
-        let all_scored = folds.scored.held.all.len() == shape.samples;
-        let finalists = finalists(&families, (asked, &grid), &shape, all_scored);
-        if budgeted {
-            return Ok((families, finalists, None));
-        }
-        finals.run(&finalists, job.part(0.4, 0.9))?;
-        let row = finals.winner().clone();
-        let calibration = finals.calibration(&row, None, job.part(0.9, 1.0))?;
-        Ok((families, finalists, Some((row, calibration))))
+    // The last digits of the energy cost rounds of the solver, and do not change a score. The
+    // caller's own candidates are trained exactly, so that their scores can be reproduced.
+    let rough = (grid.is_open() && !grid.has_lists()).then_some(ROUGH_TOLERANCE);
+    let in_folds = Asked { tolerance: asked.tolerance.or(rough), ..asked };
+    let mut finals = Finals::new(&validator, &in_folds);
+    let (mut finalists, leaders) = call.stage(Stage::Searching, |job| {
+        let shortlist = Shortlist {
+            validator: &validator,
+            asked: &asked,
+            samples: folds.all.all.len(),
+            growth: 1.0,
+        };
+        let mut finalists = job
+            .part(0.0, 0.3)
+            .map(1e8, grid.cells(), |maps, job| shortlist.run(&grid, &maps, job))?;
+        let leaders = finals.run(&mut finalists, &legend, job.part(0.3, 1.0))?;
+        Ok((finalists, leaders))
     })?;
-    let (mut model, row, calibration) = match settled {
-        Some((row, calibration)) => {
-            (validator.train(&with(asked, &row.candidate), extras, &call)?, row, calibration)
-        }
-        None => {
-            let (model, row) = finals.run_within_budget(&finalists, extras, &call)?;
-            let calibrate = |job: Job| finals.calibration(&row, model.kept(), job);
-            let calibration = call.stage(Stage::Calibrating, calibrate)?;
-            (model, row, calibration)
-        }
-    };
 
-    let estimates =
-        families.iter().flat_map(|family| &family.rows).filter(|row| row.scores.is_some());
-    let mut candidates =
-        Vec::from_iter(finals.rows.iter().chain(estimates).map(|row| row.candidate));
-    // Where both stages scored a candidate in the same way, the sort leaves the second's row first.
-    candidates.sort_by(simpler);
-    candidates.dedup_by(|a, b| simpler(a, b).is_eq());
-    let chosen = candidates.partition_point(|other| simpler(other, &row.candidate).is_lt());
-    if plan.grid_only {
-        let map = |c: &Candidate| (c.kernel, c.standardize, c.bias);
-        for c in candidates.iter_mut().filter(|c| c.atoms == 0) {
-            c.atoms =
-                if map(c) == map(&row.candidate) { model.settings.atoms } else { shape.atoms(c) };
-        }
+    let unequal = !class_offsets(1.0, &folds.all.sizes()).is_empty();
+    let settings = |row: &Row| {
+        let fitted = (fits_offset && unequal).then_some(row.candidate.rare_offset);
+        Asked { rare_offset: fitted.or(given_offset), ..with(&asked, &row.candidate) }
+    };
+    let train = |row: &Row| {
+        validator.train(&settings(row), Extras { legend: &legend, searched: true }, &call)
+    };
+    let full = finals.shape.winner(&leaders, Scores::matches).clone();
+    let (mut model, mut row) = match asked.max_bytes() {
+        0 => (train(&full)?, full.clone()),
+        _ => finals.within_budget((&mut finalists, &leaders, &full), &legend, train, &call)?,
+    };
+    // Training may have needed more precision than the folds were given.
+    let trial = model.trial(&Asked { tolerance: in_folds.tolerance, ..settings(&row) });
+    if row.kept.map_or(64, |kept| kept.bits) != model.bits()
+        || row.kept.is_some_and(|kept| kept.codes > model.n_atoms())
+    {
+        let scores = |job: Job| validator.scores_on(&folds.scored, &trial, job);
+        row = Row::new(row.candidate, call.stage(Stage::Searching, scores)?);
     }
-    let samples = row.scores.as_ref().map_or(0, |scores| scores.evidence.typicalities.len());
-    let temperature = calibration.temperature;
-    model.search = Some(Search { candidates, chosen, folds: folds.count, samples, temperature });
-    if row.candidate.landmarks > 0 && row.candidate.landmarks < shape.samples {
+
+    if asked.max_bytes() > 0 {
+        let unbudgeted = finals.unbudgeted(full, &finalists[0], &call)?;
+        model.judge_budget(row.scores.as_ref(), unbudgeted.scores.as_ref());
+    }
+    let hopeless = if grid.tries_every_map() { Warning::Inseparable } else { Warning::Alike };
+    row.scores.iter().for_each(|scores| model.judge(scores, hopeless));
+    model.search = Some(finals.record(&finalists, &row, (&model, plan.grid_only)));
+    if (1..finals.shape.landmarks).contains(&row.candidate.landmarks) {
         // The search found fewer landmarks to be enough, so a gallery should not add them back.
         model.legend.lineage.landmark_limit = None;
     }
-    model.witnesses = Some(witnesses(&batch, call.job())?);
-    model.report.warning = warning(&model, &row, &grid).or(folds.warning);
-    model.set_calibration(calibration).map(|()| model)
+    model.legend.lineage.record_offset(&settings(&row), &folds.all.sizes());
+    model.witness(&batch, &call)?;
+    model.calibrate_by(&validator, (&trial, row.scores.as_ref()), &call).map(|()| model)
 }
 
-/// What is wrong with a tuned model. Held-out samples tell better than the training samples did
-/// whether it is of use, but training can tell why it is not.
-fn warning(model: &Model, row: &Row, grid: &Grid) -> Option<Warning> {
-    let held_out = row.scores.as_ref().and_then(|scores| scores.warning);
-    match (model.report.warning, held_out) {
-        (Some(Warning::SmallBudget), _) | (Some(Warning::Faint | Warning::Narrow), Some(_)) => {
-            model.report.warning
+impl Finals<'_> {
+    /// The best row under each kernel, or the best of the caller's own candidates.
+    fn run(&mut self, finalists: &mut [Finalist], legend: &Legend, job: Job) -> Result<Vec<Row>> {
+        let (grid, count) = (finalists[0].space.grid, finalists.len());
+        if grid.is_open() && !grid.has_lists() {
+            // The kernel goes first, as the likelier winner.
+            let each = finalists.iter_mut().rev().enumerate();
+            let leaders = each.map(|(at, finalist)| self.settle(finalist, job.nth(at, count)));
+            return Ok(leaders.collect::<Result<Vec<_>>>()?.into_iter().rev().collect());
         }
-        (_, Some(Warning::Alike)) if grid.tries_every_map() => Some(Warning::Inseparable),
-        _ => held_out,
+        let best = finalists.iter().filter_map(|own| own.space.candidate(own.place));
+        let mut all = Vec::from_iter(best.flat_map(|c| grid.around(&c)));
+        all.sort_by(simpler);
+        all.dedup_by(|a, b| simpler(a, b).is_eq());
+        let mut fitting = Vec::new();
+        for c in all.iter().filter(|_| self.asked.max_bytes() > 0) {
+            fitting.extend(self.planned(c, legend)?.map(|(c, kept)| (c, Some(kept))));
+        }
+        // If none fits the budget, training the best says what would.
+        let all =
+            if fitting.is_empty() { all.into_iter().map(|c| (c, None)).collect() } else { fitting };
+        Ok(vec![self.sweep(&all, grid, job)?])
+    }
+
+    /// The table of scores.
+    fn record(
+        &self,
+        finalists: &[Finalist],
+        winner: &Row,
+        (model, grid_only): (&Model, bool),
+    ) -> Search {
+        let estimates =
+            finalists.iter().flat_map(|own| own.rows.values()).filter(|row| row.scores.is_some());
+        let mut rows = Vec::from_iter([winner].into_iter().chain(&self.rows).chain(estimates));
+        // Where a candidate was scored twice, the sort leaves the winner's row first.
+        rows.sort_by(|a, b| simpler(&a.candidate, &b.candidate));
+        rows.dedup_by(|a, b| simpler(&a.candidate, &b.candidate).is_eq());
+        let chosen = rows.partition_point(|row| simpler(&row.candidate, &winner.candidate).is_lt());
+        let mut candidates = Vec::from_iter(rows.iter().map(|row| row.candidate));
+        let map = |c: &Candidate| (c.kernel, c.standardize, c.bias);
+        for c in candidates.iter_mut().filter(|c| grid_only && c.atoms == 0) {
+            c.atoms = if map(c) == map(&winner.candidate) {
+                model.settings.atoms
+            } else {
+                self.shape.atoms(c)
+            };
+        }
+        let of_folds = |row: &&Row| {
+            row.scores.as_ref().filter(|s| !s.estimate).map_or(Vec::new(), |s| s.folds.clone())
+        };
+        let evidence = winner.scores.as_ref().map(|scores| &scores.evidence);
+        let (samples, temperature) =
+            evidence.map_or((0, 1.0), |own| (own.typicalities.len(), own.temperature));
+        let (fold_accuracies, folds) =
+            (rows.iter().map(of_folds).collect(), self.validator.folds.count);
+        Search { candidates, fold_accuracies, chosen, folds, samples, temperature }
     }
 }

@@ -1,170 +1,173 @@
-//! The first stage: a walk through scalings, kernels, widths, λ and γ, scored by the closed form.
+//! The first stage of every choice: a walk through scalings, widths, λ and γ on a few hundred
+//! samples, scored by the closed form.
 
-use super::estimator::Estimator;
-use super::grid::{Grid, ridge_unit, tidy};
-use super::table::{Row, best, with};
+use super::grid::Grid;
+use super::space::{Family, Place, Space};
+use super::table::{Row, with};
+use crate::data::{Batch, Scaling, with_source};
 use crate::error::Result;
-use crate::settings::{Asked, Kernel, Mapping};
-use crate::{job::Job, model::Candidate};
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use crate::holdout::{ClosedForm, CrossValidator, Members};
+use crate::job::{Job, memory};
+use crate::model::Candidate;
+use crate::settings::{Asked, Bias, Kernel, Mapping};
+use std::collections::BTreeMap;
 
-/// A geometric sequence of values for one setting. A walk starts at position 0, and the range only
-/// keeps it away from values that rounding would spoil.
-struct Ladder {
-    start: f64,
-    factor: f64,
-    range: RangeInclusive<i32>,
+/// The usual and the largest number of samples that the first stage scores on. Its time grows with
+/// the cube of that number, so only large data, which takes long to train anyway, gets more than
+/// usual: a twentieth of its samples.
+const SAMPLES: (usize, usize) = (400, 1000);
+/// With few features the time is linear in the samples. The first stage then takes as many samples
+/// as it can score in its usual time, up to this many.
+const MOST_IN_A_TABLE: usize = 2000;
+/// Scores on less than this fraction of each class's samples say little about a model of them all.
+pub const TELLING: f64 = 0.25;
+/// About how many candidates a walk scores, for reporting its progress.
+const USUAL: usize = 25;
+
+/// The best candidate under one kernel.
+pub struct Finalist<'a> {
+    pub space: Space<'a>,
+    pub place: Place,
+    /// Every candidate that was scored. There are none if there was nothing to choose.
+    pub rows: BTreeMap<Place, Row>,
+    /// The fraction of their classes' samples that the scores rest on.
+    pub seen: f64,
+    /// Whether they rest on every sample of the batch.
+    pub complete: bool,
 }
 
-const WIDTHS: Ladder = Ladder { start: 2.0, factor: 0.25, range: -5..=6 };
-/// γ/λ, relative to a sample's weighted κ(y, y).
-const RIDGES: Ladder = Ladder { start: 0.01, factor: 10.0, range: -7..=8 };
-/// λ/τ
-const RATIOS: Ladder = Ladder { start: 1.0, factor: 10.0, range: -5..=2 };
-
-/// A candidate, as its positions among `WIDTHS`, `RIDGES` and `RATIOS`.
-type Place = [i32; 3];
-/// The directions of a walk. Those that change only λ/τ cost little, since they share an inverse.
-const STEPS: [Place; 11] = [
-    [0, 0, -1], // A lower or a higher λ/τ, at the same γ/λ.
-    [0, 0, 1],
-    [0, 1, 0], // A stronger ridge, alone or at the same γ/τ.
-    [0, 1, -1],
-    [0, 2, -2], // The score is often flat for one such step, and then falls.
-    [0, -1, 0], // A weaker ridge, likewise.
-    [0, -1, 1],
-    [1, 0, 0], // A narrower kernel, which varies more, and so may want a stronger ridge too.
-    [1, 1, 0],
-    [-1, 0, 0], // A wider kernel, likewise.
-    [-1, -1, 0],
-];
-/// The first steps, which leave the kernel alone. They are tried again once its width is settled.
-const AGAIN: usize = 7;
-/// A step must bring the Brier score down to this fraction. Smaller gains are noise.
-pub const GAIN: f64 = 0.99;
-/// Up to this many samples, scoring is so quick that every family walks. With more, the best does.
-const FEW: usize = 300;
-/// The second best may walk too, if its Brier score at the start is within this factor of the best.
-const CLOSE: f64 = 1.15;
-/// About how many candidates a search scores, for reporting its progress.
-const USUAL: usize = 40;
-
-/// One scaling and kernel, and those of its candidates that have been scored.
-pub struct Family {
-    pub map: Mapping,
-    base: Candidate,
-    /// A sample's typical weighted κ(y, y), which the values of `RIDGES` are multiplied by.
-    unit: f64,
-    places: Vec<Place>,
-    pub rows: Vec<Row>,
-}
-
+/// The first stage, on the validator's batch.
 pub struct Shortlist<'a> {
-    pub estimator: Estimator<'a>,
+    pub validator: &'a CrossValidator<'a>,
+    /// The caller's settings. If `rare_offset` is unset, it is fitted for each candidate.
     pub asked: &'a Asked,
-    pub grid: &'a Grid,
-    pub scored: usize,
+    /// The number of samples in all the data.
+    pub samples: usize,
+    /// The number of those that each sample of the batch stands for in its class.
+    pub growth: f64,
 }
 
 impl Shortlist<'_> {
-    /// Every family, with at least one row each. Rows have no scores if there is nothing to choose.
-    pub fn run(mut self, job: Job) -> Result<Vec<Family>> {
-        let (grid, open, mut families) = (self.grid, self.grid.is_open(), Vec::new());
-        for map in grid.families() {
-            let (bias, unit) = self.estimator.scales(&map, job.part(0.0, 0.0))?;
-            let (standardize, kernel) = (map.standardize(), map.kernel());
-            let (tau, plain) = (grid.tau[grid.tau.len() / 2], Candidate::default());
-            let base = Candidate { standardize, kernel, bias, tau, estimate: true, ..plain };
-            let mut family = Family { map, base, unit, places: Vec::new(), rows: Vec::new() };
-            match self.candidate(&family, [0; 3]).filter(|_| !open) {
-                Some(candidate) => family.rows.push(Row::new(candidate, None)),
-                None => drop(self.score(&mut family, [0; 3], job)?),
-            }
-            families.push(family);
+    /// The best of the candidates that have these feature maps, which share a kernel.
+    pub fn run<'g>(&self, grid: &'g Grid, maps: &[Mapping], job: Job) -> Result<Finalist<'g>> {
+        let CrossValidator { batch, folds, .. } = self.validator;
+        let members = self.members(&maps[0]);
+        let seen = members.fraction_of_classes() / self.growth;
+        let (blocks, carry) = (folds.blocks(&members), self.carry(&members, seen, &maps[0]));
+        let weight = members.all.iter().map(|m| m.weight).sum::<f64>() / members.all.len() as f64;
+        let families = self.measure(&members, maps, job.part(0.0, 0.0))?;
+        let space = Space { grid, families, base: self.base(&maps[0]), weight: weight * carry };
+        let complete = members.all.len() == folds.all.all.len();
+        let (starts, mut rows) = (space.starts(), BTreeMap::<Place, Row>::new());
+        if !grid.is_open() {
+            return Ok(Finalist { space, place: starts[0], rows, seen, complete });
         }
-        if !open {
-            return Ok(families);
-        }
-        families.sort_by(|a, b| a.rows[0].brier().total_cmp(&b.rows[0].brier()));
-        let (few, bar) =
-            (self.estimator.members.all.len() <= FEW, CLOSE * families[0].rows[0].brier());
-        // For each kernel, where its best walk ended and the score there.
-        let mut ends = BTreeMap::<Kernel, (Place, f64)>::new();
-        for (position, family) in families.iter_mut().enumerate() {
-            let earlier = ends.get(&family.base.kernel).copied();
-            // A size budget may suit another kernel than the best, so each kernel gets one walk.
-            let budgeted = self.asked.max_bytes.unwrap_or(0) > 0 && earlier.is_none();
-            if !(few || budgeted || (position < 2 && family.rows[0].brier() <= bar)) {
-                continue;
-            }
-            // Two scalings under one kernel are best at about the same place. So the second walks
-            // only if it is ahead there.
-            let behind = match earlier {
-                Some((end, brier)) => self.score(family, end, job)? >= brier,
-                None => false,
+
+        // Each scaling's closed form is kept, with its last inverse.
+        let mut forms = BTreeMap::<(usize, u64), ClosedForm>::new();
+        let mut score = |rows: &mut BTreeMap<Place, Row>, place: Place| {
+            let Some(c) = space.candidate(place) else { return Ok(()) };
+            let (done, key) =
+                ((rows.len() as f64 / USUAL as f64).min(1.0), (place.family, c.bias.to_bits()));
+            let (job, asked) = (
+                job.part(done, done),
+                with(self.asked, &Candidate { gamma: c.gamma / carry, ..c }),
+            );
+            let mut form = match forms.remove(&key) {
+                Some(form) => form,
+                None => {
+                    let measured = space.families[place.family].measured.clone();
+                    let scaling =
+                        Scaling { bias: c.bias, normalize: asked.map.normalize(), ..measured };
+                    ClosedForm::new(batch.x, &members, (&scaling, &asked.map), job)?
+                }
             };
-            if few || !behind {
-                let end = self.walk(family, job)?;
-                let brier = self.score(family, end, job)?;
-                if earlier.is_none_or(|(_, best)| brier < best) {
-                    ends.insert(family.base.kernel, (end, brier));
-                }
-            }
-        }
-        Ok(families)
-    }
-
-    /// The candidate at a place. `None` beyond the end of a ladder, or of a list of the caller's.
-    fn candidate(&self, family: &Family, [width, ridge, ratio]: Place) -> Option<Candidate> {
-        let (grid, base) = (self.grid, family.base);
-        let value = |list: &[f64], own: Ladder, unit: f64, at: i32| match list.len() {
-            0 => own.range.contains(&at).then(|| tidy(unit * own.start * own.factor.powi(at))),
-            len => list.get((len / 2).checked_add_signed(at as isize)?).copied(),
+            let held = form.held_out(&asked, (&members, &blocks), job)?;
+            let scores = held.map(|held| held.scores(asked.rare_offset));
+            forms.insert(key, form);
+            rows.insert(place, Row::new(Candidate { estimate: true, ..c }, scores));
+            Ok::<_, crate::Error>(())
         };
-        let width = match base.kernel {
-            Kernel::Linear => (width == 0).then_some(None)?,
-            _ => Some(value(&grid.width, WIDTHS, 1.0, width)?),
+        starts.iter().try_for_each(|&start| score(&mut rows, start))?;
+        let lead = |best: Place, next: Place| {
+            if rows[&next].improves_on(&rows[&best]) { next } else { best }
         };
-        let lambda = value(&grid.lambda, RATIOS, base.tau, ratio)?;
-        let gamma = value(&grid.gamma, RIDGES, family.unit * ridge_unit(base.tau, lambda), ridge)?;
-        Some(Candidate { width, lambda, gamma, ..base })
-    }
-
-    /// The Brier score at a place.
-    fn score(&mut self, family: &mut Family, place: Place, job: Job) -> Result<f64> {
-        if let Some(at) = family.places.iter().position(|seen| *seen == place) {
-            return Ok(family.rows[at].brier());
-        }
-        let Some(candidate) = self.candidate(family, place) else { return Ok(f64::INFINITY) };
-        let done = (self.scored as f64 / USUAL as f64).min(1.0);
-        // The family's own map, in which a bias is not yet a number, finds its points again.
-        let map = Mapping { width: candidate.width, ..family.map };
-        let asked = Asked { map, ..with(self.asked, &candidate) };
-        let held_out = self.estimator.held_out(&asked, &[0], job.part(done, done))?;
-        self.scored += 1;
-        family.places.push(place);
-        family.rows.push(Row::new(candidate, held_out.first()));
-        self.score(family, place, job)
-    }
-
-    /// Goes along each direction in turn for as long as the score improves. Returns where it ends.
-    fn walk(&mut self, family: &mut Family, job: Job) -> Result<Place> {
-        let least = best(&family.rows).brier();
-        let mut at =
-            family.places[family.rows.iter().position(|row| row.brier() == least).unwrap_or(0)];
-        for step in STEPS.iter().chain(&STEPS[..AGAIN]) {
-            loop {
-                let next = std::array::from_fn(|i| at[i] + step[i]);
-                let (here, there) = (self.score(family, at, job)?, self.score(family, next, job)?);
-                // A ridge that is too weak to factor is always left for a stronger one.
-                let stuck =
-                    here.is_infinite() && step[1] > 0 && self.candidate(family, next).is_some();
-                if there >= GAIN * here && !stuck {
-                    break;
+        let start = starts.iter().copied().fold(starts[0], lead);
+        let mut walk = |rows: &mut BTreeMap<Place, Row>, start: Place, families: usize| {
+            space.walk(start, |next, at| {
+                if next.family >= families {
+                    return Ok(false);
                 }
-                at = next;
-            }
+                if !rows.contains_key(&next) {
+                    score(rows, next)?;
+                }
+                Ok(rows[&next].improves_on(&rows[&at]))
+            })
+        };
+        let mut place = walk(&mut rows, start, maps.len())?;
+
+        // The first family is the simplest: the paper's scaling, unless the caller ruled that out.
+        // Another must clearly beat the best that it can do.
+        let simplest = rows.iter().filter(|(own, _)| own.family == 0 && place.family > 0);
+        if let Some((&start, _)) = simplest.min_by(|a, b| a.1.brier().total_cmp(&b.1.brier())) {
+            let simplest = walk(&mut rows, start, 1)?;
+            place = if rows[&place].clearly_beats(&rows[&simplest]) { place } else { simplest };
         }
-        Ok(at)
+        Ok(Finalist { space, place, rows, seen, complete })
+    }
+
+    fn members(&self, map: &Mapping) -> Members {
+        let CrossValidator { batch, folds, .. } = self.validator;
+        let (seed, usual) = (self.asked.seed(), (self.samples / 20).clamp(SAMPLES.0, SAMPLES.1));
+        let few = folds.all.thinned(folds.most.unwrap_or(usual), seed);
+        let each = ClosedForm::cost_in_features(&few, batch.x.n_features() + 1);
+        match each.filter(|_| map.kernel() == Kernel::Linear && folds.most.is_none()) {
+            Some(each) => {
+                let affordable = ((usual as f64).powi(3) / each) as usize;
+                folds.all.thinned(affordable.clamp(usual, MOST_IN_A_TABLE), seed)
+            }
+            None => few,
+        }
+    }
+
+    /// The factor by which γ grows from the members to all the data.
+    ///
+    /// Classes with many more members than features already have the scatters of the whole, but for
+    /// a factor, so γ must grow by that factor to give the same model. With fewer members, γ stands
+    /// in for the directions that they lack, and more samples need no more of it.
+    fn carry(&self, members: &Members, seen: f64, map: &Mapping) -> f64 {
+        let present = (0..members.classes.len()).filter(|&k| !members.classes[k].is_empty());
+        let (n, p) = (members.all.len() as f64, self.validator.batch.x.n_features() as f64);
+        let known =
+            if map.kernel() == Kernel::Linear { n / (n + p * present.count() as f64) } else { 0.0 };
+        seen.powf(-known)
+    }
+
+    /// Measures each scaling on the members, as a model that was trained on them alone would.
+    fn measure(&self, members: &Members, maps: &[Mapping], job: Job) -> Result<Vec<Family>> {
+        let CrossValidator { batch, reference, .. } = self.validator;
+        let mut weights = memory::zeroed(batch.labels.len())?;
+        members
+            .all
+            .iter()
+            .zip(members.natural_weights())
+            .for_each(|(m, weight)| weights[m.index] = weight);
+        let alone = Batch::new(batch.x, batch.labels, Some(&weights))?;
+        let family = |&map: &Mapping| {
+            let length = Mapping { bias: Some(Bias::Auto), normalize: Some(true), ..map };
+            let measured =
+                with_source(*reference, Some(&alone), |source| Scaling::fit(&length, source, job))?;
+            Ok(Family { map, measured })
+        };
+        maps.iter().map(family).collect()
+    }
+
+    /// A candidate with the caller's sizes.
+    fn base(&self, map: &Mapping) -> Candidate {
+        let Asked { atoms, rank, .. } = *self.asked;
+        let given = self.validator.reference.is_some_and(|given| given.samples().is_some());
+        let landmarks = map.landmarks.filter(|_| !given && map.kernel() != Kernel::Linear);
+        let [atoms, rank, landmarks] = [atoms, rank, landmarks].map(|size| size.unwrap_or(0));
+        Candidate { atoms, rank, landmarks, ..Candidate::default() }
     }
 }

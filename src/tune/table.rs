@@ -1,9 +1,9 @@
 //! The candidates that have been scored, and which of them wins.
 
-use crate::data::Reference;
-use crate::holdout::{CrossValidator, HeldOut, Scores};
-use crate::model::Candidate;
-use crate::settings::{Asked, Bias, Kernel, Mapping};
+use crate::data::{Batch, Reference};
+use crate::holdout::Scores;
+use crate::model::{Candidate, Kept};
+use crate::settings::{Asked, Bias, Kernel, Mapping, Settings};
 use std::cmp::Ordering;
 
 /// A candidate, and its scores in full.
@@ -12,23 +12,51 @@ pub struct Row {
     pub candidate: Candidate,
     /// `None` if it could not be factored.
     pub scores: Option<Scores>,
+    /// What its model keeps, if that is a small one.
+    pub kept: Option<Kept>,
     /// Whether it was scored as the first codes of another row's model.
     pub truncated: bool,
 }
 
 impl Row {
-    pub fn new(candidate: Candidate, held_out: Option<&HeldOut>) -> Self {
-        let scores = held_out.map(HeldOut::scores);
+    pub fn new(c: Candidate, scores: Option<Scores>) -> Self {
         let of = |score: fn(&Scores) -> f64| scores.as_ref().map(score).filter(|x| x.is_finite());
-        let (accuracy, log_loss, brier) = (of(|s| s.accuracy), of(|s| s.log_loss), of(|s| s.brier));
-        let accuracy_spread =
-            scores.as_ref().filter(|_| !candidate.estimate).and_then(|s| s.spread);
-        let candidate = Candidate { accuracy, accuracy_spread, log_loss, brier, ..candidate };
-        Self { candidate, scores, truncated: false }
+        let candidate = Candidate {
+            rare_offset: of(|s| s.offset).unwrap_or(0.0),
+            accuracy: of(|s| s.accuracy),
+            accuracy_spread: scores.as_ref().filter(|_| !c.estimate).and_then(Scores::spread),
+            mean_recall: of(|s| s.mean_recall),
+            log_loss: of(|s| s.log_loss),
+            brier: of(|s| s.brier),
+            ..c
+        };
+        Self {
+            candidate,
+            scores: scores.filter(|s| s.brier.is_finite()),
+            kept: None,
+            truncated: false,
+        }
     }
 
     pub fn brier(&self) -> f64 {
         self.candidate.brier.unwrap_or(f64::INFINITY)
+    }
+
+    pub fn improves_on(&self, other: &Self) -> bool {
+        self.is_ahead(other, Scores::improves_on)
+    }
+
+    pub fn clearly_beats(&self, other: &Self) -> bool {
+        self.is_ahead(other, Scores::clearly_beats)
+    }
+
+    /// A candidate that cannot be factored is behind any that can, and any with a stronger ridge.
+    fn is_ahead(&self, other: &Self, compare: fn(&Scores, &Scores) -> bool) -> bool {
+        match (&self.scores, &other.scores) {
+            (Some(own), Some(other)) => compare(own, other),
+            (None, None) => self.candidate.gamma > other.candidate.gamma,
+            (own, _) => own.is_some(),
+        }
     }
 }
 
@@ -47,32 +75,36 @@ pub struct Shape {
     pub classes: usize,
     /// The samples in the largest class.
     pub largest: usize,
-    /// The distinct samples, and the landmarks that a kernel takes by default.
-    pub samples: usize,
+    /// The landmarks that a kernel gets unless a candidate has fewer.
     pub landmarks: usize,
-    /// Whether the caller gave the landmarks.
+    /// Whether those are the caller's or an earlier model's, and not made from the samples.
     pub given: bool,
 }
 
 impl Shape {
-    pub fn new(asked: &Asked, validator: &CrossValidator) -> Self {
-        let (all, given) = (&validator.folds.all, validator.reference.and_then(Reference::samples));
+    pub fn new(asked: &Asked, batch: &Batch, reference: Option<&Reference>) -> Self {
+        let (map, counts) = (&asked.map, Vec::from_iter(batch.counts().into_values()));
+        let fitted = reference.and_then(|given| given.fitted(map)).map(|map| map.dimension());
+        let given = reference.and_then(Reference::samples).map(|x| x.ncols()).or(fitted);
+        // Classes that are too small for a mean of their own share theirs.
+        let each = map.samples_per_landmark();
+        let leftovers: usize = counts.iter().filter(|&&count| count < each).sum();
+        let means = counts.iter().map(|count| count / each).sum::<usize>() + leftovers / each;
         Self {
-            features: validator.batch.x.n_features(),
-            classes: all.classes.len(),
-            largest: all.largest_class(),
-            samples: all.all.len(),
-            landmarks: given.map_or(asked.map.landmarks().min(all.all.len()), |x| x.ncols()),
+            features: batch.x.n_features(),
+            classes: counts.len(),
+            largest: counts.iter().copied().max().unwrap_or(0),
+            landmarks: given.unwrap_or(map.landmarks().min(means).max(1)),
             given: given.is_some(),
         }
     }
 
     /// The length of a mapped sample.
-    fn dimension(&self, c: &Candidate) -> usize {
+    pub fn dimension(&self, c: &Candidate) -> usize {
         match (c.kernel, c.landmarks) {
             (Kernel::Linear, _) => self.features + usize::from(c.bias > 0.0),
             (_, 0) => self.landmarks,
-            (_, landmarks) => landmarks.min(self.samples),
+            (_, landmarks) => landmarks.min(self.landmarks),
         }
     }
 
@@ -121,18 +153,48 @@ pub fn simpler(a: &Candidate, b: &Candidate) -> Ordering {
     key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
 }
 
-/// The settings that train a candidate.
+/// The settings that train a candidate, apart from its offset.
 pub fn with(asked: &Asked, c: &Candidate) -> Asked {
     let map = Mapping {
         standardize: Some(c.standardize),
-        bias: Some(if c.bias > 0.0 { Bias::Value(c.bias) } else { Bias::None }),
+        bias: Some(match c.bias {
+            0.0 => Bias::None,
+            bias if bias.is_finite() => Bias::Value(bias),
+            _ => Bias::Auto,
+        }),
         kernel: Some(c.kernel),
         width: c.width,
-        landmarks: Some(c.landmarks).filter(|&landmarks| landmarks > 0),
+        landmarks: Some(c.landmarks).filter(|&landmarks| landmarks > 0).or(asked.map.landmarks),
         ..asked.map
     };
     let atoms = Some(c.atoms).filter(|&atoms| atoms > 0);
     let rank = Some(c.rank).filter(|&rank| rank > 0);
     let [tau, lambda, gamma] = [c.tau, c.lambda, c.gamma].map(Some);
     Asked { map, atoms, rank, tau, lambda, gamma, ..*asked }
+}
+
+/// The candidate that these settings describe. A bias that is yet to be measured is infinite.
+pub fn candidate_of(asked: &Asked, shape: &Shape) -> Candidate {
+    let (map, Settings { tau, lambda, gamma, rank, .. }) = (&asked.map, asked.settings(0));
+    let bias = match map.bias() {
+        Bias::None => 0.0,
+        Bias::Auto => f64::INFINITY,
+        Bias::Value(value) => value,
+    };
+    let (standardize, kernel, atoms) = (map.standardize(), map.kernel(), asked.atoms.unwrap_or(0));
+    let width = (kernel != Kernel::Linear).then(|| map.width());
+    let landmarks = map.landmarks.filter(|_| width.is_some() && !shape.given).unwrap_or(0);
+    Candidate {
+        standardize,
+        kernel,
+        width,
+        bias,
+        atoms,
+        landmarks,
+        rank,
+        tau,
+        lambda,
+        gamma,
+        ..Candidate::default()
+    }
 }

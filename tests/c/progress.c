@@ -97,16 +97,23 @@ static int32_t cancel_part_way(void *user_data, const char *stage, double fracti
 static void cancel_among_threads(const char *stage) {
     dataset large = large_data();
     dpl_options *options = options_with(4, 2);
-    watcher seen = {.cancel_at = 3};
-    strcpy(seen.stages, stage);
-    dpl_model *made;
-    OK(dpl_options_set_progress(options, cancel_part_way, &seen));
-    FAILS(dpl_train(&large.x, large.labels, large.n, options, &made), CANCELLED, "cancel");
+    for (int cancel_at = 2; cancel_at <= 3; cancel_at++) {
+        watcher seen = {.cancel_at = cancel_at};
+        strcpy(seen.stages, stage);
+        dpl_model *made;
+        OK(dpl_options_set_progress(options, cancel_part_way, &seen));
+        dpl_status status = dpl_train(&large.x, large.labels, large.n, options, &made);
+        settle(status, made);
+        // The other thread may finish the stage while the callback sleeps in its second call.
+        CHECK(seen.milestones >= 2);
+        CHECK(status == (seen.milestones == cancel_at ? DPL_ERROR_CANCELLED : DPL_OK));
+    }
     dpl_options_free(options);
     free_data(large);
 }
 
 int main(void) {
+    cancel_among_threads("searching");
     cancel_among_threads("reading");
     if (!slowed()) cancel_among_threads("solving");
 
@@ -115,7 +122,7 @@ int main(void) {
     stats = summarised(&data, NULL);
     dpl_options *options = options_with(2, 0);
 
-    cancel_everywhere(train, options, "reading|factoring|solving");
+    cancel_everywhere(train, options, "searching|reading|factoring|solving");
     cancel_everywhere(predict, options, "classifying");
     cancel_everywhere(add, options, "reading");
     cancel_everywhere(save_and_load, options, "saving|loading");

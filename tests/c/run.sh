@@ -6,7 +6,8 @@
 set -euo pipefail
 source tests/scratch.sh
 
-read -ra wrapper <<< "${EMULATOR:-}"
+# Before bash 4.4, `set -u` takes an empty array for one that is not set. So this always has a word.
+read -ra wrapper <<< "${EMULATOR:-env}"
 if [[ $1 == --valgrind ]]; then
     shift
     export UNDER_VALGRIND=1 SLOWED=1

@@ -5,7 +5,8 @@ NATIVE_TESTS := files threads memory embedded floating stack
 # Any other program in tests/c is a test that runs under Valgrind too, unless a script drives it.
 C_TESTS := $(filter-out $(NATIVE_TESTS) abi_layout interop locale plugin, \
 	$(basename $(notdir $(wildcard tests/c/*.c tests/c/*.cpp))))
-TEST_INPUTS := tests/c/check.h include/dpl.h $(SHARED_LIB)
+# A program loads the library when it runs, so a new library needs no new programs.
+TEST_INPUTS := tests/c/check.h include/dpl.h
 TEST_OPTIONS := -D_GNU_SOURCE -pthread
 LOCALE := $(BUILD)/locale/de_DE.ISO-8859-1
 
@@ -13,18 +14,26 @@ HOSTS = c cpp $(if $(call works,octave),matlab) $(if $(call works,python),python
 HOST_SCRIPT = $(TOOLS) PYTHON=$(PYTHON) RUN_OCTAVE=$(call quote,$(RUN_OCTAVE)) bash
 
 .PHONY: test-c test-guest test-examples test-install test-crate test-mpi test-interop test-readme \
-	test-probes hosts installed-tree locale-test valgrind-tests eigen-example mpi-example
+	test-probes test-sources test-abi test-c-dev test-valgrind hosts installed-tree locale-test \
+	valgrind-tests eigen-example mpi-example
 
 ifeq ($(SYSTEM),Linux)
-test-c: test-guest test-examples
-	$(TOOLS) bash tests/abi.sh $(SHARED_LIB)
+test-c: test-guest test-examples test-abi
+test-valgrind: $(call optional,valgrind,valgrind-tests) $(call optional,valgrind,lite-valgrind-tests)
 else
 test-c: test-examples
+test-c test-valgrind:
 	@$(call skip,$@,its checks are written for Linux)
 endif
 
-test-guest: $(addprefix $(BUILD)/tests/,$(C_TESTS) $(NATIVE_TESTS)) \
-	$(call optional,locale,locale-test) $(call optional,valgrind,valgrind-tests)
+# The C tests again, with overflow checks, for a run whose other tests use the release build.
+test-c-dev: test-rust
+	MAKEFLAGS= $(MAKE_COMMAND) PROFILE=dev BUILD=$(BUILD)/dev test-c
+
+test-abi: $(SHARED_LIB)
+	$(TOOLS) bash tests/abi.sh $<
+
+test-guest: $(addprefix $(BUILD)/tests/,$(C_TESTS) $(NATIVE_TESTS)) $(call optional,locale,locale-test)
 	@bash tests/c/run.sh $(addprefix $(BUILD)/tests/,$(C_TESTS) $(NATIVE_TESTS))
 
 locale-test: $(BUILD)/tests/locale
@@ -49,15 +58,21 @@ mpi-example: $(BUILD)/examples/mpi
 
 test-install: test-crate $(call optional,linux,installed-tree)
 installed-tree: lib cli
-	$(TOOLS) MAKE="$(MAKE_COMMAND)" MAKEFLAGS= bash tests/install/run.sh
+	$(TOOLS) $(WITH_MAKE) bash tests/install/run.sh
 
-test-crate: $(STATIC_LIB)
+# It copies the compiled dependencies, so it waits for everything that adds to them.
+test-crate: lib cli $(call optional,python,python-wheel)
 	$(TOOLS) bash tests/packages/crates.sh
 
 test-probes:
-	$(TOOLS) MAKE="$(MAKE_COMMAND)" MAKEFLAGS= bash tests/skipping.sh
+	$(TOOLS) $(WITH_MAKE) bash tests/skipping.sh
 
-hosts: lib $(call optional,octave,mex) $(call optional,python,python-env)
+test-sources:
+	$(TOOLS) bash tests/workspace.sh
+	bash tests/old_bash.sh
+	$(WITH_MAKE) bash tests/suites.sh
+
+hosts: lib cli $(call optional,octave,mex) $(call optional,python,python-env)
 
 test-interop: hosts $(BUILD)/interop_c $(BUILD)/interop_cpp
 	$(HOST_SCRIPT) tests/interop.sh $(HOSTS)
@@ -65,23 +80,23 @@ test-interop: hosts $(BUILD)/interop_c $(BUILD)/interop_cpp
 test-readme: hosts
 	$(HOST_SCRIPT) tests/readme.sh sh $(HOSTS)
 
-$(BUILD)/tests/%: tests/c/%.c $(TEST_INPUTS)
+$(BUILD)/tests/%: tests/c/%.c $(TEST_INPUTS) | $(SHARED_LIB)
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(TEST_OPTIONS) -o $@ $< $(LINK_DPL) -ldl
 
-$(BUILD)/tests/%: tests/c/%.cpp include/dpl.hpp $(TEST_INPUTS)
+$(BUILD)/tests/%: tests/c/%.cpp include/dpl.hpp $(TEST_INPUTS) | $(SHARED_LIB)
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) -pthread -o $@ $< $(LINK_DPL)
 
 $(BUILD)/tests/embedded: examples_c/digits.h
 
-$(BUILD)/tests/unload: tests/c/unload.c tests/c/plugin.c $(TEST_INPUTS)
+$(BUILD)/tests/unload: tests/c/unload.c tests/c/plugin.c $(TEST_INPUTS) | $(SHARED_LIB)
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(TEST_OPTIONS) -shared -fPIC -o $@.plugin tests/c/plugin.c $(LINK_DPL)
 	$(CC) $(C_OPTIONS) $(TEST_OPTIONS) -o $@ $< -ldl
 
-$(BUILD)/interop_c: tests/c/interop.c $(EXAMPLE_INPUTS)
+$(BUILD)/interop_c: tests/c/interop.c $(EXAMPLE_INPUTS) | $(SHARED_LIB)
 	$(CC) $(C_OPTIONS) -o $@ $< $(LINK_DPL)
 
-$(BUILD)/interop_cpp: tests/c/interop.cpp include/dpl.hpp $(EXAMPLE_INPUTS)
+$(BUILD)/interop_cpp: tests/c/interop.cpp include/dpl.hpp $(EXAMPLE_INPUTS) | $(SHARED_LIB)
 	$(CXX) $(CXX_OPTIONS) -o $@ $< $(LINK_DPL)

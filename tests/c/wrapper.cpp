@@ -42,6 +42,7 @@ static void settings_reach_the_model() {
     options.atoms(2).tau(0.1).lambda(0.01).gamma(0.002).solver(DPL_SOLVER_PAPER).seed(7);
     options.max_iterations(3).tolerance(1e-12).change_tolerance(1e-13).normalize(false).bias(1.5);
     options.balanced(true).kernel(DPL_KERNEL_POLYNOMIAL).width(4).degree(5).landmarks(9);
+    options.rare_offset(0.25).samples_per_landmark(2);
     const dpl::Model model = dpl::train(x, y, options.threads(1).legend("names"));
     const std::pair<std::int32_t, double> expected[] = {
         {DPL_KEY_ATOMS, 2},
@@ -60,6 +61,8 @@ static void settings_reach_the_model() {
         {DPL_KEY_BALANCED, 1},
         {DPL_KEY_KERNEL, DPL_KERNEL_POLYNOMIAL},
         {DPL_KEY_LANDMARKS, 9},
+        {DPL_KEY_RARE_OFFSET, 0.25},
+        {DPL_KEY_SAMPLES_PER_LANDMARK, 2},
     };
     for (const auto &[key, value] : expected) CHECK(model.value(key) == value);
     CHECK(model.legend() == "names" && model.labels() == Labels({0, 1, 2}));
@@ -90,7 +93,7 @@ static void labels_come_from_any_container() {
 }
 
 static void dictionaries_go_out_and_come_back() {
-    const dpl::Model model = dpl::train(x, y, dpl::Options().atoms(2));
+    const dpl::Model model = dpl::train(x, y, dpl::Options().atoms(2).tau(0.05));
     Values atoms, rows;
     for (std::size_t k = 0; k < 3; k++) {
         const Values d = model.synthesis(k), p = model.analysis(k);
@@ -130,6 +133,12 @@ static void tuning_gives_scores_and_probabilities() {
     const Values tried = model.scores(DPL_KEY_LAMBDA), grid{0.01, 0.1};
     CHECK(model.value(DPL_KEY_FOLDS) == 3 && model.value(DPL_KEY_SEARCH_SAMPLES) <= 24);
     CHECK(std::is_permutation(tried.begin(), tried.end(), grid.begin(), grid.end()));
+    const auto winner = std::size_t(model.value(DPL_KEY_CHOSEN));
+    CHECK(model.scores(DPL_KEY_MEAN_RECALL)[winner] == 1 && model.run_length() == 0);
+    CHECK(model.scores(DPL_KEY_RARE_OFFSET)[winner] == model.value(DPL_KEY_RARE_OFFSET));
+    const dpl::Model folded = dpl::tune(x, y, options.grid_only(true));
+    for (std::size_t fold = 0; fold < 3; fold++) CHECK(folded.fold_accuracies(fold) == Values(2, 1.0));
+    THROWS(folded.fold_accuracies(3), ARGUMENT, "no fold 3");
     const Values chances = model.probabilities(x);
     CHECK(fabs(std::accumulate(chances.begin(), chances.end(), 0.0) - 30) < 1e-9);
     CHECK(chances[0] > chances[1] && chances[4] > chances[3]);
@@ -187,7 +196,7 @@ static void decisions_reach_the_library() {
     THROWS(plain.familiarity(x), UNSUPPORTED, "dpl_calibrate");
     CHECK(dpl::train(x, y, dpl::Options().calibrate(true)).familiarity(x).size() == data.n);
     // The copy outlives the model whose dictionaries it shares.
-    const dpl::Model small = plain.compact().calibrate(x, y);
+    const dpl::Model small = plain.compact().calibrate(x, y, dpl::Options().warnings(false));
     CHECK(small.value(DPL_KEY_COMPACT) == 1 && small.value(DPL_KEY_CALIBRATION_SAMPLES) == 30);
     const Values familiarity = small.familiarity(x);
     CHECK(*std::max_element(familiarity.begin(), familiarity.end()) == 1);
@@ -250,13 +259,37 @@ static void a_useless_model_warns_unless_told_not_to() {
     CHECK(dpl::train(x, y).warning().empty() && log.str().empty());
     dpl::train(x, y, narrow.warnings(true));
     CHECK(log.str() == "libdpl: " + model.warning() + '\n');
+
+    // Calibrating on a few of the training samples adds to the warning, and every one is written.
+    log.str("");
+    const dpl::Model calibrated = model.calibrate({data.values, 6, data.p}, {data.labels, 6});
+    std::string expected;
+    for (const std::string &warning : calibrated.warnings()) expected += "libdpl: " + warning + '\n';
+    CHECK(calibrated.warnings().size() > 1 && calibrated.warnings()[0] == model.warning());
+    CHECK(log.str() == expected && mentions(expected.c_str(), "fewer than 19"));
     std::clog.rdbuf(usual);
+}
+
+static void rows_in_time_order_are_reported() {
+    // Each row is mostly the one before it.
+    const dataset frames = make_data(400, 20, 4);
+    uint64_t state = 1;
+    for (std::size_t i = 0; i < frames.n; i++) {
+        frames.labels[i] = std::int64_t(i / 100);
+        for (double *value = &frames.values[i * 20]; value < &frames.values[i * 20 + 20]; value++) {
+            *value = uniform(&state) + (i % 100 ? 0.9 * value[-20] : 0);
+        }
+    }
+    const auto model = dpl::train(frames.x, {frames.labels, frames.n}, dpl::Options().warnings(false));
+    CHECK(model.run_length() > 1);
+    free_data(frames);
 }
 
 static void a_gallery_is_named_corrected_and_forgotten() {
     const std::vector<std::string> columns = {"a", "b", "c", "d", "e", "f", "g", "h"};
-    const dpl::Model first = dpl::train(
-        x, y, dpl::Options().kernel(DPL_KERNEL_RBF).lambda(0.01).name(1, "bob").feature_names(columns));
+    dpl::Options options;
+    options.kernel(DPL_KERNEL_RBF).samples_per_landmark(1).lambda(0.01);
+    const dpl::Model first = dpl::train(x, y, options.name(1, "bob").feature_names(columns));
     dpl::Statistics gallery(first.options(), x, y);
     gallery.set_name(0, "zoë");
     CHECK(gallery.name(0) == "zoë" && gallery.name(2).empty() && gallery.label("bob") == 1);
@@ -335,6 +368,7 @@ int main() {
     labels_of_any_type_and_metadata_come_back();
     a_gallery_tunes_explains_and_can_be_cancelled();
     samples_are_explained();
+    rows_in_time_order_are_reported();
     decisions_reach_the_library();
     a_budgeted_model_fits_and_decides_from_borrowed_bytes();
     rank_boost_and_groups_reach_the_library();

@@ -75,10 +75,12 @@ static void add_fixture(const char *fixture) {
     CHECK(fclose(from) == 0 && fclose(to) == 0);
 }
 
-static int add_digits(const dataset *data, int32_t kernel, uint64_t budget, int with_extras) {
+static int add_digits(const dataset *data, int32_t kernel, uint64_t budget, int with_extras,
+                      double offset) {
     dpl_options *options = options_with(budget ? 30 : 8, 0);
     OK(dpl_options_set_max_bytes(options, budget));
     OK(dpl_options_set_kernel(options, kernel));
+    OK(dpl_options_set_rare_offset(options, offset));
     if (kernel != DPL_KERNEL_LINEAR) OK(dpl_options_set_landmarks(options, 100));
     if (with_extras) {
         OK(dpl_options_set_standardize(options, 1));
@@ -87,7 +89,11 @@ static int add_digits(const dataset *data, int32_t kernel, uint64_t budget, int 
         OK(dpl_options_set_name(options, INT64_MIN, "zéro \"0\" \\ %s 🙂"));
         OK(dpl_options_set_name(options, 3, "三\t3"));
     }
-    int bits = add_case(trained(data, options));
+    dpl_model *model = trained(data, options);
+    const blob file = model_blob(model);
+    CHECK(!!memmem(file.bytes, file.size, "class_offsets", 13) == (offset != 0));
+    free(file.bytes);
+    int bits = add_case(model);
     dpl_options_free(options);
     return bits;
 }
@@ -103,16 +109,18 @@ int main(int argc, char **argv) {
     }
     const dataset data = {train.count, PIXELS, DIGITS, NULL, train.labels, images(&train)};
 
-    // Each precision has its own code, and is a power of two, so one integer records those seen.
-    int precisions = 0;
+    // Each precision has its own code, and is a power of two, so one integer records those seen. The
+    // classes differ only a little in size, so it takes a large offset to change any label.
+    int plain = 0, offset = 0;
     for (int32_t kernel = 0; kernel < 3; kernel++) {
         const int32_t kinds[] = {DPL_KERNEL_LINEAR, DPL_KERNEL_RBF, DPL_KERNEL_POLYNOMIAL};
         const uint64_t budget = kernel == 0 ? 20000 : 60000;
-        precisions |= add_digits(&data, kinds[kernel], budget, 1);
-        precisions |= add_digits(&data, kinds[kernel], budget, 0);
-        precisions |= add_digits(&data, kinds[kernel], 0, kernel != 2);
+        offset |= add_digits(&data, kinds[kernel], budget, 1, 0.5);
+        plain |= add_digits(&data, kinds[kernel], budget, 0, 0);
+        plain |= add_digits(&data, kinds[kernel], 0, kernel != 2, 0);
+        offset |= add_digits(&data, kinds[kernel], 0, 0, -0.5);
     }
-    CHECK((precisions & (8 | 16 | 32)) == (8 | 16 | 32));
+    CHECK(plain == (8 | 16 | 32) && offset == (8 | 16 | 32));
     for (int i = 2; i < argc; i++) add_fixture(argv[i]);
 
     OK(dpl_save(trained(&data, NULL), path("full.dpl")));

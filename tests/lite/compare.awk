@@ -1,6 +1,5 @@
-# awk -v expected=FILE [-v tolerance=T] -f compare.awk: compares the transcript on standard input
-# with another. Labels and names must be the same text. Other numbers must be equal, or differ by at
-# most the tolerance times the largest on their line.
+# awk -v expected=FILE -f compare.awk: compares the transcript on standard input with another. Labels
+# and names must be the same text. Other numbers must be equal, but JavaScript and C spell them differently.
 function differs(why) {
     printf "%s, line %d of the transcript: %s\n  expected: %s\n  found:    %s\n", current, NR, why, line, $0
     failed = 1
@@ -16,11 +15,8 @@ function differs(why) {
         next
     }
     if (split(line, want, " ") != NF || want[1] != $1) differs("the text differs")
-    largest = $1 == "residuals" ? 0 : 1
-    for (i = 2; i <= NF; i++) if (want[i] + 0 > largest) largest = want[i] + 0
     for (i = 2; i <= NF; i++) {
-        gap = $i - want[i]
-        if ($i !~ /^[0-9]/ || gap > tolerance * largest || -gap > tolerance * largest) differs("a number differs")
+        if ($i !~ /^[0-9]/ || want[i] !~ /^[0-9]/ || $i + 0 != want[i] + 0) differs("a number differs")
     }
 }
 

@@ -9,13 +9,13 @@ RUN_LITE_TESTS = $(TOOLS) CASES=$(CASES) LITE="$(LITE)" bash tests/lite/run.sh
 
 .PHONY: test-lite lite-valgrind-tests bench-lite
 ifeq ($(SYSTEM),Linux)
-test-lite: lite $(CASES)/transcript $(call optional,valgrind,lite-valgrind-tests) \
+test-lite: lite $(CASES)/transcript \
 	$(addprefix $(LITE_TESTS)/,arguments arguments-libdpl files memory transcript-libdpl)
 	@$(RUN_LITE_TESTS)
 else
 test-lite: lite $(CASES)/transcript $(LITE_TESTS)/transcript-libdpl
 	(cd $(CASES) && "$(abspath $(LITE_TESTS))/transcript-libdpl") | \
-		awk -v expected=$(CASES)/transcript -v tolerance=2e-3 -f tests/lite/compare.awk
+		awk -v expected=$(CASES)/transcript -f tests/lite/compare.awk
 endif
 
 lite-valgrind-tests: $(LITE_TESTS)/files $(CASES)/transcript

@@ -56,7 +56,7 @@ static void memory_is_as_stated(contents file) {
     dpl_model *model;
     OK(dpl_borrow_buffer(flash + 1, file.size, &model));
     OK(dpl_model_shape(model, &p, NULL, NULL));
-    const size_t handle = 1500 + 24 * p + 20 * d;
+    const size_t handle = 1500 + 24 * p + 20 * d + 8 * classes;
     CHECK(held - before <= handle && peak - before <= handle + 8 * p + 2 * header);
 
     before = peak = held;

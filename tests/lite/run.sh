@@ -17,12 +17,10 @@ for program in arguments arguments-libdpl files memory; do
     echo "ok      tests/lite: $program"
 done
 
-# libdpl evaluates a compact model in single precision, and libdpl_lite in double. That can move a
-# familiarity by one held-out sample.
 (cd "$CASES" && "$programs/transcript-libdpl") > "$scratch/libdpl"
-awk -v expected="$scratch/libdpl" -v tolerance=2e-3 -f tests/lite/compare.awk "$CASES/transcript" ||
+awk -v expected="$scratch/libdpl" -f tests/lite/compare.awk "$CASES/transcript" ||
     fail "libdpl_lite and libdpl disagree"
-echo "ok      libdpl_lite gives libdpl's labels, for $(grep -c ^case "$scratch/libdpl") models"
+echo "ok      libdpl_lite gives libdpl's answers to the last bit, for $(grep -c ^case "$scratch/libdpl") models"
 
 defined() { nm --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort; }
 diff lite/exports.txt <(defined -D "$LITE/libdpl_lite.so") || fail "libdpl_lite.so has other exports"

@@ -8,11 +8,11 @@ new_target_folder
 # unpublished CRATE FOLDER: tells Cargo where to find one of our crates, which no registry has yet.
 unpublished() { echo "--config=patch.crates-io.$1.path='$2'"; }
 
-package() { $CARGO package --quiet --allow-dirty --no-verify --manifest-path "$1/Cargo.toml" "${@:2}"; }
-package eval
-package . "$(unpublished dpl-eval "$root/eval")"
-package lite "$(unpublished dpl-eval "$root/eval")"
-package hosts/cli "$(unpublished dpl-eval "$root/eval")" "$(unpublished dpl "$root")"
+package() { $CARGO package --quiet --allow-dirty --no-verify "$@"; }
+package --package dpl-eval
+package --package dpl "$(unpublished dpl-eval "$root/eval")"
+package --package dpl-cli "$(unpublished dpl-eval "$root/eval")" "$(unpublished dpl "$root")"
+package --manifest-path lite/Cargo.toml "$(unpublished dpl-eval "$root/eval")"
 
 cd "$scratch"
 for crate in dpl dpl-eval dpl-lite dpl-cli; do

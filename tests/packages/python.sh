@@ -30,10 +30,8 @@ try() (
         printed=$(venv/bin/python example.py)
         [[ -n $expected && $printed == "$expected"* ]] || fail "$page printed '$printed', not '$expected'"
     done
-    if [[ $1 == *.whl ]]; then
-        grep -q '^  faer ' venv/lib/python*/site-packages/dpl_classifier-*/licenses/LICENSE-THIRD-PARTY ||
-            fail "the wheel lacks the licences"
-    fi
+    grep -q '^  faer ' venv/lib/python*/site-packages/dpl_classifier-*/licenses/LICENSE-THIRD-PARTY ||
+        fail "$1 installs without the licences"
     echo "ok      $1"
 )
 

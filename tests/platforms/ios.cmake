@@ -1,3 +1,4 @@
 include("${CMAKE_CURRENT_LIST_DIR}/macos.cmake")
 set(CMAKE_SYSTEM_NAME iOS)
+unset(CMAKE_SYSTEM_PROCESSOR) # As with a plain -DCMAKE_SYSTEM_NAME=iOS.
 set(CMAKE_C_COMPILER "${CMAKE_CURRENT_LIST_DIR}/ios-cc")

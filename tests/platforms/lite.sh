@@ -36,40 +36,46 @@ cortex-m4() {
     local code
     code=$(arm-none-eabi-size -A "$build/example/digits" | awk '/^\.(text|ARM\.ex|data)/ { sum += $2 } END { print sum }')
     echo "ok      the Cortex-M4 example, in $code bytes of code"
+    bash tests/lite/cortex-m55.sh
 }
 
 # links_alone NM STATIC SHARED: both libraries define exactly our functions, and need only those that
 # docs/lite.md lists, which every C library has. Apple's names begin with an underscore, and its
-# compilers call two more functions of its system library.
+# compilers call two more functions of its system library. The linker defines the table of offsets.
 links_alone() {
     local library functions
     functions=$(< lite/exports.txt)
     for library in "$2" "$3"; do
         globals "$1" "$library" | sed 's/^_//' | only_ours "$library"
         if "$1" -u "$library" | awk 'NF && !/:$/ { sub(/^_/, "", $NF); print $NF }' |
-            grep -vxE -f tests/lite/imports.txt -e dyld_stub_binder -e memset_pattern16; then
+            grep -vxE -f tests/lite/imports.txt -e dyld_stub_binder -e memset_pattern16 -e GLOBAL_OFFSET_TABLE_; then
             fail "$library needs those functions"
         fi
     done
 }
 
 android() {
-    local folder=$build/lite/libdpl
-    build_lite
-    links_alone aarch64-linux-gnu-nm "$folder/lib/libdpl_lite.a" "$folder/libdpl_lite.so"
-    readelf -lW "$folder/libdpl_lite.so" | awk '$1 == "LOAD" && $NF != "0x4000" { exit 1 }' ||
-        fail "libdpl_lite.so is not aligned for 16 kB pages"
+    local folder platform
+    for platform in android-armv7 android-x86 android; do
+        describe $platform
+        folder=$build/lite/libdpl
+        build_lite
+        links_alone llvm-nm "$folder/lib/libdpl_lite.a" "$folder/libdpl_lite.so"
+        readelf -lW "$folder/libdpl_lite.so" | awk '$1 == "LOAD" && $NF != "0x4000" { exit 1 }' ||
+            fail "libdpl_lite.so is not aligned for 16 kB pages"
+        echo "ok      libdpl_lite links for $rust_target"
+    done
 
-    # It needs so little from Android that it runs with Linux's C library in its place.
+    # On ARM64 it needs so little from Android that it runs with Linux's C library in its place.
     aarch64-linux-gnu-gcc -static -Iinclude -o "$scratch/transcript" tests/lite/transcript.c "$folder/lib/libdpl_lite.a"
     same_answers qemu-aarch64 "$scratch/transcript"
 }
 
 ios() {
-    local folder=$build/lite/libdpl tool=arm64-apple-darwin20.0.0
+    local folder=$build/lite/libdpl
     build_lite
-    links_alone $tool-nm "$folder/lib/libdpl_lite.a" "$folder/libdpl_lite.dylib"
-    $tool-vtool -show-build "$folder/libdpl_lite.dylib" | grep -E 'IPHONEOS$|platform IOS$' > /dev/null ||
+    links_alone ${APPLE_TOOLS}nm "$folder/lib/libdpl_lite.a" "$folder/libdpl_lite.dylib"
+    ${APPLE_TOOLS}vtool -show-build "$folder/libdpl_lite.dylib" | grep -E 'IPHONEOS$|platform IOS$' > /dev/null ||
         fail "libdpl_lite.dylib is not for iOS"
     echo "ok      libdpl_lite links for iOS"
 }

@@ -6,6 +6,10 @@ native_target_dir=$(mkdir -p "$CARGO_TARGET_DIR" && cd "$CARGO_TARGET_DIR" && pw
 toolchain_bin=${TOOLCHAIN:+$(cd "$TOOLCHAIN" && pwd)/bin:}
 plain_path=$PATH
 
+# What comes before ld, nm, otool and vtool in the names of Apple's tools. A Mac has its own.
+export APPLE_TOOLS=arm64-apple-darwin20.0.0-
+[[ $(uname) != Darwin ]] || APPLE_TOOLS=
+
 trap '[[ ! -d $scratch/wine ]] || WINEPREFIX=$scratch/wine wineserver --wait; rm -rf "$scratch"' EXIT
 
 # Puts the tools that .ci/toolchain installed first on the PATH, if make was given TOOLCHAIN.
@@ -32,7 +36,7 @@ describe() {
     case $1 in
     linux)
         # The same Rust and target folder as `make`, so that Cargo has nothing to build again.
-        [[ $(uname) == Linux ]]
+        [[ $(uname) == Linux ]] || fail "this is not Linux"
         rust_target= EMULATOR= cmake_options=(-UCMAKE_TOOLCHAIN_FILE)
         PATH=$plain_path CARGO_TARGET_DIR=$native_target_dir
         ;;
@@ -41,13 +45,21 @@ describe() {
     msvc) rust_target=x86_64-pc-windows-msvc ;;
     macos) rust_target=aarch64-apple-darwin && stand_in_sdk MacOSX arm64-macos ;;
     ios) rust_target=aarch64-apple-ios && stand_in_sdk iPhoneOS arm64-ios ;;
-    android) rust_target=aarch64-linux-android ;;
+    android) rust_target=aarch64-linux-android && for_android aarch64 ;;
+    android-armv7) rust_target=armv7-linux-androideabi && for_android armv7-a ;;
+    android-x86) rust_target=i686-linux-android && for_android i686 ;;
     wasm) rust_target=wasm32-unknown-unknown ;;
     cortex-m4)
         rust_target=thumbv7em-none-eabihf
         EMULATOR="timeout 600 qemu-system-arm -machine mps2-an386 -nodefaults -display none -semihosting -kernel"
         ;;
     esac
+}
+
+# for_android PROCESSOR, which is the NDK's name for it.
+for_android() {
+    export ANDROID_TARGET=$rust_target
+    cmake_options=(-DCMAKE_TOOLCHAIN_FILE="$platforms/android.cmake" -DCMAKE_SYSTEM_PROCESSOR="$1")
 }
 
 start_wine() {

@@ -26,8 +26,7 @@ run_demos() {
 }
 
 run_tests() {
-    mapfile -t programs < <(find "$build/tests" -type f ! -name '*.plugin' | sort)
-    bash tests/c/run.sh "${programs[@]#"$root"/}"
+    find "${build#"$root"/}/tests" -type f ! -name '*.plugin' -exec bash tests/c/run.sh {} +
 }
 
 # Builds a project that finds the installed package and links to each of its libraries.
@@ -137,13 +136,12 @@ windows() {
 
 # Apple's own linker makes the libraries. Nothing is run, so time is not spent on optimising.
 macos() {
-    local tool=arm64-apple-darwin20.0.0
     CARGO_TARGET_DIR=$builds/cargo-unoptimised CARGO_PROFILE_RELEASE_OPT_LEVEL=0 build_and_install
 
     for library in libdpl.a libdpl.dylib; do
-        globals $tool-nm "$package/lib/$library" | sed 's/^_//' | only_ours $library
+        globals ${APPLE_TOOLS}nm "$package/lib/$library" | sed 's/^_//' | only_ours $library
     done
-    $tool-otool -L "$package/lib/libdpl.dylib" |
+    ${APPLE_TOOLS}otool -L "$package/lib/libdpl.dylib" |
         grep -qF '@rpath/libdpl.1.dylib (compatibility version 1.0.0, current version 1.' ||
         fail "libdpl.dylib has the wrong install name or versions"
     echo "ok      the libraries for macOS link"
@@ -151,7 +149,7 @@ macos() {
 
 # The command is left out. One of its dependencies has C code, which needs Microsoft's own headers.
 msvc() {
-    cargo check --quiet --locked --release --target "$rust_target"
+    cargo check --quiet --locked --release --lib --target "$rust_target" --target-dir "$builds/cargo-unoptimised"
     cargo build --quiet --locked --release --target "$rust_target" --target-dir "$CARGO_TARGET_DIR/lite" \
         --manifest-path lite/Cargo.toml
     echo "ok      the libraries compile for MSVC"

@@ -26,16 +26,16 @@ fn unrounded(data: &Data, small: &Model) -> Model {
 #[test]
 fn a_larger_budget_buys_codes_and_then_precision() {
     let (train, test) = halves();
-    let full = train.train(&Options::default());
+    let full = train.train(&options(|o| o.set_tau(0.05)));
     let mut kept = Vec::new();
-    for bytes in [10_000, 20_000, 100_000, 200_000, 10_000_000] {
-        let model = train.train(&within(bytes, Kernel::Linear));
+    for bytes in [10_000, 20_000, 100_000, 200_000, 400_000, 10_000_000] {
+        let model = train.train(within(bytes, Kernel::Linear).set_tau(0.05).unwrap());
         assert!(model.is_compact() && model.to_bytes().unwrap().len() as u64 <= bytes);
         assert!(agreement(&test, &unrounded(&train, &model), &model) > 0.99, "{bytes}");
         kept.push((model.bits(), model.n_atoms()));
     }
     let all = full.n_atoms();
-    assert_eq!(kept, [(8, 4), (8, 10), (8, all), (16, all), (32, all)]);
+    assert_eq!(kept, [(8, 4), (8, 10), (8, all), (16, all), (32, all), (64, all)]);
 }
 
 #[test]
@@ -50,7 +50,10 @@ fn the_refusal_gives_the_least_budget_that_works() {
         let model = attempt(least).unwrap();
         assert!((least - 2500..=least).contains(&(model.to_bytes().unwrap().len() as u64)));
         assert_eq!(model.n_atoms(), 1);
-        assert!(kernel == Kernel::Linear || model.report().warning == Some(Warning::SmallBudget));
+        assert!(
+            kernel == Kernel::Linear
+                || model.report().warnings().any(|w| w == Warning::SmallBudget)
+        );
     }
 }
 
@@ -225,8 +228,8 @@ fn every_path_and_instruction_set_gives_the_same_bits() {
 #[test]
 fn ruling_classes_out_never_changes_a_label() {
     for seed in 0..20 {
-        let data = Data::new(5 + 7 * seed as usize, &[4; 40], seed);
-        let bytes = 5000 + 80 * (data.x.nrows() as u64 + 8) * (1 + seed % 3);
+        let data = Data::new(5 + 7 * seed as usize, &[4, 9, 2, 4].repeat(10), seed);
+        let bytes = 5500 + 100 * (data.x.nrows() as u64 + 8) * (1 + seed % 3);
         let model = data.train(within(bytes, Kernel::Linear).set_boost_rare(seed % 2 == 0));
         let noise = Data { x: random(data.x.nrows(), 150, seed), labels: Vec::new() };
         for samples in [&data, &noise] {

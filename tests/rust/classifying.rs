@@ -1,7 +1,7 @@
 //! Labels, residuals and codes agree with each other, however the samples arrive.
 
 use crate::oracle::unit_columns;
-use crate::support::{Data, Matrix, assert_close, first_least, options, random};
+use crate::support::{Data, Matrix, assert_close, first_least, options, paper, random};
 use dpl::{Kernel, Model, Options, Samples, Solver};
 
 fn codes(model: &Model, data: &Data) -> Vec<f64> {
@@ -72,7 +72,7 @@ fn layout_type_order_and_threads_make_no_difference() {
         assert_eq!(model.predict(x, &options).unwrap(), data.predict(&model));
     }
     for solver in [Solver::Optimal, Solver::Paper] {
-        let options = options(|o| Ok(o.set_solver(solver)));
+        let options = options(|o| o.set_solver(solver).set_tau(0.05));
         assert_eq!(
             data.predict(&data.shuffled(1).train(&options)),
             data.predict(&data.train(&options))
@@ -83,17 +83,13 @@ fn layout_type_order_and_threads_make_no_difference() {
 #[test]
 fn codes_are_p_times_y_whatever_the_training_order() {
     let data = Data::new(15, &[7, 20], 3);
-    let model = data.train(&Options::default());
+    let model = data.train(&paper());
     let (y, m) = (unit_columns(&data.x), model.n_atoms());
     let expected = Matrix::from_fn(2 * m, y.ncols(), |row, i| {
         model.analysis(row / m).unwrap().row(row % m).transpose().dot(&y.column(i))
     });
     assert_close(&codes(&model, &data), expected.as_slice(), 1e-10);
-    assert_close(
-        &codes(&data.shuffled(5).train(&Options::default()), &data),
-        expected.as_slice(),
-        1e-6,
-    );
+    assert_close(&codes(&data.shuffled(5).train(&paper()), &data), expected.as_slice(), 1e-6);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! checked against the plain implementation in `oracle.rs`.
 
 use crate::oracle::{self, Class, unit_columns};
-use crate::support::{Data, assert_close, options, random};
+use crate::support::{Data, assert_close, paper, paper_with, random};
 use dpl::{Model, Options, Solver, Stop};
 
 const SOLVERS: [Solver; 2] = [Solver::Optimal, Solver::Paper];
@@ -12,7 +12,7 @@ fn energy(model: &Model) -> f64 {
 }
 
 fn rounds(solver: Solver, atoms: usize, rounds: usize) -> Options {
-    options(|o| {
+    paper_with(|o| {
         o.set_solver(solver).set_atoms(atoms)?.set_tolerance(0.0)?.set_max_iterations(rounds)
     })
 }
@@ -131,9 +131,8 @@ fn there_is_no_certificate_with_too_few_atoms_or_from_algorithm_1() {
 #[test]
 fn only_algorithm_1_depends_on_the_seed() {
     let data = Data::any(3);
-    let residuals = |solver, seed| {
-        data.residuals(&data.train(Options::default().set_solver(solver).set_seed(seed)))
-    };
+    let residuals =
+        |solver, seed| data.residuals(&data.train(paper().set_solver(solver).set_seed(seed)));
     assert_eq!(residuals(Solver::Optimal, 1), residuals(Solver::Optimal, 2));
     assert_eq!(residuals(Solver::Paper, 1), residuals(Solver::Paper, 1));
     assert_ne!(residuals(Solver::Paper, 1), residuals(Solver::Paper, 2));

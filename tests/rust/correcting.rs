@@ -1,6 +1,6 @@
 //! Removing samples and merging classes give the model that the corrected data would have given.
 
-use crate::support::{Data, assert_close, assert_refused, options};
+use crate::support::{Data, assert_close, assert_refused, options, paper, paper_with};
 use dpl::{Kernel, Options, Samples, Statistics};
 
 fn remove(stats: &mut Statistics, data: &Data) -> dpl::Result<()> {
@@ -9,8 +9,9 @@ fn remove(stats: &mut Statistics, data: &Data) -> dpl::Result<()> {
 
 fn linear_and_kernel(data: &Data) -> [Options; 2] {
     let landmarks = Data::new(data.x.nrows(), &[4, 5], 99);
-    let kernel = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
-    [Options::default(), kernel]
+    let kernel =
+        paper_with(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
+    [paper(), kernel]
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn removing_most_of_a_scatter_or_all_of_a_class() {
 
 #[test]
 fn weights_and_copies_come_out_in_any_fractions_and_in_single_precision() {
-    let (data, plain) = (Data::new(9, &[4, 4], 1), Options::default());
+    let (data, plain) = (Data::new(9, &[4, 4], 1), paper());
     let mut stats = data.gathered(&plain);
     stats.add(&data.samples(), &data.labels, Some(&[3.0; 8]), &plain).unwrap();
     stats.remove(&data.samples(), &data.labels, Some(&[2.0; 8]), &plain).unwrap();
@@ -73,7 +74,7 @@ fn what_was_never_added_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_sample_that_drowned_the_others_comes_out_unless_they_are_a_scatter() {
-    let unscaled = options(|o| Ok(o.set_normalize(false)));
+    let unscaled = paper_with(|o| Ok(o.set_normalize(false)));
     let [kept, scatter] = [9, 1001].map(|count| {
         let mut data = Data::new(3, &[count, 9], 1);
         data.x.column_mut(0).scale_mut(1e9);

@@ -71,7 +71,7 @@ fn calibrating_while_training_holds_out_each_sample_with_its_copies() {
         let copies = data.select((0..35).chain([0, 0, 20]));
         let base = options(|o| {
             o.set_kernel(kernel).set_normalize(false).set_balanced(balanced);
-            o.set_tau(1e-4)?.set_lambda(1e-5)?.set_gamma(1e-5)
+            o.set_samples_per_landmark(1)?.set_tau(1e-4)?.set_lambda(1e-5)?.set_gamma(1e-5)
         });
         let quick = copies.train(&calibrating(base.clone()));
         let slow = copies.train(calibrating(base.clone()).set_folds(35).unwrap());

@@ -1,6 +1,8 @@
 //! A gallery carries on from a model, and trains, calibrates and tunes from the samples it keeps.
 
-use crate::support::{Data, Matrix, assert_close, assert_refused, options};
+use crate::support::{
+    Data, Matrix, assert_close, assert_refused, exact, options, paper, paper_with,
+};
 use crate::traces::reloaded;
 use dpl::{Kernel, Options, Samples, Statistics, Warning};
 
@@ -16,7 +18,10 @@ fn a_gallery_carries_on_from_a_tuned_model() {
         assert_close(&all.residuals(&stats.train(&plain).unwrap()), &all.residuals(&tuned), 1e-6);
 
         newcomer.add_to(&mut stats);
-        assert_eq!(stats.train(&plain).unwrap().settings(), tuned.settings());
+        // The classes are no longer of one size, so they get an offset. All else stays.
+        let mut settings = *stats.train(&plain).unwrap().settings();
+        assert!(settings.rare_offset.take().is_some());
+        assert_eq!(&settings, tuned.settings());
         all.assert_held_by(&stats, &stats.train(&plain).unwrap().options());
         let changed = stats.train(&options(|o| o.set_atoms(2))).unwrap();
         assert_eq!((changed.n_atoms(), changed.settings().tau), (2, 0.07));
@@ -31,7 +36,7 @@ fn a_gallery_carries_on_from_a_tuned_model() {
 #[test]
 fn changing_the_feature_map_of_a_models_options_fits_it_anew() {
     let (data, other) = (Data::new(10, &[6, 6], 1), Data::new(10, &[5, 5], 2));
-    let mut carried = data.train(&options(|o| Ok(o.set_kernel(Kernel::Rbf)))).options();
+    let mut carried = data.train(&exact(Kernel::Rbf)).options();
     assert_eq!(other.train(&carried).n_landmarks(), 12);
     assert_eq!(other.train(carried.set_width(2.0).unwrap()).n_landmarks(), 10);
     assert_refused(Statistics::new(&carried), &["landmarks"]);
@@ -44,7 +49,7 @@ fn newcomers_become_landmarks_up_to_the_limit_if_every_sample_was_one() {
     let count =
         |options: &Options| reloaded(&all.gathered(options)).train(&plain).unwrap().n_landmarks();
     for (limit, expected) in [(3500, 40), (25, 25), (15, 15)] {
-        let model = first.train(&options(|o| o.set_kernel(Kernel::Rbf).set_landmarks(limit)));
+        let model = first.train(exact(Kernel::Rbf).set_landmarks(limit).unwrap());
         assert_eq!(count(&model.options()), expected);
     }
     let by_hand = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&first.samples()));
@@ -54,7 +59,7 @@ fn newcomers_become_landmarks_up_to_the_limit_if_every_sample_was_one() {
 #[test]
 fn the_newcomers_that_become_landmarks_do_not_depend_on_their_order() {
     let (all, plain) = (Data::new(12, &[10, 10, 10, 10], 1), Options::default());
-    let first = all.select(0..20).train(&options(|o| o.set_kernel(Kernel::Rbf).set_landmarks(27)));
+    let first = all.select(0..20).train(exact(Kernel::Rbf).set_landmarks(27).unwrap());
     let mixed = all.shuffled(1);
     let mut merged = mixed.select(25..40).gathered(&first.options());
     merged.merge(&mixed.select(0..25).gathered(&first.options()), &plain).unwrap();
@@ -86,9 +91,9 @@ fn a_gallery_keeps_to_a_size_budget_and_remembers_its_models() {
 
 #[test]
 fn training_borrows_a_gallerys_scatters_and_leaves_them_as_they_were() {
-    let (data, plain) = (Data::new(6, &[1100, 1002, 7], 1), Options::default());
+    let (data, plain) = (Data::new(6, &[1100, 1002, 7], 1), paper());
     let (balanced, mut gallery) =
-        (options(|o| Ok(o.set_boost_rare(true))), data.filter(|i| i > 2).gathered(&plain));
+        (paper_with(|o| Ok(o.set_balanced(true))), data.filter(|i| i > 2).gathered(&plain));
     gallery.train(&balanced).unwrap();
     // These three wait beside the scatter until one of the threads reads it.
     data.select(0..3).add_to(&mut gallery);
@@ -112,8 +117,8 @@ fn sizes_that_nobody_asked_for_grow_with_the_classes() {
         reloaded(&all.gathered(&model.options())).train(&plain).unwrap()
     };
     assert_close(
-        &test.residuals(&grown(few.train(&plain))),
-        &test.residuals(&all.train(&plain)),
+        &test.residuals(&grown(few.train(&paper()))),
+        &test.residuals(&all.train(&paper())),
         1e-9,
     );
     assert!(grown(few.tune(&plain)).n_atoms() >= 48);
@@ -121,7 +126,7 @@ fn sizes_that_nobody_asked_for_grow_with_the_classes() {
     assert_eq!(grown(few.train(&options(|o| Ok(o.set_rank(2))))).settings().rank, 2);
     // The same holds a generation later.
     let second = few.gathered(&few.train(&plain).options()).train(&plain).unwrap();
-    assert_eq!(grown(second).n_atoms(), all.train(&plain).n_atoms());
+    assert_eq!(grown(second).n_atoms(), all.train(&paper()).n_atoms());
 }
 
 #[test]
@@ -147,7 +152,7 @@ fn a_gallery_from_a_calibrated_model_rejects_at_the_stated_rate_after_enrolling(
 }
 
 #[test]
-fn boosting_recognises_a_newcomer_far_more_often_at_little_cost_to_the_others() {
+fn boosting_recognises_a_newcomer_more_often_at_little_cost_to_the_others() {
     let (digits, plain) = (Data::digits().shuffled(1), Options::default());
     let (known, test) = (digits.select(0..400), digits.select(400..1797));
     let recalls = |boost: bool| {
@@ -163,8 +168,31 @@ fn boosting_recognises_a_newcomer_far_more_often_at_little_cost_to_the_others() 
         sums
     };
     let (before, after) = (recalls(false), recalls(true));
-    // The recalls are 53% and 96% without the boost, and 88% and 93% with it.
-    assert!(before[0] < 0.6 && after[0] > 0.85 && after[1] > 0.92, "{before:?} {after:?}");
+    assert!(before[0] > 0.75 && after[0] > before[0].max(0.85), "{before:?} {after:?}");
+    assert!(after[1] > 0.92, "{after:?}");
+}
+
+#[test]
+fn boosting_helps_a_newcomer_beside_a_scatter() {
+    let (digits, plain) = (Data::digits().shuffled(1), Options::default());
+    let (known, test) = (digits.select(0..400), digits.select(400..1797));
+    let recalls = |boost: bool| {
+        let mut sums = [0.0; 2];
+        for newcomer in 1..10 {
+            let others = known.filter(|i| known.labels[i] != newcomer);
+            let mut gallery = others.gathered(&options(|o| Ok(o.set_boost_rare(boost))));
+            (0..35).for_each(|_| known.filter(|i| known.labels[i] == 0).add_to(&mut gallery));
+            known.filter(|i| known.labels[i] == newcomer).select(0..5).add_to(&mut gallery);
+            assert_eq!(gallery.n_samples(0).unwrap(), 0);
+            let model = gallery.train(&plain).unwrap();
+            assert_eq!(model.settings().rare_offset.is_some(), boost);
+            sums[0] += test.filter(|i| test.labels[i] == newcomer).accuracy(&model) / 9.0;
+            sums[1] += test.filter(|i| test.labels[i] != newcomer).accuracy(&model) / 9.0;
+        }
+        sums
+    };
+    let (before, after) = (recalls(false), recalls(true));
+    assert!(after[0] > before[0] + 0.2 && after[1] > before[1] - 0.04, "{before:?} {after:?}");
 }
 
 #[test]
@@ -224,7 +252,7 @@ fn a_file_holds_each_sample_once_in_the_precision_that_it_needs() {
     let double = Data::new(200, &[100, 100], 1);
     let single = Data { x: double.x.map(|value| f64::from(value as f32)), ..double.clone() };
     for (data, bytes) in [(&double, 8), (&single, 4)] {
-        let model = data.train(&options(|o| Ok(o.set_kernel(Kernel::Rbf))));
+        let model = data.train(&exact(Kernel::Rbf));
         let gallery = reloaded(&data.gathered(&model.options()));
         assert!(gallery.to_bytes().unwrap().len() < bytes * 200 * 200 + 10_000);
         assert_eq!(gallery.samples(1).unwrap(), data.x.columns(100, 100));
@@ -237,7 +265,8 @@ fn the_nearest_enrolled_samples_explain_a_label_under_any_kernel() {
     let (data, plain) = (Data { x, labels: vec![5, 5, 5, 6] }, Options::default());
     let probes = Samples::rows(&[0.0, 7.0, -1.0, 0.0], 2).unwrap();
     for kernel in [Kernel::Linear, Kernel::Rbf] {
-        let gallery = data.gathered(&data.train(&options(|o| Ok(o.set_kernel(kernel)))).options());
+        let gallery =
+            data.gathered(&data.train(&paper_with(|o| Ok(o.set_kernel(kernel)))).options());
         let found = gallery.nearest(&probes, 5, 2, &plain).unwrap();
         let (positions, distances): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         assert_eq!(positions, [1, 2, 1, 2]);

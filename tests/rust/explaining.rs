@@ -1,6 +1,8 @@
 //! Held-out residuals find wrong labels, and reconstructions are in the caller's units.
 
-use crate::support::{Data, Matrix, assert_close, assert_refused, first_least, options};
+use crate::support::{
+    Data, Matrix, assert_close, assert_refused, first_least, options, paper, paper_with,
+};
 use dpl::{Bias, Kernel, Options, held_out_residuals};
 
 fn held_out(data: &Data, options: &Options) -> Vec<f64> {
@@ -10,9 +12,9 @@ fn held_out(data: &Data, options: &Options) -> Vec<f64> {
 #[test]
 fn held_out_residuals_are_those_of_a_model_without_the_sample() {
     let data = Data::new(30, &[8, 9, 10], 1).shuffled(1);
-    let each = options(|o| o.set_atoms(4)?.set_folds(27));
+    let each = paper_with(|o| o.set_atoms(4)?.set_folds(27));
     // Real folds of one sample are exact, and the closed form is near.
-    for (settings, tolerance) in [(each, 1e-9), (Options::default(), 0.02)] {
+    for (settings, tolerance) in [(each, 1e-9), (paper(), 0.02)] {
         for (i, residuals) in held_out(&data, &settings).chunks(3).enumerate() {
             let without = data.filter(|j| j != i).train(&settings);
             assert_close(residuals, &data.select([i]).residuals(&without), tolerance);
@@ -54,7 +56,7 @@ fn a_reconstruction_is_as_far_from_its_sample_as_the_residual_says() {
     data.x *= 1e3;
     data.labels.iter_mut().for_each(|label| *label = 100 - *label);
     for normalize in [true, false] {
-        let model = data.train(&options(|o| Ok(o.set_normalize(normalize))));
+        let model = data.train(&paper_with(|o| Ok(o.set_normalize(normalize))));
         let seen =
             Matrix::from_vec(12, 18, model.reconstruct(&data.samples(), 99, &plain).unwrap());
         for (i, residuals) in data.residuals(&model).chunks(3).enumerate() {

@@ -43,6 +43,17 @@ fn repair(bytes: &mut [u8]) {
 }
 
 #[test]
+fn no_save_deletes_what_another_has_saved() {
+    let (model, folder) = (Model::from_bytes(LINEAR).unwrap(), tempfile::tempdir().unwrap());
+    let names = [".dpl-model1", ".dpl-a1B2c3", ".dpl-model.tmp", ".dpl-model1.tmp.dpl", "other"];
+    names.iter().for_each(|name| model.save(folder.path().join(name)).unwrap());
+    let refusal = model.save(folder.path().join(".dpl-model1.tmp")).unwrap_err();
+    assert!(refusal.to_string().contains("temporary file"), "{refusal}");
+    assert!(names.iter().all(|name| folder.path().join(name).exists()));
+    assert_eq!(folder.path().read_dir().unwrap().count(), names.len());
+}
+
+#[test]
 fn each_fault_is_named() {
     for len in 0..LINEAR.len() {
         assert_eq!(fault(&LINEAR[..len]), Fault::Truncated, "{len} bytes");

@@ -1,7 +1,7 @@
 //! Files that earlier releases wrote open whole, and give the answers that they gave then.
 
-use crate::support::{Data, Matrix, assert_close, assert_refused, options};
-use dpl::{Bias, Kernel, Model, Options, Samples, Statistics};
+use crate::support::{Data, Matrix, assert_close, assert_refused, options, paper_with};
+use dpl::{Bias, Kernel, Model, Options, Samples, Statistics, Warning};
 use std::collections::BTreeMap;
 
 // Written by release 1.0.0. Every later release must open them: never regenerate them.
@@ -24,8 +24,17 @@ const BUDGETED_KERNEL: &[u8] = include_bytes!("../fixtures/v3-budgeted-kernel.dp
 const KEPT_GALLERY: &[u8] = include_bytes!("../fixtures/v3-gallery.dpl");
 const SCATTER_GALLERY: &[u8] = include_bytes!("../fixtures/v3-scatter-gallery.dpl");
 const ANSWERS_3: &str = include_str!("../fixtures/v3-answers.json");
+// Format 4, likewise.
+const OFFSETS: &[u8] = include_bytes!("../fixtures/v4-full.dpl");
+const OFFSETS_LINEAR: &[u8] = include_bytes!("../fixtures/v4-budgeted-linear.dpl");
+const OFFSETS_KERNEL: &[u8] = include_bytes!("../fixtures/v4-budgeted-kernel.dpl");
+const FOLDS: &[u8] = include_bytes!("../fixtures/v4-tuned.dpl");
+const MEANS_GALLERY: &[u8] = include_bytes!("../fixtures/v4-gallery.dpl");
+const CHOSEN: &[u8] = include_bytes!("../fixtures/v4-chosen.dpl");
+const CHOOSING_GALLERY: &[u8] = include_bytes!("../fixtures/v4-choosing-gallery.dpl");
+const ANSWERS_4: &str = include_str!("../fixtures/v4-answers.json");
 
-pub const ALL: [&[u8]; 14] = [
+pub const ALL: [&[u8]; 21] = [
     LINEAR,
     TUNED_KERNEL,
     STATISTICS,
@@ -40,6 +49,13 @@ pub const ALL: [&[u8]; 14] = [
     BUDGETED_KERNEL,
     KEPT_GALLERY,
     SCATTER_GALLERY,
+    OFFSETS,
+    OFFSETS_LINEAR,
+    OFFSETS_KERNEL,
+    FOLDS,
+    MEANS_GALLERY,
+    CHOSEN,
+    CHOOSING_GALLERY,
 ];
 
 #[test]
@@ -80,7 +96,7 @@ fn version_1_kernel_statistics_merge_with_new_ones() {
         x: Matrix::from_fn(4, 6, |j, i| ((4 * i + j) as f64).powi(2).sin()),
         labels: vec![0, 0, 1, 1, 2, 0],
     };
-    let same = options(|o| {
+    let same = paper_with(|o| {
         o.set_kernel(Kernel::Rbf).set_bias(Bias::Auto)?.set_landmark_samples(&x.samples())
     });
     let (mut new, rest) = (Statistics::new(&same).unwrap(), x.select(4..6));
@@ -130,44 +146,45 @@ fn version_2_files_open_whole() {
     assert!(compact.is_compact() && tuned.search().unwrap().candidates[1].brier.is_some());
 }
 
-/// The three samples that the answers of format 3 were recorded for.
+/// The three samples that the answers of formats 3 and 4 were recorded for.
 fn probes() -> Data {
     let value = |j: f64, k: f64| (k * j).sin() + 0.2 * k * (j * j).cos();
     let x = Matrix::from_fn(24, 3, |j, k| value(j as f64 + 1.0, k as f64 + 1.0));
     Data { x, labels: vec![0, 1, 2] }
 }
 
-/// The residuals, probabilities and familiarity that a file of format 3 gave.
-fn answers(name: &str) -> [Vec<f64>; 3] {
-    let mut all: BTreeMap<String, _> = serde_json::from_str(ANSWERS_3).unwrap();
+/// The residuals, probabilities and familiarity that a file gave.
+fn answers(recorded: &str, name: &str) -> [Vec<f64>; 3] {
+    let mut all: BTreeMap<String, _> = serde_json::from_str(recorded).unwrap();
     all.remove(name).unwrap()
+}
+
+/// Checks a model's answers, and the codes, bits and landmarks that it has `kept`, however it is
+/// opened. An 8-bit model rounds the samples too, and how it does so is no part of the format.
+fn check(bytes: &'static [u8], answers: [Vec<f64>; 3], kept: [usize; 3], tolerance: f64) {
+    let ([residuals, probabilities, familiarity], probes) = (answers, probes());
+    let (loaded, plain) = (Model::from_bytes(bytes).unwrap(), Options::default());
+    let resaved = Model::from_bytes(&loaded.to_bytes().unwrap()).unwrap();
+    assert_eq!((resaved.report(), resaved.search()), (loaded.report(), loaded.search()));
+    for model in [loaded, resaved, Model::from_static(bytes).unwrap()] {
+        let mut chances = [0.0; 9];
+        model.probabilities_into(&probes.samples(), &plain, &mut chances).unwrap();
+        assert_close(&probes.residuals(&model), &residuals, tolerance);
+        assert_close(&chances, &probabilities, 2.0 * tolerance);
+        let found = model.familiarity(&probes.samples(), &plain).unwrap();
+        assert_close(&found, &familiarity, 2.0 * tolerance);
+        assert_eq!(probes.predict(&model), probes.labels);
+        assert_eq!([model.n_atoms(), model.bits() as usize, model.n_landmarks()], kept);
+        assert_eq!((model.name(1), model.metadata("note")), (Some("zoë"), Some("encoder 2")));
+    }
 }
 
 #[test]
 fn version_3_models_open_whole() {
-    let (plain, probes) = (Options::default(), probes());
-    // An 8-bit model rounds the samples too, and how it does so is no part of the format.
-    for (name, bytes, kept, tolerance) in [
-        ("full", FULL, (2, 64, 0), 1e-9),
-        ("compact-kernel", COMPACT_KERNEL, (2, 32, 24), 1e-5),
-        ("budgeted-linear", BUDGETED_LINEAR, (9, 8, 0), 0.02),
-        ("budgeted-kernel", BUDGETED_KERNEL, (1, 16, 54), 1e-4),
-    ] {
-        let [residuals, probabilities, familiarity] = answers(name);
-        let loaded = Model::from_bytes(bytes).unwrap();
-        let resaved = Model::from_bytes(&loaded.to_bytes().unwrap()).unwrap();
-        for model in [loaded, resaved, Model::from_static(bytes).unwrap()] {
-            let mut chances = [0.0; 9];
-            model.probabilities_into(&probes.samples(), &plain, &mut chances).unwrap();
-            assert_close(&probes.residuals(&model), &residuals, tolerance);
-            assert_close(&chances, &probabilities, 2.0 * tolerance);
-            let found = model.familiarity(&probes.samples(), &plain).unwrap();
-            assert_close(&found, &familiarity, 2.0 * tolerance);
-            assert_eq!(probes.predict(&model), probes.labels);
-            assert_eq!((model.n_atoms(), model.bits(), model.n_landmarks()), kept);
-            assert_eq!((model.name(1), model.metadata("note")), (Some("zoë"), Some("encoder 2")));
-        }
-    }
+    check(FULL, answers(ANSWERS_3, "full"), [2, 64, 0], 1e-9);
+    check(COMPACT_KERNEL, answers(ANSWERS_3, "compact-kernel"), [2, 32, 24], 1e-5);
+    check(BUDGETED_LINEAR, answers(ANSWERS_3, "budgeted-linear"), [9, 8, 0], 0.02);
+    check(BUDGETED_KERNEL, answers(ANSWERS_3, "budgeted-kernel"), [1, 16, 54], 1e-4);
     let [full, small] = [FULL, BUDGETED_LINEAR].map(|bytes| Model::from_bytes(bytes).unwrap());
     assert!(full.settings().boost_rare && full.standardize() && full.feature_names()[23] == "f23");
     assert_eq!([&full, &small].map(|model| model.search().unwrap().candidates.len()), [2, 1]);
@@ -178,7 +195,7 @@ fn version_3_models_open_whole() {
 fn a_version_3_gallery_remembers_its_samples_and_how_to_grow() {
     let (mut gallery, plain) = (Statistics::from_bytes(KEPT_GALLERY).unwrap(), Options::default());
     let unboosted = gallery.train(&options(|o| Ok(o.set_boost_rare(false)))).unwrap();
-    assert_close(&probes().residuals(&unboosted), &answers("gallery")[0], 1e-6);
+    assert_close(&probes().residuals(&unboosted), &answers(ANSWERS_3, "gallery")[0], 1e-6);
     let model = gallery.train(&plain).unwrap();
     assert!(model.settings().boost_rare && model.calibration_samples() > 0);
     assert_eq!((model.settings().lambda, model.n_landmarks()), (0.02, 11));
@@ -197,9 +214,56 @@ fn a_version_3_gallery_with_a_scatter_opens_whole() {
     let (mut gallery, plain) =
         (Statistics::from_bytes(SCATTER_GALLERY).unwrap(), Options::default());
     let model = gallery.train(&plain).unwrap();
-    assert_close(&probes().residuals(&model), &answers("scatter-gallery")[0], 1e-6);
+    assert_close(&probes().residuals(&model), &answers(ANSWERS_3, "scatter-gallery")[0], 1e-6);
     assert_eq!(Vec::from_iter(gallery.weights()), [1.0, 2.0, 1002.0]);
     assert_eq!((gallery.n_samples(2).unwrap(), model.n_landmarks()), (0, 5));
     gallery.drop_class(2).unwrap();
     assert_eq!(gallery.train(&plain).unwrap().n_landmarks(), 3);
+}
+
+#[test]
+fn version_4_models_open_whole() {
+    check(OFFSETS, answers(ANSWERS_4, "full"), [2, 64, 0], 1e-9);
+    check(OFFSETS_LINEAR, answers(ANSWERS_4, "budgeted-linear"), [8, 8, 0], 0.02);
+    check(OFFSETS_KERNEL, answers(ANSWERS_4, "budgeted-kernel"), [2, 16, 14], 1e-4);
+    check(FOLDS, answers(ANSWERS_4, "tuned"), [2, 64, 0], 1e-9);
+    let [full, kernel, tuned] =
+        [OFFSETS, OFFSETS_KERNEL, FOLDS].map(|bytes| Model::from_bytes(bytes).unwrap());
+    let warnings = Vec::from_iter(full.report().warnings());
+    assert_eq!(warnings, [Warning::FewSamples, Warning::SeenSamples]);
+    assert_eq!((full.settings().rare_offset, kernel.samples_per_landmark()), (Some(0.05), Some(3)));
+    let search = tuned.search().unwrap();
+    assert_eq!(search.fold_accuracies, [[Some(1.0); 3]; 2]);
+    assert_eq!(search.candidates[search.chosen].mean_recall, Some(1.0));
+}
+
+#[test]
+fn a_version_4_gallery_remembers_its_offset_and_that_its_landmarks_are_means() {
+    let (mut gallery, plain) = (Statistics::from_bytes(MEANS_GALLERY).unwrap(), Options::default());
+    let model = gallery.train(&plain).unwrap();
+    assert_close(&probes().residuals(&model), &answers(ANSWERS_4, "gallery")[0], 1e-6);
+    assert_eq!((model.settings().rare_offset, model.samples_per_landmark()), (Some(0.05), Some(3)));
+    assert_eq!(Vec::from_iter(gallery.weights()), [11.0, 4.0, 3.0]);
+    // The seven samples that stay make two new means.
+    gallery.drop_class(0).unwrap();
+    assert_eq!([model, gallery.train(&plain).unwrap()].map(|model| model.n_landmarks()), [4, 2]);
+}
+
+/// Temperatures, which unit length would make all alike: 1 to 20 are class 0, and 21 to 24 class 1.
+fn temperatures() -> Data {
+    let labels = Vec::from_iter((1..=24).map(|degrees| i64::from(degrees > 20)));
+    Data { x: Matrix::from_fn(1, 24, |_, i| i as f64 + 1.0), labels }
+}
+
+#[test]
+fn version_4_files_remember_what_training_chose_and_what_it_may_choose() {
+    let (data, plain) = (temperatures(), Options::default());
+    let (model, ends) = (Model::from_bytes(CHOSEN).unwrap(), data.select([0, 23]));
+    let offset = model.settings().rare_offset;
+    assert!(offset.is_some_and(|offset| offset != 0.0));
+    let again = data.gathered(&model.options()).train(&plain).unwrap();
+    assert_eq!(again.settings().rare_offset, offset);
+
+    let chosen = Statistics::from_bytes(CHOOSING_GALLERY).unwrap().train(&plain).unwrap();
+    assert_eq!([model, chosen].map(|model| ends.predict(&model)), [[0, 1]; 2]);
 }

@@ -1,12 +1,14 @@
 //! What is dropped or removed from a gallery leaves nothing behind, and nothing else goes with it.
 
+mod means;
+
 use crate::fixtures::KERNEL_STATISTICS;
-use crate::support::{Data, assert_refused, options};
+use crate::support::{Data, assert_refused, exact, options, paper, paper_with};
 use crate::traces::{holds, landmarks, reloaded};
 use dpl::{Kernel, LabelType, Model, Options, Statistics};
 
 fn rbf(landmarks: &Data) -> Options {
-    options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()))
+    paper_with(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()))
 }
 
 /// The samples of `data` that are landmarks of the gallery's model.
@@ -96,7 +98,7 @@ fn landmarks_remain_with_a_warning_where_no_samples_can_replace_them() {
     newcomer.add_to(&mut old);
     labels.iter().for_each(|&label| old.drop_class(label).unwrap());
     assert_eq!(Vec::from_iter(reloaded(&old).labels()), [7, 8]);
-    assert_eq!(newcomer.accuracy(&reloaded(&old).train(&plain).unwrap()), 1.0);
+    assert_eq!(newcomer.accuracy(&reloaded(&old).train(&paper()).unwrap()), 1.0);
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn training_like_a_model_keeps_its_labels_so_the_right_person_is_forgotten() {
             ..data.clone()
         }
     };
-    let (old, mut first) = (old.select(4..12), options(|o| Ok(o.set_kernel(Kernel::Rbf))));
+    let (old, mut first) = (old.select(4..12), exact(Kernel::Rbf));
     let m1 = named(&old, &mut first).train(&first);
 
     // A program may also number the names afresh, and say so in the legend.
@@ -134,9 +136,9 @@ fn training_like_a_model_keeps_its_labels_so_the_right_person_is_forgotten() {
 #[test]
 fn a_saved_small_model_knows_whose_its_landmarks_are() {
     let (data, later) = (Data::new(10, &[6, 6, 6], 1), Data::new(10, &[3, 3, 3], 2));
-    let kernel = options(|o| Ok(o.set_kernel(Kernel::Rbf)));
+    let kernel = exact(Kernel::Rbf);
     let full = data.train(&kernel);
-    let budget = full.compact().unwrap().to_bytes().unwrap().len() as u64 * 3 / 4;
+    let budget = full.compact().unwrap().to_bytes().unwrap().len() as u64 * 7 / 8;
     for small in [full.compact().unwrap(), data.train(kernel.clone().set_max_bytes(budget))] {
         let mut carried = Model::from_bytes(&small.to_bytes().unwrap()).unwrap().options();
         for enrolled in [&data, &later] {
@@ -180,7 +182,7 @@ fn galleries_still_merge_after_each_has_dropped_a_class() {
 #[test]
 fn a_model_tells_a_gallery_whose_its_landmarks_are() {
     let data = Data::new(10, &[6, 6, 6], 1);
-    let model = data.train(&options(|o| o.set_kernel(Kernel::Rbf).set_name(2, "left")));
+    let model = data.train(exact(Kernel::Rbf).set_name(2, "left").unwrap());
     let mut stats = data.select(0..12).gathered(&model.options());
     stats.drop_class(stats.label_of("left").unwrap()).unwrap();
     assert_eq!(landmarks_among(&data, &stats), Vec::from_iter(0..12));

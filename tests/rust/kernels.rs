@@ -1,7 +1,9 @@
 //! Kernels, the bias and weights.
 
 use crate::oracle::unit_columns;
-use crate::support::{Data, Matrix, assert_close, assert_refused, options, random};
+use crate::support::{
+    Data, Matrix, assert_close, assert_refused, options, paper, paper_with, random,
+};
 use dpl::{Bias, Kernel, Options};
 
 /// Linear DPL on any explicit features with the kernel's inner products is kernel DPL.
@@ -10,7 +12,7 @@ fn check_against_explicit_features(options: &Options, kernel: impl Fn(f64) -> f6
     let y = unit_columns(&all.x);
     let gram = (y.transpose() * y).map(kernel) + Matrix::identity(42, 42) * 1e-14;
     let features = Data { x: gram.cholesky().unwrap().l().transpose(), ..all.clone() };
-    let linear = features.filter(|i| i % 2 == 0).train(Options::default().set_normalize(false));
+    let linear = features.filter(|i| i % 2 == 0).train(paper().set_normalize(false));
     assert_close(
         &all.residuals(&all.filter(|i| i % 2 == 0).train(options)),
         &features.residuals(&linear),
@@ -22,9 +24,11 @@ fn check_against_explicit_features(options: &Options, kernel: impl Fn(f64) -> f6
 fn exact_kernels_match_explicit_features() {
     let y = unit_columns(&Data::new(5, &[14, 14, 14], 1).filter(|i| i % 2 == 0).x);
     let spread = (y.transpose() * y).map(|xy| 2.0 - 2.0 * xy).mean();
-    let rbf = options(|o| o.set_kernel(Kernel::Rbf).set_width(0.7));
+    let rbf = paper_with(|o| o.set_samples_per_landmark(1)?.set_kernel(Kernel::Rbf).set_width(0.7));
     check_against_explicit_features(&rbf, |xy| (-(2.0 - 2.0 * xy) / (0.7 * spread)).exp());
-    let cubic = options(|o| o.set_kernel(Kernel::Polynomial).set_width(2.0)?.set_degree(3));
+    let cubic = paper_with(|o| {
+        o.set_samples_per_landmark(1)?.set_kernel(Kernel::Polynomial).set_width(2.0)?.set_degree(3)
+    });
     check_against_explicit_features(&cubic, |xy| ((2.0 + xy) / 3.0).powi(3));
 }
 
@@ -33,7 +37,9 @@ fn landmarks_are_seeded_and_beat_the_linear_model_on_digits() {
     let digits = Data::digits();
     let (train, test) = (digits.filter(|i| i % 2 == 0), digits.filter(|i| i % 2 == 1));
     let model = |seed| {
-        train.train(&options(|o| o.set_kernel(Kernel::Rbf).set_seed(seed).set_landmarks(300)))
+        train.train(&options(|o| {
+            o.set_samples_per_landmark(1)?.set_kernel(Kernel::Rbf).set_seed(seed).set_landmarks(300)
+        }))
     };
     let first = model(1);
     assert_eq!(first.n_landmarks(), 300);
@@ -54,7 +60,8 @@ fn a_bias_separates_mirrored_classes() {
     let biased = data.train(&options(|o| o.set_bias(Bias::Auto)));
     assert_close(&[biased.bias()], &[data.x.norm() / 80f64.sqrt()], 1e-12);
     assert_eq!(data.accuracy(&biased), 1.0);
-    assert!(data.accuracy(&data.train(&Options::default())) < 0.8);
+    assert!(data.accuracy(&data.train(&paper())) < 0.8);
+    assert_eq!(data.accuracy(&data.train(&Options::default())), 1.0);
 }
 
 #[test]
@@ -68,8 +75,9 @@ fn a_weight_is_a_number_of_copies() {
         let repeated =
             data.select(copies.iter().enumerate().flat_map(|(i, &count)| vec![i; count]));
         let kernel = [Kernel::Linear, Kernel::Rbf, Kernel::Polynomial][seed as usize % 3];
-        let options = options(|o| {
-            o.set_kernel(kernel)
+        let options = paper_with(|o| {
+            o.set_samples_per_landmark(1)?
+                .set_kernel(kernel)
                 .set_balanced(seed % 4 == 0)
                 .set_bias([Bias::None, Bias::Auto][seed as usize % 2])
         });
@@ -85,10 +93,9 @@ fn balancing_is_a_weight_for_each_class() {
     let weights: Vec<f64> =
         data.labels.iter().map(|&k| 12.0 / [30.0, 5.0, 1.0][k as usize]).collect();
     let weighted =
-        dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), &Options::default())
-            .unwrap();
+        dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), &paper()).unwrap();
     assert_close(
-        &data.residuals(&data.train(Options::default().set_balanced(true))),
+        &data.residuals(&data.train(paper().set_balanced(true))),
         &data.residuals(&weighted),
         1e-9,
     );

@@ -1,5 +1,4 @@
-//! Imports run one way, in the library and in the command: down the layers, and in no circle of
-//! files.
+//! Imports run one way in every crate: down the layers, and in no circle of files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -24,6 +23,29 @@ const LIBRARY: [&str; 14] = [
 ];
 
 const COMMAND: [&str; 6] = ["terminal", "source", "store", "readers", "schema", "commands"];
+
+const EVAL: [&str; 18] = [
+    "error",
+    "decimal",
+    "json",
+    "file",
+    "vector",
+    "simd",
+    "scaling",
+    "kernel",
+    "views",
+    "residual",
+    "rows",
+    "landmarks",
+    "pairs",
+    "integer",
+    "wide",
+    "evaluate",
+    "open",
+    "model",
+];
+
+const LITE: [&str; 6] = ["system", "status", "args", "matrix", "model", "classify"];
 
 type Name = Vec<String>;
 
@@ -155,6 +177,16 @@ fn imports_run_one_way() {
 #[test]
 fn the_commands_imports_run_one_way() {
     assert_eq!(source("hosts/cli/src").fault(&COMMAND), None);
+}
+
+#[test]
+fn evals_imports_run_one_way() {
+    assert_eq!(source("eval/src").fault(&EVAL), None);
+}
+
+#[test]
+fn lites_imports_run_one_way() {
+    assert_eq!(source("lite/src").fault(&LITE), None);
 }
 
 #[test]

@@ -65,8 +65,13 @@ impl Life {
         let kernel =
             [Kernel::Linear, Kernel::Polynomial, Kernel::Rbf, Kernel::Rbf][seed as usize % 4];
         let width = [0.03, 0.3, 1.0, 4.0][rng.usize(..4)];
-        let mut start =
-            options(|o| o.set_kernel(kernel).set_width(width)?.set_gamma(0.01)?.set_atoms(40));
+        let mut start = options(|o| {
+            o.set_samples_per_landmark(1)?
+                .set_kernel(kernel)
+                .set_width(width)?
+                .set_gamma(0.01)?
+                .set_atoms(40)
+        });
         let (first, _) =
             batch(&Vec::from_iter(people.iter().map(|(n, own)| (&n[..], &own[..]))), &mut start);
         let by_hand = seed % 8 >= 4 && kernel != Kernel::Linear;
@@ -161,8 +166,13 @@ impl Life {
             dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), options).unwrap()
         };
         let Some((kernel, width)) = self.exact else { return fit(&like) };
-        let mut anew =
-            options(|o| o.set_kernel(kernel).set_width(width)?.set_gamma(0.01)?.set_atoms(40));
+        let mut anew = options(|o| {
+            o.set_samples_per_landmark(1)?
+                .set_kernel(kernel)
+                .set_width(width)?
+                .set_gamma(0.01)?
+                .set_atoms(40)
+        });
         let spread = |model: &Model| {
             header(&model.to_bytes().unwrap())["kernel"]["spread"].as_f64().unwrap_or(1.0)
         };

@@ -1,4 +1,4 @@
-//! Principal codes, and the boost for rare classes.
+//! Principal codes, and the offset for classes of unequal size.
 
 use crate::support::*;
 use dpl::{Kernel, Model, Options, Solver};
@@ -12,7 +12,7 @@ fn shapes() -> impl Iterator<Item = Data> {
 #[test]
 fn all_principal_codes_give_the_same_residuals() {
     for (data, case) in shapes().zip(0..) {
-        let mut plain = options(|o| o.set_atoms(6));
+        let mut plain = paper_with(|o| o.set_atoms(6));
         plain.set_solver([Solver::Optimal, Solver::Paper][case % 2]);
         plain.set_kernel([Kernel::Linear, Kernel::Linear, Kernel::Rbf][case % 3]);
         let ordered = data.train(plain.clone().set_rank(1000));
@@ -24,7 +24,7 @@ fn all_principal_codes_give_the_same_residuals() {
 #[test]
 fn the_first_codes_are_the_leading_singular_vectors_over_all_samples() {
     for data in shapes() {
-        let plain = options(|o| o.set_normalize(false).set_atoms(6));
+        let plain = paper_with(|o| o.set_normalize(false).set_atoms(6));
         let (full, two) = (data.train(&plain), data.train(plain.clone().set_rank(2)));
         assert_eq!((two.n_atoms(), two.settings().atoms, two.settings().rank), (2, 6, 2));
         for k in 0..full.labels().len() {
@@ -39,7 +39,7 @@ fn the_first_codes_are_the_leading_singular_vectors_over_all_samples() {
 
 #[test]
 fn principal_codes_survive_files_and_do_not_depend_on_the_order_of_samples() {
-    let (data, asked) = (Data::new(20, &[12, 30, 9], 3), options(|o| Ok(o.set_rank(3))));
+    let (data, asked) = (Data::new(20, &[12, 30, 9], 3), paper_with(|o| Ok(o.set_rank(3))));
     let (model, shuffled) = (data.train(&asked), data.shuffled(1).train(&asked));
     let loaded = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
     let again = data.train(&loaded.options());
@@ -57,18 +57,6 @@ fn principal_codes_survive_files_and_do_not_depend_on_the_order_of_samples() {
     assert_eq!(model.compact().unwrap().n_atoms(), 3);
 }
 
-/// The strength of the boost (24), if class 0 is the rarest. Classes count equally in it.
-fn strength(data: &Data, balanced: &Model) -> f64 {
-    let classes = balanced.labels().len();
-    let explained = |k: usize| {
-        let residuals = data.filter(|i| data.labels[i] == k as i64).residuals(balanced);
-        let of_rarest = residuals.iter().step_by(classes).map(|residual| 1.0 - residual);
-        of_rarest.sum::<f64>() / (residuals.len() / classes) as f64
-    };
-    let overlap = (1..classes).map(explained).sum::<f64>() / (classes - 1) as f64;
-    ((1.0 - overlap) / (20.0 * overlap)).min(1.0)
-}
-
 #[test]
 fn a_boost_under_a_small_lambda_does_not_give_the_rare_class_every_sample() {
     let digits = Data::digits();
@@ -84,21 +72,21 @@ fn a_boost_under_a_small_lambda_does_not_give_the_rare_class_every_sample() {
 }
 
 #[test]
-fn boosting_scales_what_each_class_explains() {
+fn an_offset_adds_to_each_residual_by_the_size_of_its_class() {
     let data = Data::new(30, &[2, 32, 40, 90], 4);
-    let balanced = data.train(&options(|o| Ok(o.set_balanced(true))));
-    let boosted = data.train(&options(|o| Ok(o.set_boost_rare(true))));
-    // The gain levels off at 40 samples.
-    let factors = [16f64, 20.0, 20.0].map(|ratio| ratio.powf(-0.25 * strength(&data, &balanced)));
-    let factors = [&[1.0], &factors[..]].concat();
-    let plain = data.residuals(&balanced).into_iter().zip(factors.iter().cycle());
-    let expected = Vec::from_iter(plain.map(|(r, s)| 1.0 - s * (1.0 - r)));
-    let loaded = Model::from_bytes(&boosted.to_bytes().unwrap()).unwrap();
-    let compact = boosted.compact().unwrap();
-    for (model, tolerance) in [(&boosted, 1e-9), (&loaded, 1e-9), (&compact, 1e-5)] {
-        assert_close(&data.residuals(model), &expected, tolerance);
-        let labels = expected.chunks(4).map(|residuals| first_least(residuals) as i64);
-        assert_eq!(data.predict(model), Vec::from_iter(labels));
+    // The least of the offsets is 0: the smallest class's, or the largest's if the setting is negative.
+    for (offset, unmoved) in [(0.1, 2.0), (-0.1, 90.0)] {
+        let moved = data.train(&paper_with(|o| o.set_rare_offset(offset)));
+        let added = [2f64, 32.0, 40.0, 90.0].map(|size| offset * (size / unmoved).ln());
+        let plain = data.residuals(&data.train(&paper())).into_iter().zip(added.iter().cycle());
+        let expected = Vec::from_iter(plain.map(|(residual, added)| residual + added));
+        let loaded = Model::from_bytes(&moved.to_bytes().unwrap()).unwrap();
+        let compact = moved.compact().unwrap();
+        for (model, tolerance) in [(&moved, 1e-9), (&loaded, 1e-9), (&compact, 1e-5)] {
+            assert_close(&data.residuals(model), &expected, tolerance);
+            let labels = expected.chunks(4).map(|residuals| first_least(residuals) as i64);
+            assert_eq!(data.predict(model), Vec::from_iter(labels));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Bad input is named, and every stage can be cancelled.
 
 use crate::support::{Data, assert_refused, options};
-use dpl::{Axis, Bias, Error, Kernel, Options, Samples};
+use dpl::{Axis, Bias, Error, Kernel, Options, Samples, Stage};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
@@ -53,6 +53,9 @@ fn bad_settings() {
     assert_refused(o.set_tau(0.0), &["tau", "0"]);
     assert_refused(o.set_lambda(-1.0), &["lambda", "-1"]);
     assert_refused(o.set_gamma(f64::NAN), &["gamma", "NaN"]);
+    assert_refused(o.set_rare_offset(1.5), &["rare_offset", "1.5"]);
+    assert_refused(o.set_rare_offset(f64::NAN), &["rare_offset", "NaN"]);
+    assert_refused(o.set_samples_per_landmark(0), &["samples_per_landmark", "0"]);
     assert_refused(o.set_bias(Bias::Value(-1.0)), &["bias", "-1"]);
     assert_refused(o.set_grid(Axis::Width(vec![1.0, f64::INFINITY])), &["width", "inf"]);
 
@@ -95,8 +98,10 @@ fn progress_rises_on_the_calling_thread_and_any_report_can_cancel() {
     };
     let (result, seen) = run(0);
     result.unwrap();
-    let stages: Vec<_> = seen.chunk_by(|a, b| a.0 == b.0).collect();
-    assert_eq!(stages.len(), 4);
+    // Work before the first stage is reported as "reading" if it happens to take long enough.
+    let stages = seen.chunk_by(|a, b| a.0 == b.0).skip_while(|stage| stage[0].0 == Stage::Reading);
+    let stages = Vec::from_iter(stages);
+    assert_eq!(stages.len(), 5);
     assert!(
         stages.iter().all(
             |stage| stage.is_sorted_by_key(|report| report.1) && stage.last().unwrap().1 == 1.0

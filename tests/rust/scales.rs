@@ -1,6 +1,8 @@
 //! Standardising, and data whose scale or offset would mislead a model.
 
-use crate::support::{Data, Matrix, assert_close, assert_refused, options, random};
+use crate::support::{
+    Data, Matrix, assert_close, assert_refused, options, paper, paper_with, random,
+};
 use dpl::{Bias, Kernel, Model, Options, Statistics, Warning};
 
 /// The even and the odd digits, with every value changed.
@@ -14,8 +16,14 @@ fn standardizing(kernel: Kernel) -> Options {
     options(|o| Ok(o.set_standardize(true).set_kernel(kernel)))
 }
 
+/// The same options with nothing left to choose, and with the samples themselves as landmarks.
+fn fixed(mut options: Options) -> Options {
+    options.set_tau(0.05).and_then(|o| o.set_samples_per_landmark(1)).unwrap();
+    options
+}
+
 fn raw_rbf() -> Options {
-    options(|o| Ok(o.set_kernel(Kernel::Rbf).set_normalize(false)))
+    options(|o| Ok(o.set_kernel(Kernel::Rbf).set_standardize(false).set_normalize(false)))
 }
 
 #[test]
@@ -37,18 +45,23 @@ fn standardising_is_weighted_and_ignores_units_and_constant_features() {
             dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), options).unwrap();
         data.residuals(&Model::from_bytes(&model.to_bytes().unwrap()).unwrap())
     };
-    for (kernel, plain) in
-        [(Kernel::Linear, options(|o| o.set_bias(Bias::Auto))), (Kernel::Rbf, raw_rbf())]
-    {
-        assert_close(&train(&odd, &standardizing(kernel)), &train(&by_hand, &plain), 1e-5);
+    for (kernel, plain) in [
+        (Kernel::Linear, options(|o| o.set_standardize(false).set_bias(Bias::Auto))),
+        (Kernel::Rbf, raw_rbf()),
+    ] {
+        assert_close(
+            &train(&odd, &fixed(standardizing(kernel))),
+            &train(&by_hand, &fixed(plain)),
+            1e-5,
+        );
     }
 }
 
 #[test]
 fn statistics_standardise_by_their_reference_samples() {
-    let (data, plain) = (Data::new(6, &[15, 12], 1), Options::default());
+    let (data, plain) = (Data::new(6, &[15, 12], 1), paper());
     for kernel in [Kernel::Linear, Kernel::Rbf] {
-        let mut options = standardizing(kernel);
+        let mut options = fixed(standardizing(kernel));
         assert_refused(Statistics::new(&options), &["standardize", "landmarks"]);
         options.set_landmark_samples(&data.filter(|i| i % 2 == 0).samples()).unwrap();
         let [mut first, second] = [data.select(0..10), data.select(10..27)].map(|part| {
@@ -87,17 +100,19 @@ fn a_stray_value_sets_no_scale() {
 #[test]
 fn an_offset_changes_no_distance() {
     let ((clean, clean_test), (moved, test)) = (digits(|value| value), digits(|value| value + 1e9));
-    let expected = clean_test.residuals(&clean.train(&raw_rbf()));
-    assert_close(&test.residuals(&moved.train(&raw_rbf())), &expected, 1e-5);
+    let expected = clean_test.residuals(&clean.train(&fixed(raw_rbf())));
+    assert_close(&test.residuals(&moved.train(&fixed(raw_rbf()))), &expected, 1e-5);
+    let expected = clean_test.accuracy(&clean.train(&raw_rbf()));
+    assert_close(&[test.accuracy(&moved.train(&raw_rbf()))], &[expected], 0.01);
     assert!(test.accuracy(&moved.tune(&Options::default())) > 0.98);
 }
 
 #[test]
 fn a_useless_model_is_flagged_with_its_cure() {
-    let narrow = options(|o| o.set_kernel(Kernel::Rbf).set_width(1e-9));
+    let narrow = paper_with(|o| o.set_kernel(Kernel::Rbf).set_width(1e-9));
     let cases = [
-        (1.0, 1e4, Options::default(), Warning::Alike, "standardize"),
-        (1e-150, 0.0, options(|o| Ok(o.set_normalize(false))), Warning::Faint, "normalize"),
+        (1.0, 1e4, paper(), Warning::Alike, "scaling unset"),
+        (1e-150, 0.0, paper_with(|o| Ok(o.set_normalize(false))), Warning::Faint, "normalize"),
         (1.0, 0.0, narrow, Warning::Narrow, "width"),
     ];
     for (scale, offset, options, expected, cure) in cases {

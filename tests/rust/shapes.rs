@@ -1,7 +1,7 @@
 //! Data that is awkward but ordinary.
 
 use crate::oracle::{self, Class};
-use crate::support::{Data, assert_close, options};
+use crate::support::{Data, assert_close, options, paper, paper_with};
 use dpl::{Bias, Options, Solver};
 
 /// Both solvers give short atoms, a falling energy, and the oracle's energy and residuals.
@@ -37,14 +37,14 @@ fn any_sizes() {
         (1, &[3, 4]),
     ] {
         for atoms in [1, 4, 70] {
-            check(&Data::new(p, sizes, 1), &options(|o| o.set_atoms(atoms)));
+            check(&Data::new(p, sizes, 1), &paper_with(|o| o.set_atoms(atoms)));
         }
     }
 }
 
 #[test]
 fn ranks_and_systems_large_enough_for_the_blocked_paths() {
-    let few_atoms = options(|o| o.set_atoms(5));
+    let few_atoms = paper_with(|o| o.set_atoms(5));
     let large = Data::new(170, &[400, 165], 1);
     for (tau, lambda) in [(0.05, 3e-3), (3.0, 0.0), (0.01, 0.5)] {
         check(&large, &options(|o| o.set_atoms(5)?.set_tau(tau)?.set_lambda(lambda)));
@@ -69,8 +69,8 @@ fn duplicates_dead_features_and_zero_samples() {
         for zero in [5, 13, 14] {
             data.x.column_mut(zero).fill(0.0);
         }
-        check(&data, &Options::default());
-        assert_eq!(data.predict(&data.train(&Options::default()))[14], 0);
+        check(&data, &paper());
+        assert_eq!(data.predict(&data.train(&paper()))[14], 0);
     }
     let nothing = Data { x: crate::support::Matrix::zeros(3, 4), labels: vec![5, 5, 2, 2] };
     assert_eq!(nothing.predict(&nothing.train(&Options::default())), [2; 4]);
@@ -93,12 +93,13 @@ fn any_finite_magnitude() {
         .flat_map(|bias| [1e-300, 1e-160, 1e160, 1e307].map(|scale| (bias, scale)))
     {
         let (options, scaled) =
-            (options(|o| o.set_bias(bias)), Data { x: &data.x * scale, ..data.clone() });
+            (paper_with(|o| o.set_bias(bias)), Data { x: &data.x * scale, ..data.clone() });
         assert_close(
             &scaled.residuals(&scaled.train(&options)),
             &data.residuals(&data.train(&options)),
             1e-9,
         );
+        assert!(scaled.accuracy(&scaled.train(&Options::default())) >= 0.9, "{scale}");
     }
 }
 
@@ -128,7 +129,7 @@ fn labels_are_any_integers() {
 
 #[test]
 fn default_atoms_follow_the_rank() {
-    let atoms = |data: Data| data.train(&Options::default()).n_atoms();
+    let atoms = |data: Data| data.train(&paper()).n_atoms();
     assert_eq!(atoms(Data::new(20, &[4, 3], 1).select([0, 1, 2, 3, 3, 3, 4])), 4);
     assert_eq!(atoms(Data::new(7, &[30, 3], 1)), 7);
     assert_eq!(atoms(Data::new(70, &[60, 3], 1)), 50);
@@ -136,7 +137,7 @@ fn default_atoms_follow_the_rank() {
 
 #[test]
 fn a_large_class_gives_one_model_as_samples_or_as_a_scatter() {
-    let (data, options) = (Data::new(170, &[165, 30], 1), options(|o| o.set_atoms(5)));
+    let (data, options) = (Data::new(170, &[165, 30], 1), paper_with(|o| o.set_atoms(5)));
     let weighted =
         dpl::train_weighted(&data.samples(), &data.labels, Some(&[2.0; 195]), &options).unwrap();
     let repeated = data.select((0..390).map(|i| i / 2)).train(&options);
@@ -146,6 +147,6 @@ fn a_large_class_gives_one_model_as_samples_or_as_a_scatter() {
 #[test]
 fn many_duplicates_in_a_class_too_large_for_one_panel_of_reflections() {
     let data = Data::new(420, &[300, 6], 1).select((0..400).map(|i| i % 306));
-    check(&data, &options(|o| o.set_atoms(80)?.set_max_iterations(40)));
-    check(&data, &options(|o| o.set_atoms(5)));
+    check(&data, &paper_with(|o| o.set_atoms(80)?.set_max_iterations(40)));
+    check(&data, &paper_with(|o| o.set_atoms(5)));
 }

@@ -1,6 +1,6 @@
 //! Batched and merged training give the model of a single call.
 
-use crate::support::{Data, assert_close, assert_refused, options};
+use crate::support::{Data, assert_close, assert_refused, options, paper, paper_with};
 use dpl::{Bias, Kernel, Options, Statistics};
 use std::ops::ControlFlow;
 
@@ -26,20 +26,44 @@ fn any_batching_gives_the_same_residuals() {
     for seed in 0..30 {
         let data = Data::any(seed);
         let landmarks = Data::new(data.x.nrows(), &[4, 5], 99);
-        let kernel = options(|o| {
+        let kernel = paper_with(|o| {
             o.set_kernel(Kernel::Rbf)
                 .set_bias(Bias::Auto)?
                 .set_landmark_samples(&landmarks.samples())
         });
-        check_any_batching(&data, &Options::default(), seed);
+        check_any_batching(&data, &paper(), seed);
         check_any_batching(&data, &kernel, seed);
     }
-    check_any_batching(&Data::digits(), &Options::default(), 1);
-    check_any_batching(&Data::new(180, &[400, 170], 1), &options(|o| o.set_atoms(6)), 1);
+    check_any_batching(&Data::digits(), &paper(), 1);
+    check_any_batching(&Data::new(180, &[400, 170], 1), &paper_with(|o| o.set_atoms(6)), 1);
     let (large, landmarks) = (Data::new(5, &[3500, 1500, 30], 1), Data::new(5, &[9, 9], 2));
-    let kernel = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
+    let kernel =
+        paper_with(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
     (0..4).for_each(|seed| check_any_batching(&large, &kernel, seed));
-    check_any_batching(&Data::new(3, &[40_000, 40_000], 1), &Options::default(), 1);
+    check_any_batching(&Data::new(3, &[40_000, 40_000], 1), &paper(), 1);
+}
+
+#[test]
+fn a_default_gallery_trains_the_plain_calls_model() {
+    // Centred classes of unequal size, which need a bias and an offset.
+    let (mut data, plain) = (Data::new(5, &[90, 30], 1), Options::default());
+    data.x.columns_mut(0, 90).add_scalar_mut(-0.5);
+    data.x.columns_mut(90, 30).add_scalar_mut(0.5);
+    let mut gallery = data.select(0..50).gathered(&plain);
+    gallery.merge(&data.select(50..120).gathered(&plain), &plain).unwrap();
+    let (model, direct) = (gallery.train(&plain).unwrap(), data.train(&plain));
+    assert!(model.bias() > 0.0 && model.settings().rare_offset.is_some());
+    assert_eq!(model.settings(), direct.settings());
+    data.assert_held_by(&gallery, &plain);
+    // What was chosen can be asked for again.
+    data.assert_held_by(&gallery, &model.options());
+
+    // A scatter fixes the scaling, and leaves the paper's settings.
+    let large = Data::new(5, &[1001, 30], 1);
+    let gallery = large.gathered(&plain);
+    let found = large.residuals(&gallery.train(&plain).unwrap());
+    assert_close(&found, &large.residuals(&large.train(&paper())), 1e-6);
+    assert_refused(gallery.train(&options(|o| Ok(o.set_standardize(true)))), &["standardize"]);
 }
 
 #[test]
@@ -97,7 +121,7 @@ fn a_rejected_batch_changes_nothing() {
 #[test]
 fn disagreements_are_named() {
     let (data, plain) = (Data::new(5, &[6, 6], 1), Options::default());
-    let mut stats = data.gathered(&options(|o| o.set_legend("ours")));
+    let mut stats = data.gathered(&options(|o| o.set_bias(Bias::None)?.set_legend("ours")));
     assert_refused(
         stats.merge(&Data::new(6, &[3], 1).gathered(&plain), &plain),
         &["features (5 and 6)"],

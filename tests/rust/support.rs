@@ -1,7 +1,7 @@
 //! Seeded data, and short ways to train on it.
 
 use dpl::nalgebra::DMatrix;
-use dpl::{Bias, Candidate, Model, Options, Samples, Statistics};
+use dpl::{Bias, Candidate, Kernel, Model, Options, Samples, Statistics};
 
 pub type Matrix = DMatrix<f64>;
 
@@ -124,6 +124,21 @@ pub fn options(set: impl FnOnce(&mut Options) -> dpl::Result<&mut Options>) -> O
     options
 }
 
+/// Options for the paper's model, under which training chooses nothing.
+pub fn paper() -> Options {
+    options(|o| o.set_tau(0.05))
+}
+
+/// `options` that start from [`paper`].
+pub fn paper_with(set: impl FnOnce(&mut Options) -> dpl::Result<&mut Options>) -> Options {
+    options(|o| set(o.set_tau(0.05)?))
+}
+
+/// Options for a kernel whose landmarks are the samples themselves.
+pub fn exact(kernel: Kernel) -> Options {
+    options(|o| o.set_kernel(kernel).set_samples_per_landmark(1))
+}
+
 /// The row of the table of scores that won.
 pub fn chosen(model: &Model) -> Candidate {
     model.search().map(|search| search.candidates[search.chosen]).unwrap()
@@ -144,7 +159,7 @@ pub fn settings_of(base: &Options, c: &Candidate) -> Options {
         if c.landmarks > 0 {
             o.set_landmarks(c.landmarks)?;
         }
-        o.set_tau(c.tau)?.set_lambda(c.lambda)?.set_gamma(c.gamma)
+        o.set_rare_offset(c.rare_offset)?.set_tau(c.tau)?.set_lambda(c.lambda)?.set_gamma(c.gamma)
     })
 }
 

@@ -1,5 +1,6 @@
 //! Scores and rejection rates stay true on data with copies, groups, repeats and heavy weights.
 
+use crate::defaults::normal;
 use crate::support::{Data, Matrix, assert_close, assert_refused, first_least, options, random};
 use dpl::{Kernel, Model, Options, Warning};
 
@@ -52,21 +53,30 @@ fn near_copies_are_held_out_together() {
 
 #[test]
 fn copies_in_single_precision_change_nothing() {
-    let mut digits = Data::digits().shuffled(1);
-    digits.x /= 255.0;
-    let earlier = |i: usize| digits.labels[..i].iter().filter(|&&k| k == digits.labels[i]).count();
-    let (train, test) = (digits.filter(|i| earlier(i) < 5), digits.select(900..1797));
-    let rounded = copied(&train, 2, |i, sample| {
-        sample.iter_mut().filter(|_| i % 2 == 1).for_each(|x| *x = f64::from(*x as f32));
-    });
-    let plain = Options::default();
-    let figures = |data: &Data| {
-        let [tuned, trained] = both_ways(data, &plain);
+    let figures = |train: &Data, test: &Data| {
+        let [tuned, trained] = both_ways(train, &Options::default());
         let rejected = [&tuned, &trained].map(|model| test.rejected(model, 0.05));
-        let held_out = held_out_accuracy(data, &plain);
-        [reported(&tuned), test.accuracy(&tuned), held_out, rejected[0], rejected[1]]
+        let held_out = held_out_accuracy(train, &Options::default());
+        Matrix::from_vec(
+            5,
+            1,
+            vec![reported(&tuned), test.accuracy(&tuned), held_out, rejected[0], rejected[1]],
+        )
     };
-    assert_close(&figures(&rounded), &figures(&train), 0.05);
+    // Fifty samples give rough figures, so they are averaged over some draws.
+    let mut change = Matrix::zeros(5, 1);
+    for seed in 1..=4 {
+        let mut digits = Data::digits().shuffled(seed);
+        digits.x /= 255.0;
+        let earlier =
+            |i: usize| digits.labels[..i].iter().filter(|&&k| k == digits.labels[i]).count();
+        let (train, test) = (digits.filter(|i| earlier(i) < 5), digits.select(900..1797));
+        let rounded = copied(&train, 2, |i, sample| {
+            sample.iter_mut().filter(|_| i % 2 == 1).for_each(|x| *x = f64::from(*x as f32));
+        });
+        change += (figures(&rounded, &test) - figures(&train, &test)) / 4.0;
+    }
+    assert_close(change.as_slice(), &[0.0; 5], 0.05);
 }
 
 /// Rows of `kinds` random kinds, made into features by `feature(kind, j)`.
@@ -158,7 +168,12 @@ fn speakers(first: u64, count: usize) -> (Data, Vec<i64>) {
 #[test]
 fn groups_are_held_out_together_everywhere() {
     let ((train, groups), (test, _)) = (speakers(1, 25), speakers(3, 60));
-    let rbf = options(|o| Ok(o.set_kernel(Kernel::Rbf)));
+    // In their own order the rows would be found to come in runs.
+    let mut order = Vec::from_iter(0..500);
+    fastrand::Rng::with_seed(1).shuffle(&mut order);
+    let (train, groups) =
+        (train.select(order.clone()), Vec::from_iter(order.iter().map(|&i| groups[i])));
+    let rbf = options(|o| o.set_kernel(Kernel::Rbf).set_samples_per_landmark(1));
     for mut options in [rbf.clone(), rbf.clone().set_folds(10).unwrap().clone()] {
         let flattered = both_ways(&train, &options);
         assert!(reported(&flattered[0]) > test.accuracy(&flattered[0]) + 0.1);
@@ -199,17 +214,24 @@ fn copies_that_are_unclear_ask_for_groups() {
     assert!(Warning::UnclearCopies.to_string().contains("groups"));
 }
 
-/// At a small τ the closed form is the model, with any groups, rank and boost.
+/// At a small τ the closed form is the model, with any groups and offset.
 #[test]
 fn the_closed_form_gives_the_residuals_of_real_folds() {
-    for (p, kernel) in [(6, Kernel::Linear), (70, Kernel::Linear), (20, Kernel::Rbf)] {
-        for (count, rank) in [(42, 0), (42, 2), (14, 3), (4, 0), (3, 1)] {
+    for (p, kernel) in [
+        (6, Kernel::Linear),
+        (13, Kernel::Linear),
+        (40, Kernel::Linear),
+        (70, Kernel::Linear),
+        (20, Kernel::Rbf),
+    ] {
+        for (count, offset) in [(42, 0.0), (14, 0.1), (4, 0.0), (3, -0.1)] {
             let mut data = Data::new(p, &[14, 8, 20], 1);
             data.x += random(p, 42, 9);
             let mut quick = options(|o| {
-                o.set_groups(&Vec::from_iter((0..42).map(|i| i % count as i64))).set_rank(rank);
+                o.set_groups(&Vec::from_iter((0..42).map(|i| i % count as i64)))
+                    .set_rare_offset(offset)?;
                 o.set_kernel(kernel)
-                    .set_landmarks(42)?
+                    .set_samples_per_landmark(1)?
                     .set_tau(1e-4)?
                     .set_lambda(1e-5)?
                     .set_gamma(1e-6)
@@ -219,13 +241,75 @@ fn the_closed_form_gives_the_residuals_of_real_folds() {
             };
             let (closed, real) = (of(&quick), of(quick.set_folds(count).unwrap()));
             assert_ne!(closed, real);
-            // A fold measures the kernel's width anew, and every sample that it lacks turns the
-            // principal codes of the other classes a little.
+            // A fold measures the kernel's width anew.
             let off = closed.iter().zip(&real).map(|(a, b)| (a - b).abs()).sum::<f64>() / 126.0;
-            assert!(
-                off < if rank == 0 { 0.006 } else { 0.04 },
-                "{p} features, {count} groups, rank {rank}: {off}"
-            );
+            assert!(off < 0.006, "{p} features, {count} groups: {off}");
         }
     }
+}
+
+/// Four classes of noise about their means. Each row's noise is correlated with that of the last.
+fn drifting(n: usize, correlation: f64, seed: u64) -> Data {
+    let (means, mut noise) = (normal(20, 4, 1) * 0.3, normal(20, n, seed));
+    for i in 1..n {
+        let fresh = noise.column(i) * (1.0 - correlation * correlation).sqrt();
+        noise.set_column(i, &(noise.column(i - 1) * correlation + fresh));
+    }
+    let labels = Vec::from_iter((0..n).map(|i| (4 * i / n) as i64));
+    Data { x: noise.map_with_location(|j, i, x| x + means[(j, labels[i] as usize)]), labels }
+}
+
+#[test]
+fn rows_in_time_order_are_held_out_in_runs() {
+    let (test, plain) = (drifting(2000, 0.0, 9), Options::default());
+    // So few runs give rough figures, so they are averaged over some draws.
+    let mut means = Matrix::zeros(2, 2);
+    for seed in 2..6 {
+        let train = drifting(400, 0.9, seed);
+        let models = both_ways(&train, &plain);
+        assert!(models.iter().all(|model| model.report().run_length == Some(25)));
+        let scores = [reported(&models[0]), held_out_accuracy(&train, &plain)];
+        let rejected = models.map(|model| test.rejected(&model, 0.05));
+        means += Matrix::from_vec(2, 2, [scores, rejected].concat()) / 4.0;
+    }
+    assert!(means.column(0).max() < 0.71 && means.column(1).max() < 0.16, "{means}");
+
+    // Neither independent rows, nor rows that were sorted by a feature, are in time order.
+    let independent = test.filter(|i| i % 5 == 0);
+    let mut order = Vec::from_iter(0..400);
+    order.sort_by(|&a, &b| independent.x[(0, a)].total_cmp(&independent.x[(0, b)]));
+    let sorted = independent.select(order);
+    let narrow = Data { x: sorted.x.rows(0, 2).into(), ..sorted.clone() };
+    for data in [independent, sorted, narrow] {
+        assert_eq!(data.train(&plain).report().run_length, None);
+    }
+}
+
+#[test]
+fn the_frames_of_noisy_clips_are_held_out_together() {
+    let digits = Data::digits().shuffled(1);
+    let noisy =
+        |data: Data, seed| Data { x: &data.x + normal(64, data.labels.len(), seed) * 2.0, ..data };
+    let test = noisy(digits.select(600..1797), 1);
+    for (clips, frames) in [(200, 3), (80, 10)] {
+        let train = noisy(copied(&digits.select(0..clips), frames, |_, _| {}), 2);
+        let models = both_ways(&train, &Options::default());
+        assert!(models.iter().all(|model| test.rejected(model, 0.05) <= 0.15), "{frames} frames");
+    }
+}
+
+#[test]
+fn larger_classes_stand_in_for_those_with_one_sample() {
+    let (mut gap, mut rejected) = (0.0, [0.0; 2]);
+    for seed in 0..6 {
+        let digits = Data::digits().shuffled(seed);
+        let earlier =
+            |i: usize| digits.labels[..i].iter().filter(|&&k| k == digits.labels[i]).count();
+        let train =
+            digits.filter(|i| i < 500 && earlier(i) < if digits.labels[i] < 3 { 20 } else { 1 });
+        let (test, models) = (digits.select(500..1797), both_ways(&train, &Options::default()));
+        gap += (reported(&models[0]) - test.accuracy(&models[0])).abs() / 6.0;
+        (0..2).for_each(|way| rejected[way] += test.rejected(&models[way], 0.05) / 6.0);
+    }
+    assert!(gap <= 0.15 && rejected.iter().all(|&rate| rate <= 0.2), "{gap}, {rejected:?}");
 }

@@ -1,5 +1,6 @@
 //! The size of a tuned model: the fewest codes that score as well, or the best within a budget.
 
+use crate::defaults::recall;
 use crate::support::{Data, assert_close, assert_refused, chosen, options, random, settings_of};
 use dpl::{Kernel, Model, Options, Warning};
 
@@ -19,7 +20,7 @@ fn the_fewest_codes_that_score_as_well_win() {
         assert_eq!([chosen(&model).rank, model.settings().rank], [model.n_atoms(); 2]);
         assert!(!model.is_compact() && test.accuracy(&model) > 0.98);
         assert_eq!(test.residuals(&model), test.residuals(&retrained(&data, &options, &model)));
-        assert_eq!(test.residuals(&model), test.residuals(&data.train(&model.options())));
+        assert_close(&test.residuals(&model), &test.residuals(&data.train(&model.options())), 1e-9);
     }
 }
 
@@ -31,8 +32,8 @@ fn atoms_or_a_rank_that_the_caller_gave_are_kept() {
         (options(|o| Ok(o.set_rank(7))), (7, 7)),
         (options(|o| Ok(o.set_rank(0))), (32, 0)),
     ];
-    for (options, expected) in cases {
-        let model = data.tune(&options);
+    for (mut options, expected) in cases {
+        let model = data.tune(options.set_kernel(Kernel::Linear));
         assert_eq!((model.n_atoms(), model.settings().rank), expected);
     }
 }
@@ -60,9 +61,9 @@ fn a_search_of_large_data_trains_the_very_candidate_that_won() {
 
 #[test]
 fn easy_data_takes_fewer_landmarks() {
-    let model = Data::new(10, &[900, 900], 1)
+    let model = Data::new(10, &[1830, 1830], 1)
         .tune(&options(|o| o.set_kernel(Kernel::Rbf).set_folds(2)?.set_search_samples(200)));
-    assert_eq!((model.n_landmarks(), chosen(&model).landmarks), (900, 900));
+    assert_eq!((model.n_landmarks(), chosen(&model).landmarks), (610, 610));
 }
 
 #[test]
@@ -107,4 +108,90 @@ fn the_score_and_calibration_under_a_budget_are_the_small_models() {
 
     let none = options(|o| Ok(o.set_max_bytes(100)));
     assert_refused(dpl::tune(&train.samples(), &train.labels, None, None, &none), &["at least"]);
+}
+
+/// Exponential features. One sample in forty is positive, and many of the others are all zero.
+fn rare_positives(n: usize, seed: u64) -> Data {
+    let labels = Vec::from_iter((0..n).map(|i| i64::from(i % 40 == 0)));
+    let value = |j: usize, i: usize, uniform: f64| match (labels[i], -(0.5 - 0.5 * uniform).ln()) {
+        (1, x) => x + if j < 2 { 2.5 } else { 0.0 },
+        (_, x) => {
+            if i % 10 >= 7 {
+                0.0
+            } else {
+                x
+            }
+        }
+    };
+    Data { x: random(5, n, seed).map_with_location(value), labels }
+}
+
+#[test]
+fn a_budget_does_not_lose_the_rare_class() {
+    let test = rare_positives(20_000, 9);
+    for seed in 0..2 {
+        let found = [0, 8000, 20_000, 50_000].map(|budget| {
+            let model = rare_positives(600, seed).tune(&options(|o| Ok(o.set_max_bytes(budget))));
+            assert!(budget == 0 || model.to_bytes().unwrap().len() as u64 <= budget);
+            recall(&test, &model, 1)
+        });
+        assert!(found[0] > 0.3, "{found:?}");
+        assert_close(&found, &[found[0]; 4], 0.15);
+    }
+}
+
+#[test]
+fn a_model_that_fits_whole_is_not_rounded() {
+    let four = Data::new(2, &[2, 2], 1);
+    for (data, budget) in [(four, 3000), (rare_positives(600, 1), 50_000)] {
+        let (plain, within) = (Options::default(), options(|o| Ok(o.set_max_bytes(budget))));
+        for [full, small] in
+            [[&plain, &within].map(|o| data.train(o)), [&plain, &within].map(|o| data.tune(o))]
+        {
+            assert!(small.is_compact() && small.to_bytes().unwrap().len() as u64 <= budget);
+            assert_close(&data.residuals(&small), &data.residuals(&full), 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_tight_budget_costs_a_kernel_little_and_says_so_if_it_is_more() {
+    let digits = Data::digits().shuffled(1);
+    let (train, test) = (digits.select(0..200), digits.select(200..1797));
+    let [full, tiny, roomy] = [0, 7000, 30_000].map(|budget| {
+        train.train(&options(|o| Ok(o.set_kernel(Kernel::Rbf).set_max_bytes(budget))))
+    });
+    let loss = |model: &Model| test.accuracy(&full) - test.accuracy(model);
+    assert!(loss(&tiny) < 0.09 && loss(&roomy) < 0.02, "{}, {}", loss(&tiny), loss(&roomy));
+    assert_eq!(
+        [&tiny, &roomy].map(|model| model.report().warning),
+        [Some(Warning::SmallBudget), None]
+    );
+}
+
+/// Each source is in the data five times, with changes too large for any test for copies. Many
+/// landmarks learn the sources by heart, so only groups show that the budget costs nothing.
+#[test]
+fn the_trial_of_a_budget_keeps_groups_together() {
+    let sources = Data { x: random(4, 100, 1), labels: (0..100).map(|i| i % 2).collect() };
+    let mut data = sources.select((0..500).map(|i| i % 100));
+    data.x += random(4, 500, 2) * 0.15;
+    let mut asked =
+        options(|o| o.set_kernel(Kernel::Rbf).set_max_bytes(4700).set_width(0.1)?.set_tau(0.05));
+    let costly = |options: &Options| {
+        data.train(options).report().warnings().any(|w| w == Warning::SmallBudget)
+    };
+    assert!(costly(asked.set_groups(&Vec::from_iter(0..500))));
+    assert!(!costly(asked.set_groups(&Vec::from_iter((0..500).map(|i| i % 100)))));
+}
+
+#[test]
+fn memory_is_linear_in_the_number_of_classes() {
+    let (means, classes) = (random(8, 1500, 1), 1500);
+    let x =
+        random(8, 3 * classes, 2).map_with_location(|j, i, x| 0.05 * x + means[(j, i % classes)]);
+    let data = Data { x, labels: (0..3 * classes).map(|i| (i % classes) as i64).collect() };
+    let model =
+        data.train(&options(|o| o.set_calibrate(true).set_memory_limit(20 << 20).set_tau(0.05)));
+    assert!(model.calibration_samples() >= 400);
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Data, assert_close, assert_refused, chosen, first_least};
 use crate::support::{options, random, settings_of};
-use dpl::{Axis, Bias, Kernel, Options, Solver};
+use dpl::{Axis, Bias, Kernel, Model, Options, Solver};
 
 /// Classes that overlap, so that every score has something to say.
 fn noisy(p: usize, sizes: &[usize]) -> Data {
@@ -303,5 +303,29 @@ fn settings_tuned_with_boost_rare_survive_a_newcomer() {
                 "{others}, {newcomer}"
             );
         }
+    }
+}
+
+#[test]
+fn the_table_has_each_folds_accuracy_and_the_mean_recall() {
+    let (data, folds) =
+        (noisy(30, &[14, 8, 20]), Vec::from_iter((0..42).map(|i| [70, -3, 5][i % 3])));
+    let sweep = options(|o| o.set_grid_only(true).set_grid(Axis::Lambda(vec![1e-3, 0.1])));
+    let model = dpl::tune(&data.samples(), &data.labels, None, Some(&folds), &sweep).unwrap();
+    let search = Model::from_bytes(&model.to_bytes().unwrap()).unwrap().search().unwrap().clone();
+    assert_eq!(search.fold_accuracies.len(), 2);
+    for (row, accuracies) in search.candidates.iter().zip(&search.fold_accuracies) {
+        let (settings, mut recall) = (options(|o| o.set_lambda(row.lambda)), 0.0);
+        let each = [-3, 5, 70].map(|fold| {
+            let (test, model) = (
+                data.filter(|i| folds[i] == fold),
+                data.filter(|i| folds[i] != fold).train(&settings),
+            );
+            let right = test.predict(&model).into_iter().zip(&test.labels).filter(|(a, b)| a == *b);
+            recall += right.map(|(k, _)| 1.0 / [14.0, 8.0, 20.0][k as usize] / 3.0).sum::<f64>();
+            test.accuracy(&model)
+        });
+        assert_close(&Vec::from_iter(accuracies.iter().flatten().copied()), &each, 1e-12);
+        assert_close(&[row.mean_recall.unwrap()], &[recall], 1e-12);
     }
 }

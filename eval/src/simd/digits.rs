@@ -1,15 +1,10 @@
 //! Samples as 8-bit integers, laid out for the kernels.
 
-use super::dots::{OfBatch, OfOne, ROWS};
+use super::dots::{OfBatch, OfOne, PADDING, ROWS};
 use super::instructions::Instructions;
 use crate::error::{Result, zeroed};
 use alloc::vec::Vec;
 use bytemuck::{cast_slice, cast_slice_mut};
-
-/// The bytes in the widest vector. A sample is padded to a multiple of this with zeros *in front*.
-/// A kernel can then read whole vectors from a row of any length, by starting that much before the
-/// row: whatever is there is multiplied by zero.
-pub const PADDING: usize = 64;
 
 /// One vector's bytes, aligned so that loading them touches a single cache line.
 #[derive(Clone, Copy)]
@@ -85,7 +80,7 @@ fn every_instruction_set_gives_the_exact_products() {
         (state >> 24) as u8
     };
     // The last case has the longest rows, and the largest products that a file can hold.
-    let longest = crate::MAX_INTEGER_DIMENSION;
+    let longest = super::dots::MAX_INTEGER_DIMENSION;
     for (len, count) in (1..=70).chain([127, 128, 129, 504, longest]).zip((1..=9).cycle()) {
         let (extreme, count) = (len == longest, if len == longest { 3 } else { count });
         let bytes = (0..PADDING + len * count)

@@ -1,6 +1,12 @@
 //! The two loops that multiply 8-bit rows by 8-bit samples, for vectors of any instruction set.
 
-use super::digits::PADDING;
+/// The bytes in the widest vector. A sample is padded to a multiple of this with zeros *in front*.
+/// A kernel can then read whole vectors from a row of any length, by starting that much before the
+/// row: whatever is there is multiplied by zero.
+pub const PADDING: usize = 64;
+
+/// The longest rows whose products cannot overflow 32 bits.
+pub const MAX_INTEGER_DIMENSION: usize = 1 << 17;
 
 /// The rows that are multiplied at a time, so that each load of a sample serves several.
 pub const ROWS: usize = 4;

@@ -15,5 +15,6 @@ mod wasm;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
-pub use digits::{Digits, PADDING};
+pub use digits::Digits;
+pub use dots::{MAX_INTEGER_DIMENSION, PADDING};
 pub use instructions::Instructions;

@@ -1,7 +1,7 @@
 //! Opening a file or standard input, decompressing it, and telling its format from its first bytes.
 
 use crate::terminal;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -19,35 +19,12 @@ pub enum Kind {
     Stored,
 }
 
-/// Formats that are not read: how each begins, and what the user can do about it.
-const FOREIGN: &[(&[u8], &str)] = &[
-    (b"MATLAB 7.3", HDF5_MAT),
-    (b"# Created by Octave", "in Octave's own format: save it again with -v7"),
-    (b"Octave-1-", "in Octave's own format: save it again with -v7"),
-    (b"\x89HDF", "an HDF5 file: save its samples as CSV or .npy"),
-    (b"PAR1\x15", "a Parquet file: save it as CSV"),
-    (b"ARROW1\0", "an Arrow or Feather file: save it as CSV"),
-    (b"SQLite format 3\0", "an SQLite database: export the table as CSV"),
-    (b"RDX3\n", "R data: load it in R, and save it with write.csv"),
-    (b"X\n\0\0\0", "R data: load it in R, and save it with write.csv"),
-    (b"\x80\x04\x95", "a Python pickle: save its samples as CSV or .npy"),
-    (b"\x80\x05\x95", "a Python pickle: save its samples as CSV or .npy"),
-    (b"\xd0\xcf\x11\xe0", "a workbook: save it as CSV"),
-    (b"\xfd7zXZ", "compressed with xz: pipe it through xzcat, and give - as the file"),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd: pipe it through zstdcat, and give - as the file"),
-    (b"\x04\x22\x4d\x18", "compressed with lz4: pipe it through lz4cat, and give - as the file"),
-    (b"\x1f\x9d", "compressed: pipe it through zcat, and give - as the file"),
-    (b"7z\xbc\xaf", "a 7-Zip archive: unpack it"),
-    (b"\xff\xfe\0\0", "UTF-32 text: save it as UTF-8"),
-    (b"%%MatrixMarket", "a Matrix Market file: save it as .npy, or in LIBSVM's format"),
-    (b"<!DOCTYPE ", "a web page or XML, perhaps from a download that failed"),
-    (b"<!doctype ", "a web page or XML, perhaps from a download that failed"),
-    (b"<?xml ", "XML: save its samples as CSV"),
-    (b"[{\"", "JSON: save its samples as CSV or .npy"),
-    (b"{\"", "JSON: save its samples as CSV or .npy"),
-    (b"version https://git-lfs", "only a pointer of Git LFS: fetch the file with git lfs pull"),
-];
-const HDF5_MAT: &str = "a version 7.3 .mat file, which is HDF5: save it again with -v7";
+/// The one refusal of every format that is not read. It follows the file's name.
+pub const UNREAD: &str = "is in a format that dpl does not read: save it as CSV, LIBSVM, .npy, .npz or .mat (with -v7), either plain or gzipped";
+
+/// How Matrix Market, Octave's own format and JSON begin. These are text, so they would pass for
+/// tables and train on nonsense. Other formats need no entry, since reading them as text fails.
+const NOT_TABLES: [&[u8]; 4] = [b"%%MatrixMarket", b"# Created by Octave", b"{\"", b"[{\""];
 
 /// Where a source's bytes come from.
 #[derive(Clone)]
@@ -101,16 +78,14 @@ impl Source {
 
     fn new(name: String, origin: Origin, mut bytes: Box<dyn BufRead>) -> Result<Self> {
         let cannot = || format!("cannot read {name}");
-        let compressed = bytes.fill_buf().with_context(cannot)?.starts_with(b"\x1f\x8b");
+        let compressed = is_gzip(bytes.fill_buf().with_context(cannot)?);
         if compressed {
             bytes = buffered(MultiGzDecoder::new(bytes));
         }
         let start = bytes.fill_buf().with_context(cannot)?;
         let binary = start.iter().take(256).any(|byte| matches!(byte, 1..=8 | 14..=25));
-        match kind_of(start) {
-            Ok(kind) => Ok(Self { name, kind, origin, compressed, binary, bytes }),
-            Err(foreign) => bail!("{name} is {foreign}"),
-        }
+        let kind = kind_of(start).with_context(|| format!("{name} {UNREAD}"))?;
+        Ok(Self { name, kind, origin, compressed, binary, bytes })
     }
 
     /// Reads all of its remaining bytes.
@@ -135,23 +110,64 @@ fn buffered(bytes: impl Read + 'static) -> Box<dyn BufRead> {
     Box::new(BufReader::with_capacity(1 << 16, bytes))
 }
 
-/// The kind of a file that begins with these bytes, or a description of a format that is not read.
-fn kind_of(start: &[u8]) -> Result<Kind, &'static str> {
-    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
-        return Err(what);
+/// Whether a file begins as a model or a gallery does: with the length of its header in eight
+/// bytes, and then a brace. That length can spell the signature of any other format, so this
+/// question must always be the first.
+fn is_stored(start: &[u8]) -> bool {
+    matches!(start, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
+}
+
+fn is_gzip(start: &[u8]) -> bool {
+    !is_stored(start) && start.starts_with(b"\x1f\x8b")
+}
+
+/// The kind of a file that begins with these bytes, or `None` for a format that is not read.
+fn kind_of(start: &[u8]) -> Option<Kind> {
+    let begins = |signature: &[u8]| start.starts_with(signature);
+    // A .mat file's opening words are free text, and its version stands at byte 124. Other formats
+    // may have any data there, so their signatures come first.
+    match start.get(124..128) {
+        _ if is_stored(start) => Some(Kind::Stored),
+        _ if begins(b"\x93NUMPY") => Some(Kind::Npy),
+        _ if begins(b"PK\x03\x04") || begins(b"PK\x05\x06") => Some(Kind::Zip),
+        Some(b"\0\x02IM") => None, // Version 7.3, which is HDF5.
+        Some(b"\0\x01IM") => Some(Kind::Mat),
+        _ if begins(b"MATLAB 5.0") => Some(Kind::Mat),
+        _ if NOT_TABLES.into_iter().any(begins) => None,
+        _ => Some(Kind::Text),
     }
-    let has = |at: usize, magic: &[u8]| start.get(at..).is_some_and(|s| s.starts_with(magic));
-    match start {
-        // A .mat file's opening words are free text. Its true version stands at byte 124.
-        _ if has(124, b"\0\x02IM") || has(512, b"\x89HDF") => Err(HDF5_MAT),
-        _ if has(124, b"\0\x01IM") || has(0, b"MATLAB 5.0") => Ok(Kind::Mat),
-        _ if has(0, b"\x93NUMPY") => Ok(Kind::Npy),
-        _ if has(0, b"PK\x03\x04") || has(0, b"PK\x05\x06") => Ok(Kind::Zip),
-        _ if has(0, b"BZh") && has(4, b"1AY&SY") => {
-            Err("compressed with bzip2: pipe it through bzcat, and give - as the file")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn opened(bytes: Vec<u8>) -> (Kind, bool) {
+        let source = Source::new("it".into(), Origin::Pipe, Box::new(Cursor::new(bytes))).unwrap();
+        (source.kind, source.compressed)
+    }
+
+    #[test]
+    fn our_own_files_are_recognised_at_every_length_of_header() {
+        let signatures = [b"PK\x03\x04", b"PK\x05\x06", b"[{\"\0"].map(|s| u32::from_le_bytes(*s));
+        for length in (0..=1 << 16).chain(signatures) {
+            let start = [&u64::from(length).to_le_bytes()[..], br#"{"__metadata__":{"#].concat();
+            assert!(opened(start) == (Kind::Stored, false), "{length}");
         }
-        _ if has(257, b"ustar\0") || has(257, b"ustar  \0") => Err("a tar archive: unpack it"),
-        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Ok(Kind::Stored),
-        _ => Ok(Kind::Text),
+    }
+
+    #[test]
+    fn data_that_spells_a_version_of_mat_files_changes_no_kind() {
+        let starts: [(&[u8], _); 3] = [
+            (b"\x08\0\0\0\0\0\0\0{", Kind::Stored),
+            (b"\x93NUMPY", Kind::Npy),
+            (b"PK\x03\x04", Kind::Zip),
+        ];
+        for (start, kind) in starts {
+            for version in [b"\0\x01IM", b"\0\x02IM"] {
+                let file = [start, &vec![b' '; 124 - start.len()], version].concat();
+                assert!(opened(file) == (kind, false));
+            }
+        }
     }
 }

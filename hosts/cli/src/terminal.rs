@@ -67,7 +67,8 @@ pub fn warn_of(warning: Warning) {
     let flag = match warning {
         Warning::UnclearCopies => " (--group COLUMN)",
         Warning::SmallBudget => " (--max-bytes)",
-        Warning::Alike => " (--standardize, or --tune)",
+        Warning::Alike => " (--kernel, --samples-per-landmark)",
+        Warning::NeedsSearch => " (--tune)",
         Warning::Imbalanced => " (--balanced or --boost-rare)",
         _ => "",
     };

@@ -14,8 +14,9 @@ grep -avE '^(version|shape) ' transcript > expected
 node transcript.js | awk -v expected=expected -f "$root/tests/lite/compare.awk" ||
     fail "WebAssembly gives other answers"
 echo "ok      WebAssembly gives the same answers, in $(wc -c < node_modules/dpl-lite/dpl_lite.wasm) bytes"
-[[ $(node -p 'require("./node_modules/dpl-lite/package.json").version') == \
-    "$(sed -n 's/^version //p' transcript)" ]] || fail "package.json has another version than the library"
+packaged=$(node -p 'require("./node_modules/dpl-lite/package.json").version')
+released=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+[[ $packaged == "$released" ]] || fail "package.json has version $packaged, and Cargo.toml $released"
 
 node --test --test-reporter=spec model.test.js
 "$root/hosts/js/node_modules/.bin/tsc" --strict --noEmit --target es2022 --module nodenext typed.ts

@@ -7,7 +7,7 @@ if isempty(about.scores)
 end
 name = 'Brier';
 if isfield(options, 'Score')
-    name = one_of(options.Score, {'Brier', 'Accuracy', 'LogLoss'}, 'Score');
+    name = one_of(options.Score, {'Brier', 'Accuracy', 'LogLoss', 'MeanRecall'}, 'Score');
 end
 [score, chosen] = deal(about.scores.(name), about.search.Chosen);
 kinds = about.scores.Kernel;

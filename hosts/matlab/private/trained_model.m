@@ -1,7 +1,7 @@
 function model = trained_model(bytes, given)
-%TRAINED_MODEL MAKE_MODEL for a model just trained or calibrated, which also raises its warning.
+%TRAINED_MODEL MAKE_MODEL for a model just trained or calibrated, which also raises its warnings.
 model = make_model(bytes, given);
-if ~isempty(model.report.Warning)
-    warning('dpl:model', '%s', model.report.Warning);
+for message = regexp(model.report.Warning, '[^\n]+', 'match')
+    warning('dpl:model', '%s', message{1});
 end
 end

@@ -11,10 +11,12 @@ typedef struct {
 static const field REPORT[] = {{"Rounds", .key = DPL_KEY_ROUNDS},
                                {"Stop", DPL_KEY_STOP, .words = STOPS},
                                {"Energy", .key = DPL_KEY_ENERGY},
-                               {"Gap", .key = DPL_KEY_GAP}};
+                               {"Gap", .key = DPL_KEY_GAP},
+                               {"RunLength", .key = DPL_KEY_RUN_LENGTH}};
 static const field SEARCH[] = {{"Accuracy", .key = DPL_KEY_ACCURACY},
                                {"LogLoss", .key = DPL_KEY_LOG_LOSS},
                                {"Brier", .key = DPL_KEY_BRIER},
+                               {"MeanRecall", .key = DPL_KEY_MEAN_RECALL},
                                {"Folds", .key = DPL_KEY_FOLDS},
                                {"SearchSamples", .key = DPL_KEY_SEARCH_SAMPLES},
                                {"Temperature", .key = DPL_KEY_TEMPERATURE}};
@@ -22,8 +24,10 @@ static const field CALIBRATION[] = {{"Temperature", .key = DPL_KEY_TEMPERATURE},
                                     {"Samples", .key = DPL_KEY_CALIBRATION_SAMPLES}};
 static const field SCORES[] = {{"Rank", .key = DPL_KEY_RANK},
                                {"Landmarks", .key = DPL_KEY_LANDMARKS},
+                               {"RareOffset", .key = DPL_KEY_RARE_OFFSET},
                                {"Accuracy", .key = DPL_KEY_ACCURACY},
                                {"AccuracySpread", .key = DPL_KEY_ACCURACY_SPREAD},
+                               {"MeanRecall", .key = DPL_KEY_MEAN_RECALL},
                                {"LogLoss", .key = DPL_KEY_LOG_LOSS},
                                {"Brier", .key = DPL_KEY_BRIER},
                                {"Estimate", DPL_KEY_ESTIMATE, .is_flag = true}};
@@ -104,11 +108,22 @@ static void put_column(mxArray *out, const dpl_model *model, size_t rows, field 
     put(out, f.name, f.words ? as_words(column, f.words) : f.is_flag ? as_flags(column) : column);
 }
 
+// A row for each candidate, and a column for each fold.
+static mxArray *fold_accuracies(const dpl_model *model, size_t rows) {
+    size_t folds = (size_t)value_of(model, DPL_KEY_FOLDS);
+    mxArray *out = new_matrix(rows, folds, mxDOUBLE_CLASS);
+    double *column = mxGetData(out);
+    for (size_t f = 0; f < folds; f++, column += rows)
+        check(dpl_model_scores(model, DPL_KEY_FOLD_ACCURACY + (int32_t)f, column, rows));
+    return out;
+}
+
 static mxArray *scores(const dpl_model *model, size_t rows) {
     mxArray *out = new_struct();
     for (const setting *s = SETTINGS; s->name; s++)
         if (s->searched) put_column(out, model, rows, field_of(s));
     for (size_t i = 0; i < COUNT(SCORES); i++) put_column(out, model, rows, SCORES[i]);
+    put(out, "FoldAccuracy", fold_accuracies(model, rows));
     return out;
 }
 

@@ -21,12 +21,6 @@ mxArray *stats_add(const mxArray *in[]) {
     return publish_result();
 }
 
-mxArray *stats_merge(const mxArray *in[]) {
-    dpl_stats *stats = take_stats(in[0], &held.result);
-    check(dpl_stats_merge_named(stats, stats_of(in[1]), read_options(in[2])));
-    return publish_result();
-}
-
 // The cell that reduced_stats.m reads: the new bytes, and the warning of the change if it has one.
 static mxArray *publish_reduced(bool can_warn) {
     const char *warning = "";
@@ -35,6 +29,12 @@ static mxArray *publish_reduced(bool can_warn) {
     mxSetCell(out, 1, new_text(warning));
     mxSetCell(out, 0, publish_result());
     return out;
+}
+
+mxArray *stats_merge(const mxArray *in[]) {
+    dpl_stats *stats = take_stats(in[0], &held.result);
+    check(dpl_stats_merge_named(stats, stats_of(in[1]), read_options(in[2])));
+    return publish_reduced(true);
 }
 
 mxArray *stats_drop(const mxArray *in[]) {

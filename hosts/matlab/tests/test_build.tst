@@ -50,6 +50,15 @@
 %!   assert(has(flags, 'CFLAGS=$CFLAGS -std=c99'), ~has(target, 'msvc') && ~has(compiler, 'mkoct'));
 %! end
 
+%!test # the system libraries are those of packaging/rules.mk, which an archive does not have
+%! rules = fileread(fullfile(host, '../../packaging/rules.mk'));
+%! for row = {'glnxa64', 'gcc', 'Linux'; 'maca64', 'Clang', 'Darwin'; 'win64', 'MSVC170', 'MSVC'
+%!     'x86_64-w64-mingw32', 'mkoctfile', 'MinGW'}'
+%!   needed = regexp(rules, [row{3}, '\.dpl = ([^\n]+)'], 'tokens', 'once'){1};
+%!   linked = strsplit(strjoin(plan(row{1:2}).flags, ' '));
+%!   assert(all(ismember(strsplit(needed), linked)), needed);
+%! end
+
 %!test # an unknown platform gets cargo's own target, and a given library is linked as it is
 %! made = plan('amd64-portbld-freebsd14.0', 'mkoctfile');
 %! assert(~has(made.cargo, '--target ') && strcmp(made.flags{1}, '../../target/release/libdpl.a'));

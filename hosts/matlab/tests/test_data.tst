@@ -24,14 +24,15 @@
 %! model = through_file(model, @dpl_save, @dpl_load);
 %! stats = dpl_stats_add(dpl_stats(), X, y, 'FeatureNames', char(features));
 %! stats = through_file(stats, @dpl_stats_save, @dpl_stats_load);
-%! [D, P] = dpl_dictionaries(model);
+%! [D, P] = dpl_dictionaries(dpl_train(X, y, 'Atoms', 2, 'Bias', false));
 %! for made = {model, stats, dpl_stats_train(stats), dpl_compact(model), dpl_stats_add(dpl_stats(model), X, y), ...
 %!     dpl_import(D, P, 1:3, 'FeatureNames', features), ...
 %!     dpl_tune(X, y, 'FeatureNames', string(features'), 'Groups', 1:rows(X))}
 %!   assert(made{1}.feature_names, features);
 %! end
-%! assert(residuals(model, X, 'FeatureNames', features'), expected, 1e-9);
-%! assert(residuals(model, X, 'FeatureNames', {}), expected, 1e-9);
+%! unnamed = residuals(dpl_train(X, y, 'Atoms', 2, 'Groups', 1:rows(X)), X);
+%! assert(residuals(model, X, 'FeatureNames', features'), unnamed, 1e-9);
+%! assert(residuals(model, X, 'FeatureNames', {}), unnamed, 1e-9);
 %! swapped = {'FeatureNames', features([1 3 2 4])};
 %! for call = {{@dpl_predict, model, X}, {@dpl_predict_top, model, X, 2}, {@dpl_codes, model, X}, ...
 %!     {@dpl_probabilities, model, X}, {@dpl_familiarity, model, X}, {@dpl_calibrate, model, X, y}, ...

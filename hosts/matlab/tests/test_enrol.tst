@@ -58,11 +58,14 @@
 
 %!test # BoostRare finds more of a newcomer's samples; galleries remember it, and tuning honours it
 %! [A, a] = load_digits();
-%! kept = a ~= 3 | cumsum(a == 3) <= 4;
+%! ## The four are by several writers, since the offset is fitted by holding each of them out.
+%! kept = a ~= 3 | mod(cumsum(a == 3), 24) == 1;
 %! [A, a] = deal(A(kept, :), a(kept));
 %! recall = @(model) mean(dpl_predict(model, Xtest(ytest == 3, :)) == 3);
 %! boosted = dpl_train(A, a, 'BoostRare', true);
-%! assert(recall(boosted) > recall(warned(@dpl_train, A, a)) + 0.2);
+%! assert(recall(boosted) > recall(warned(@dpl_train, A, a)));
+%! paper = @(varargin) warned(@dpl_train, A, a, 'Tau', 0.05, varargin{:});
+%! assert(min(recall(boosted), recall(paper('BoostRare', true))) > recall(paper()) + 0.2);
 %! for stats = {dpl_stats_add(dpl_stats('BoostRare', true), A, a), gallery_of(boosted, A, a)}
 %!   assert(residuals(dpl_stats_train(stats{1}), Xtest), residuals(boosted, Xtest), 1e-6);
 %! end
@@ -71,7 +74,10 @@
 
 %!test # newcomers become landmarks, unless the landmarks were given by hand
 %! old = y < 9;
-%! grown = dpl_stats_train(gallery_of(dpl_train(X(old, :), y(old), 'Kernel', 'rbf'), X, y));
+%! first = @(varargin) dpl_train(X(old, :), y(old), 'Kernel', 'rbf', varargin{:});
+%! grown = dpl_stats_train(gallery_of(first('SamplesPerLandmark', 1), X, y));
+%! means = dpl_stats_train(gallery_of(first(), X, y)).report.Landmarks;
+%! assert(first().report.Landmarks < means && means <= 100);
 %! fixed = dpl_stats_train(dpl_stats_add(dpl_stats('Kernel', 'rbf', 'Landmarks', X(old, :)), X, y));
 %! assert([grown.report.Landmarks, fixed.report.Landmarks], [300, sum(old)]);
 

@@ -8,7 +8,7 @@
 
 %!test # a class's own landmarks go, after a name that sorts first has joined and the model has shrunk
 %! [old, who] = deal([photos(1, 1:5); photos(2, 1:8)], [called('bob', 5); called('zoe', 8)]);
-%! stats = dpl_stats_add(dpl_stats(dpl_train(old, who, 'Kernel', 'rbf')), old, who);
+%! stats = dpl_stats_add(dpl_stats(dpl_train(old, who, 'Kernel', 'rbf', 'SamplesPerLandmark', 1)), old, who);
 %! second = dpl_stats_train(dpl_stats_add(stats, photos(0, 1:3), called('aaron', 3)));
 %! others = [photos(0, 11); photos(1, 11); photos(2, 11)];
 %! for model = {second, through_file(dpl_compact(second), @dpl_save, @dpl_load)}
@@ -51,7 +51,9 @@
 %!test # a removed sample is no landmark any more
 %! [A, a] = deal(X(1:60, :), y(1:60));
 %! A(5, 30) = pi;
-%! stats = dpl_stats_add(dpl_stats(dpl_train(A, a, 'Kernel', 'polynomial', 'Normalize', false)), A, a);
+%! model = dpl_train(A, a, 'Kernel', 'polynomial', 'Normalize', false, 'Standardize', false, ...
+%!   'SamplesPerLandmark', 1);
+%! stats = dpl_stats_add(dpl_stats(model), A, a);
 %! fewer = dpl_stats_remove(stats, A(5, :), a(5));
 %! mark = char(typecast(pi, 'uint8'));
 %! assert(holds(stats, mark) && ~holds(fewer, mark) && landmarks(fewer) == 59);

@@ -96,7 +96,7 @@
 %!test # a model's class can be forgotten before its samples are added
 %! for labels = {names, y, y / 4}
 %!   gone = labels{1}(find(y == 3, 1));
-%!   stats = dpl_stats_drop(dpl_stats(dpl_train(X, labels{1}, 'Kernel', 'rbf')), gone);
+%!   stats = dpl_stats_drop(dpl_stats(dpl_train(X, labels{1}, 'Kernel', 'rbf', 'SamplesPerLandmark', 1)), gone);
 %!   model = dpl_stats_train(dpl_stats_add(stats, X(y ~= 3, :), labels{1}(y ~= 3)));
 %!   assert(model.settings.Landmarks == sum(y ~= 3) && ~holds(model, 'person 3'));
 %!   raises('dpl:labels', 'no class', @dpl_stats_drop, stats, gone);
@@ -110,12 +110,14 @@
 %!   assert(residuals(dpl_stats_train(stats), Xtest), residuals(tuned, Xtest), 1e-5);
 %!   stats = dpl_stats_add(stats, X(~old, :), names(~old));
 %!   model = dpl_stats_train(stats);
-%!   ## Only a kernel's landmarks follow the newcomer.
-%!   expected = setfield(tuned.settings, 'Landmarks', 150 * strcmp(kernel{1}, 'rbf'));
+%!   ## Only the offset and a kernel's landmarks follow the newcomer.
+%!   assert(model.settings.Landmarks > tuned.settings.Landmarks, strcmp(kernel{1}, 'rbf'));
+%!   expected = setfield(tuned.settings, 'Landmarks', model.settings.Landmarks);
+%!   expected.RareOffset = model.settings.RareOffset;
 %!   assert({model.settings, model.ids}, {expected, [9; tuned.ids]});
 %!   assert(mean(strcmp(dpl_predict(model, X), names)) > 0.95);
 %!   fewer = dpl_stats_train(stats, 'Atoms', 3).settings;
-%!   assert(rmfield(fewer, 'Rank'), rmfield(setfield(expected, 'Atoms', 3), 'Rank'));
+%!   assert(rmfield(fewer, {'Rank', 'RareOffset'}), rmfield(setfield(expected, 'Atoms', 3), {'Rank', 'RareOffset'}));
 %! end
 %! raises('dpl:option', 'model', @dpl_stats, tuned, 'Kernel', 'rbf');
 %! raises('dpl:argument', 'model', @dpl_stats, stats);
@@ -139,7 +141,7 @@
 
 %!test # reconstructions are in the user's units, and agree with the residuals
 %! model = dpl_stats_train(dpl_stats_add(dpl_stats_add(dpl_stats(), X(y > 4, :), names(y > 4)), ...
-%!   X(y <= 4, :), names(y <= 4)));
+%!   X(y <= 4, :), names(y <= 4)), 'Tau', 0.05);
 %! [label, r] = dpl_predict(model, Xtest);
 %! lost = @(seen) sumsq(Xtest - seen, 2) ./ sumsq(Xtest, 2);
 %! assert(lost(dpl_reconstruct(model, Xtest, 'person 3')), r(:, 4), 1e-9);

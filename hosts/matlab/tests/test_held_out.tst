@@ -38,7 +38,8 @@
 %! assert(evalc('dpl_calibrate(dpl_train(X, y), Xtest, ytest);'), '');
 
 %!test # a model's settings can be passed on as they are
-%! settings = dpl_train(X, y, 'Rank', 3).settings;
+%! settings = dpl_train(X, y, 'Rank', 3, 'Atoms', 10).settings;
 %! pairs = [fieldnames(settings), struct2cell(settings)]';
-%! assert(dpl_held_out_residuals(X, y, pairs{:}), dpl_held_out_residuals(X, y, 'Rank', 3), 1e-9);
+%! assert(dpl_held_out_residuals(X, y, pairs{:}), ...
+%!   dpl_held_out_residuals(X, y, 'Rank', 3, 'Atoms', 10), 1e-9);
 %! assert(norm(dpl_held_out_residuals(X, y, 'Rank', 3) - dpl_held_out_residuals(X, y)) > 0.01);

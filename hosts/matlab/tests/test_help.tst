@@ -22,15 +22,15 @@
 %!   assert(lists(text, name{1}), name{1});
 %! end
 
-%!test # the defaults that it gives are the library's
-%! listed = regexp(text, '\n {5}([A-Z]\w+) +(''\w+''|true|false|\d[-\d.e]*) ', 'tokens');
+%!test # the defaults that it gives are the library's, where that chooses nothing
+%! listed = regexp(text, '\n {5}([A-Z]\w+) +\(?(''\w+''|true|false|\d[-\d.e]*)\)? ', 'tokens');
 %! listed = vertcat(listed{:});
-%! assert(rows(listed) >= 20);
+%! assert(rows(listed) >= 22);
 %! pairs = [listed(:, 1), cellfun(@eval, listed(:, 2), 'UniformOutput', false)];
 %! given = @(pairs) pairs'(:);
 %! kept = ~ismember(pairs(:, 1), {'Folds'});
 %! for kernel = {'linear', 'polynomial'}
-%!   plain = dpl_train(X(1:100, :), y(1:100), 'Kernel', kernel{1});
+%!   plain = dpl_train(X(1:100, :), y(1:100), 'Kernel', kernel{1}, 'Tau', 0.05);
 %!   spelt = dpl_train(X(1:100, :), y(1:100), given(pairs(kept, :)){:}, 'Kernel', kernel{1});
 %!   assert(spelt.settings, plain.settings);
 %! end

@@ -53,7 +53,8 @@
 
 %!test # the default solver's flat curve is explained, and can be drawn beside the paper's
 %! closer = canvas();
-%! [optimal, paper] = deal(dpl_train(X(1:200, :), y(1:200)), dpl_train(X(1:200, :), y(1:200), 'Solver', 'paper'));
+%! [optimal, paper] = deal(dpl_train(X(1:200, :), y(1:200), 'Tau', 0.05), ...
+%!   dpl_train(X(1:200, :), y(1:200), 'Solver', 'paper'));
 %! dpl_plot(optimal, 'energy');
 %! text = rendered();
 %! assert(~isempty(regexp(text, 'Solver.*paper', 'once')) && ~isempty(strfind(text, 'lower bound')));
@@ -80,7 +81,7 @@
 %!test # every candidate is drawn once, and the winner is ringed
 %! closer = canvas();
 %! tuned = dpl_tune(X(1:200, :), y(1:200));
-%! for score = {'Brier', 'Accuracy'}
+%! for score = {'Brier', 'Accuracy', 'MeanRecall'}
 %!   series = dpl_plot(tuned, 'scores', 'Score', lower(score{1}));
 %!   points = cell2mat(arrayfun(@(h) [get(h, 'XData')(:), get(h, 'YData')(:)], series, 'UniformOutput', false));
 %!   expected = [(1:numel(tuned.scores.Brier))', tuned.scores.(score{1})];

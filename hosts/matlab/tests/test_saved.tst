@@ -1,9 +1,9 @@
-## Structs that users keep in .mat files. Those in saved/ hold files of formats 1 and 2, and lack
+## Structs that users keep in .mat files. Those in saved/ hold files of formats 1 to 3, and lack
 ## the fields that were added later. Each comes with its answers. Never regenerate them.
 
 %!shared files
 %! files = cellfun(@load, glob(fullfile(fileparts(which('run_tests')), 'saved', '*.mat')));
-%! assert(numel(files), 2);
+%! assert(numel(files), 3);
 
 %!test # models, and the models of galleries, give the same answers
 %! for saved = files'
@@ -31,7 +31,16 @@
 %!   end
 %! end
 
-%!test # new values form struct arrays with those of format 2
-%! [models, galleries] = deal(files(2).models{1}, files(2).galleries{1});
-%! [models(2), galleries(2)] = deal(dpl_train(eye(2), 1:2), dpl_stats());
-%! assert(dpl_predict(models(2), [0 1]), 2);
+%!test # new values form struct arrays with those of formats 2 and 3
+%! for saved = files(2:3)'
+%!   [models, galleries] = deal(saved.models{1}, saved.galleries{1});
+%!   [models(2), galleries(2)] = deal(dpl_train(eye(2), 1:2), dpl_stats());
+%!   assert(dpl_predict(models(2), [0 1]), 2);
+%! end
+
+%!test # an old model that is loaded again has the later fields, with nothing made up in them
+%! old = files(3).models{2};
+%! model = through_file(old, @dpl_save, @dpl_load);
+%! assert(model.scores.Accuracy, old.scores.Accuracy);
+%! assert([model.scores.MeanRecall, model.scores.FoldAccuracy], NaN(2, 4));
+%! assert({model.search.MeanRecall, model.settings.RareOffset, model.report.RunLength}, {[], 0, 0});

@@ -40,7 +40,7 @@
 %! raises('dpl:setting', 'MaxBytes', @dpl_train, X, y, 'MaxBytes', -1);
 
 %!test # Rank gives a full model with that many atoms, and no certificate
-%! model = dpl_train(X, y, 'Rank', 8);
+%! model = dpl_train(X, y, 'Rank', 8, 'Tau', 0.05);
 %! assert({model.settings.Rank, model.report.Codes, model.report.Gap, model.compact}, {8, 8, [], false});
 %! [D, P] = dpl_dictionaries(model);
 %! unit = normcol_equal(Xtest');

@@ -11,11 +11,12 @@
 %! assert(label, dpl_predict(model, Xtest));
 %! assert(mean(label == ytest) > 0.93);
 
-%!test # residuals and codes follow from the dictionaries
-%! [D, P] = dpl_dictionaries(model);
+%!test # the paper's residuals and codes follow from the dictionaries
+%! paper = dpl_train(X, y, 'Atoms', 10, 'Tau', 0.05);
+%! [D, P] = dpl_dictionaries(paper);
 %! unit = normcol_equal(Xtest');
-%! assert(dpl_codes(model, Xtest), (P * unit)', 1e-9);
-%! assert(expected(:, 4), sumsq(unit - D{4} * P(31:40, :) * unit)', 1e-9);
+%! assert(dpl_codes(paper, Xtest), (P * unit)', 1e-9);
+%! assert(residuals(paper, Xtest)(:, 4), sumsq(unit - D{4} * P(31:40, :) * unit)', 1e-9);
 
 %!test # every type of X gives the same model
 %! for convert = {@single, @uint8, @int8, @int16, @uint16, @int32, @uint32, @int64, @uint64, @sparse}
@@ -44,7 +45,8 @@
 %! settings = struct('Atoms', 3, 'Tau', 0.1, 'Lambda', 0.01, 'Gamma', 1e-3, 'Solver', 'paper', ...
 %!   'MaxIterations', 2, 'Tolerance', 1e-9, 'ChangeTolerance', 1e-8, 'Seed', 4e9, ...
 %!   'Balanced', true, 'Standardize', true, 'Normalize', false, 'Bias', 2, 'Kernel', 'polynomial', 'Width', 0.5, ...
-%!   'Degree', 3, 'Landmarks', 40, 'Rank', 2, 'BoostRare', true, 'MaxBytes', 0);
+%!   'Degree', 3, 'Landmarks', 40, 'Rank', 2, 'BoostRare', true, 'MaxBytes', 0, 'RareOffset', -0.01, ...
+%!   'SamplesPerLandmark', 2);
 %! pairs = [fieldnames(settings), struct2cell(settings)]';
 %! other = dpl_train(X, y, pairs{:}, 'Threads', 1);
 %! assert(other.settings, settings);
@@ -83,6 +85,8 @@
 %! raises('dpl:setting', 'not ''%d%n''', @dpl_train, X, y, 'Kernel', '%d%n');
 %! raises('dpl:setting', '''rows'' or ''columns''', @dpl_train, X, y, 'ObservationsIn', 2);
 %! raises('dpl:setting', 'tau', @dpl_train, X, y, 'Tau', -1);
+%! raises('dpl:setting', 'rare_offset', @dpl_train, X, y, 'RareOffset', 2);
+%! raises('dpl:setting', 'samples_per_landmark', @dpl_train, X, y, 'SamplesPerLandmark', 0);
 %! raises('dpl:setting', 'Bias', @dpl_train, X, y, 'Bias', -2);
 %! raises('dpl:setting', 'Seed', @dpl_train, X, y, 'Seed', 2^32);
 %! raises('dpl:setting', 'true or false', @dpl_train, X, y, 'Normalize', 0.5);

@@ -65,13 +65,16 @@
 %! assert(model.search.Brier, model.scores.Brier(model.search.Chosen));
 %! estimate = model.scores.Estimate;
 %! assert(islogical(estimate) && any(estimate) && all(isnan(model.scores.AccuracySpread(estimate))));
+%! assert(size(model.scores.FoldAccuracy), [numel(estimate), model.search.Folds]);
+%! assert(all(isnan(model.scores.FoldAccuracy(estimate, :))(:)));
+%! assert(model.search.MeanRecall, model.scores.MeanRecall(model.search.Chosen));
 %! stats = dpl_stats('Standardize', true, 'Landmarks', X .* units);
 %! streamed = dpl_stats_train(dpl_stats_add(stats, X .* units, y));
 %! assert(residuals(streamed, X .* units), residuals(dpl_train(X, y, 'Standardize', true), X), 1e-6);
 
-%!warning id=dpl:model dpl_train(X + 1e4, y);
+%!warning id=dpl:model dpl_train(X + 1e4, y, 'Tau', 0.05);
 %!warning <raise width> dpl_tune(X, y, 'Kernel', 'rbf', 'Width', 1e-9);
-%!warning <standardize> dpl_stats_train(dpl_stats_add(dpl_stats(), X + 1e4, y));
+%!warning <scaling> dpl_stats_train(dpl_stats_add(dpl_stats(), X + 1e4, y), 'Tau', 0.05);
 
 %!test # a plain sweep has just its rows, with the mean and the spread of a loop over the folds
 %! evalc(regexp(help('dpl_tune'), 'sweep:(.*)See also', 'tokens', 'once'){1});
@@ -84,6 +87,12 @@
 %!   fitted = @(out) dpl_train(X(~out, :), y(~out), 'Lambda', s.Lambda(row), 'Atoms', s.Atoms(row));
 %!   score = cellfun(@(out) mean(dpl_predict(fitted(out), X(out, :)) == y(out)), num2cell(fold == 0:2, 1));
 %!   assert([s.Accuracy(row), s.AccuracySpread(row)], [mean(score), std(score, 1)], 1e-9);
+%!   assert(s.FoldAccuracy(row, :), score, 1e-9);
+%!   right = false(300, 1);
+%!   for out = fold == 0:2
+%!     right(out) = dpl_predict(fitted(out), X(out, :)) == y(out);
+%!   end
+%!   assert(s.MeanRecall(row), mean(accumarray(y + 1, double(right), [], @mean)), 1e-9);
 %! end
 
 %!test # the settings of the winner, its rank among them, reproduce it
@@ -100,7 +109,7 @@
 %! end
 
 %!test # a script can still give the authors' interface a tuned model's dictionaries and Atoms
-%! model = dpl_tune(X, y, linear{:}, 'Standardize', false);
+%! model = dpl_tune(X, y, linear{:}, 'Standardize', false, 'RareOffset', 0);
 %! [D, P] = dpl_dictionaries(model);
 %! assert(columns(D{1}) < model.settings.Atoms);
 %! index = ClassificationDPL(normcol_equal(Xtest'), D, P, model.settings.Atoms);

@@ -1,4 +1,4 @@
-"""DPLClassifier: training with given settings, at once or in batches."""
+"""DPLClassifier: training one model, at once or in batches."""
 
 import warnings
 from collections.abc import Callable
@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import Tags
 
 from . import _labels
 from ._arrays import Array, Floats, borrowed, dense, plain, samples
@@ -29,11 +28,12 @@ class DPLClassifier(BaseDPL):
 
     Each class learns to reconstruct its own samples. Its analysis dictionary P turns a sample z
     into a short code, and its synthesis dictionary D turns that back. A sample goes to the class
-    with the least residual |z - D P z|^2. A parameter left at None takes the library's default,
-    which `settings_` shows after fitting.
+    with the least residual |z - D P z|^2.
 
-    The defaults suit dense features that share one unit, such as pixels and embeddings. For a table
-    of measurements or for sparse word counts, `DPLClassifierCV` is often far more accurate.
+    Training chooses those of `standardize`, `bias`, `lam`, `gamma` and `rare_offset` that are left
+    at None, from held-out samples. If `tau`, `lam`, `gamma` or the paper's solver is set, it trains
+    the paper's model and chooses nothing. `settings_` shows every value after fitting. The model is
+    linear unless `kernel` is set: `DPLClassifierCV` tries kernels too.
 
     With ``probability=True``, training also calibrates the model on held-out samples, which gives
     it `predict_proba` and `familiarity`. Left at None, only a model from a gallery that was started
@@ -51,8 +51,8 @@ class DPLClassifier(BaseDPL):
     ) -> Self:
         """Train on the rows of X. A weight of 2 equals a repeated sample, and 0 an absent one.
 
-        `probability` and `max_bytes` hold samples out. Those with the same value in `groups`, such
-        as the frames of one clip, are then held out together.
+        Samples are held out to choose settings, to calibrate and to spend `max_bytes`. Those with
+        the same value in `groups`, such as the frames of one clip, are held out together.
         """
         x, settings = self._for_training(X, groups)
         return self._adopt(Model.fit(lib.dpl_train_weighted, x, y, sample_weight, settings), X)
@@ -64,7 +64,10 @@ class DPLClassifier(BaseDPL):
         classes: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Add a batch. The model is trained when next needed, and equals a `fit` on every batch.
+        """Add a batch. The model is trained when next needed, on all the batches so far.
+
+        Settings are chosen as in `fit` while the gallery keeps every sample. Once a class has too
+        many to keep, unset ones are the paper's, and only `rare_offset` is still fitted.
 
         Without `classes`, new classes may come at any time. With it, `classes_` is fixed, and
         results have a place for classes that are yet to come. A later batch that brings another
@@ -90,8 +93,9 @@ class DPLClassifier(BaseDPL):
     def fit_statistics(self, statistics: Statistics) -> Self:
         """Train the model that `fit` would give on all the samples in a gallery.
 
-        The scaling and the kernel come from the gallery, and it is an error if a parameter
-        contradicts them. One from `Statistics.like` also supplies every parameter left at None.
+        The kernel and any scaling that the gallery was given are fixed, and it is an error if a
+        parameter contradicts them. One from `Statistics.like` also supplies every parameter left at
+        None. If a class is held only as a scatter matrix, unset ones are the paper's.
         """
         return self._adopt(gallery(statistics)._train(self.get_params(deep=False)))
 
@@ -154,6 +158,8 @@ class DPLClassifier(BaseDPL):
         """Read a model that any host of libdpl saved. Its settings become the parameters."""
         loaded = cls()._adopt(Model.load(path))
         loaded.set_params(**loaded.settings_)
+        if loaded.boost_rare and not loaded.rare_offset:
+            loaded.rare_offset = None  # a fixed 0 would keep the next fit from helping rare classes
         return loaded
 
     @classmethod
@@ -186,9 +192,3 @@ class DPLClassifier(BaseDPL):
             labels = span(encode(chosen, ascending)[index])
             handle = create("model", lib.dpl_import, atoms, filters, *labels, chosen)
         return made._adopt(Model(handle))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        # Lines through the origin separate scikit-learn's two-dimensional blobs poorly.
-        tags.classifier_tags.poor_score = True
-        return tags

@@ -51,7 +51,7 @@ class Fitted(Parameters):
 
     @property
     def settings_(self) -> dict[str, Any]:
-        """The parameters that the model was trained with, with the library's defaults filled in."""
+        """The parameters, with all that the library chose. They train the same model again."""
         names = (field.name for field in fields(Parameters))
         return {name: self._model.value(name) for name in names if has_key(name)}
 

@@ -56,9 +56,9 @@ class ModelHandle:
 
     @classmethod
     def trained(cls, handle: CData, declared: Array | None = None) -> Self:
-        """Own a model that was just trained, and issue the library's warning about it, if any."""
+        """Own a model that was just trained or calibrated, and issue each of its warnings."""
         model = cls(handle, declared)
-        if warning := model.warning:
+        for warning in model.warnings:
             warnings.warn(warning, DPLWarning, stacklevel=4)
         return model
 
@@ -119,8 +119,8 @@ class ModelHandle:
         return out.transpose(0, 2, 1)
 
     @property
-    def warning(self) -> str | None:
-        return text_of(lib.dpl_model_warning, self._handle) or None
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(text_of(lib.dpl_model_warning, self._handle).splitlines())
 
     def report(self) -> Report:
         energy, change = np.empty((2, int(self.value("rounds"))))
@@ -130,11 +130,13 @@ class ModelHandle:
             change,
             self.value("stop"),
             self.value("gap"),
-            self.warning,
+            next(iter(self.warnings), None),
             codes=self.n_atoms,
             bits=int(self.value("bits")),
             landmarks=self.value("landmarks") or 0,
             bytes=file_size(lib.dpl_save_buffer, self._handle),
+            warnings=self.warnings,
+            run_length=int(self.value("run_length")) or None,
         )
 
     def value(self, name: str) -> Any:
@@ -143,10 +145,10 @@ class ModelHandle:
         check(lib.dpl_model_value(self._handle, key(name), out))
         return parameter(name, out[0])
 
-    def scores(self, name: str) -> Floats:
-        """One column of a tuned model's table of scores."""
+    def scores(self, name: str, fold: int = 0) -> Floats:
+        """One column of a tuned model's table of scores. Only "fold_accuracy" takes a fold."""
         out = np.empty(int(self.value("candidates")))
-        check(lib.dpl_model_scores(self._handle, key(name), *span(out)))
+        check(lib.dpl_model_scores(self._handle, key(name) + fold, *span(out)))
         return out
 
 

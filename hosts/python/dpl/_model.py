@@ -1,6 +1,5 @@
 """A trained model applied to samples: the calls to C, with results in the user's class order."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ from ._arrays import Array, Floats, Integers, Samples, borrowed
 from ._handle import ModelHandle
 from ._library import check, create, lib, span
 from ._options import Settings, options
-from ._report import Decisions, DPLWarning, Report
+from ._report import Decisions, Report
 from ._sparse import dense_blocks, on_whole
 
 __all__ = ["Model", "Report"]  # old pickles look for Report in this module
@@ -77,10 +76,7 @@ class Model(ModelHandle):
                 x,
                 settings.get("memory_limit"),
             )
-        calibrated = type(self)(made, self._declared)
-        if (warning := calibrated.warning) and warning != self.warning:
-            warnings.warn(warning, DPLWarning, stacklevel=3)
-        return calibrated
+        return self.trained(made, self._declared)
 
     def _room_for_top(self, x: Samples, k: int) -> Integers:
         if not 1 <= k <= self.n_classes:

@@ -29,6 +29,8 @@ class Parameters(ClassifierMixin, BaseEstimator):
         The number of atoms (dictionary columns) that are trained for each class.
     tau : float
         How strongly the codes are tied to what the analysis dictionary computes from a sample.
+        Setting `tau`, `lam` or `gamma` asks for the paper's model, so `DPLClassifier` then chooses
+        nothing. ``tau=0.05`` alone gives the paper's settings for faces.
     lam : float
         How strongly a class's analysis dictionary is made to ignore the other classes.
     gamma : float
@@ -56,13 +58,15 @@ class Parameters(ClassifierMixin, BaseEstimator):
         Scale samples to unit length, in training and prediction alike.
     bias : bool or float
         Append a constant feature with this value, or for True a value chosen from the data.
-        Without it a linear model gives x and -x the same label, and does badly on centred data
-        such as `StandardScaler` gives.
+        Without it a linear model gives x and -x the same label.
     balanced : bool
-        Give every class the same total weight.
+        Give every class the same total weight, in training and in choosing settings.
     boost_rare : bool
         Help classes that have far fewer samples than the rest, such as newly enrolled ones. It
-        implies `balanced`, and also corrects the residuals for each class's number of samples.
+        is `balanced`, but fits `rare_offset` even when `tau`, `lam` or `gamma` is set.
+    rare_offset : float
+        The correction for classes of unequal size, from -1 to 1. A class's residual grows by this
+        fraction of the sample's squared length for each factor of e in the class's size.
     kernel : {"linear", "polynomial", "rbf"}
         How samples are compared. "rbf" is usually more accurate than "linear", but larger.
     width : float
@@ -70,8 +74,11 @@ class Parameters(ClassifierMixin, BaseEstimator):
     degree : int
         The polynomial kernel's degree.
     landmarks : int or array-like of shape (n_landmarks, n_features)
-        Landmarks are the samples that a kernel compares every other with. Give the most that
-        are drawn from the training samples, or the landmarks themselves.
+        Landmarks are the points that a kernel compares every sample with. Give the most that
+        are made from the training samples, or the landmarks themselves.
+    samples_per_landmark : int
+        The fewest neighbouring samples that each landmark is the mean of. The default of 3 keeps
+        the training samples out of the model. With 1, the landmarks are samples.
     threads : int
         The most threads that a call uses: by default OMP_NUM_THREADS if that is set, and
         otherwise every core. Results do not depend on it.
@@ -107,10 +114,12 @@ class Parameters(ClassifierMixin, BaseEstimator):
     bias: bool | float | None = None
     balanced: bool | None = None
     boost_rare: bool | None = None
+    rare_offset: float | None = None
     kernel: str | None = None
     width: float | None = None
     degree: int | None = None
     landmarks: int | ArrayLike | None = None
+    samples_per_landmark: int | None = None
     threads: int | None = None
     memory_limit: int | None = None
     verbose: bool = False

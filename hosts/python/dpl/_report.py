@@ -26,7 +26,7 @@ class Report:
         The certificate of convergence: no dictionaries have an energy below
         ``energy[-1] * (1 - gap)``. None if the model has no certificate.
     warning : str or None
-        The text of the `DPLWarning` that training gave.
+        The most serious of `warnings`.
     codes : int
         The number of codes that each class keeps.
     bits : {64, 32, 16, 8}
@@ -35,6 +35,11 @@ class Report:
         The number of landmarks, which is 0 for a linear model.
     bytes : int
         The size of the file that `save` writes.
+    warnings : tuple of str
+        The text of each `DPLWarning` about the model, the most serious first.
+    run_length : int or None
+        If the rows were found to be in time order, runs of consecutive rows were held out
+        together, and this is the length of an average run.
     """
 
     energy: Floats
@@ -46,6 +51,8 @@ class Report:
     bits: int = 0
     landmarks: int = 0
     bytes: int = 0
+    warnings: tuple[str, ...] = ()
+    run_length: int | None = None
 
 
 class Decisions(NamedTuple):

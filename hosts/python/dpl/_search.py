@@ -25,9 +25,9 @@ class DPLClassifierCV(BaseDPL):
     """DPL that chooses its own settings by cross-validation, and gives calibrated probabilities.
 
     It takes every parameter of `DPLClassifier` but `probability`. Of `lam`, `gamma`, `standardize`,
-    `bias`, `kernel`, `width`, `atoms`, `rank` and `landmarks`, those left at None are searched and
-    the others stay fixed. The smallest model that scores as well as the best is then trained on all
-    the samples. With `max_bytes`, only models that fit are searched.
+    `bias`, `kernel`, `width`, `atoms`, `rank`, `landmarks` and `rare_offset`, those left at None
+    are searched and the others stay fixed. The smallest model that scores as well as the best is
+    then trained on all the samples. With `max_bytes`, only models that fit are searched.
 
     Parameters
     ----------
@@ -111,15 +111,16 @@ class DPLClassifierCV(BaseDPL):
     def best_params_(self) -> dict[str, Any]:
         """The settings that won, as `DPLClassifier` takes them to train the same model.
 
-        `max_bytes` and `boost_rare` are included if they are on. Any other parameter that is never
-        searched, such as `seed`, must be given again. `settings_` has them all.
+        `rare_offset`, `max_bytes` and `boost_rare` are included if they are on. Any other parameter
+        that is never searched, such as `seed`, must be given again. `settings_` has them all.
         """
         value = self._model.value
         best = {name: value(name) for name in (*SEARCHABLE, "rank")}
         landmarks = parameter("landmarks", self._model.scores("landmarks")[self.best_index_])
         if landmarks and self.landmarks is None:
             best["landmarks"] = landmarks
-        return best | {name: value(name) for name in ("max_bytes", "boost_rare") if value(name)}
+        optional = "rare_offset", "max_bytes", "boost_rare"
+        return best | {name: value(name) for name in optional if value(name)}
 
     @property
     def best_score_(self) -> float:
@@ -137,19 +138,23 @@ class DPLClassifierCV(BaseDPL):
 
         The columns are "params", one such as "param_lam" for each setting, "mean_test_score" (the
         held-out accuracy), "std_test_score" (its standard deviation over the folds),
-        "mean_test_log_loss" and "mean_test_brier". Scores are NaN where training failed.
+        "split0_test_score" and so on (the accuracy on each fold), "mean_test_recall_macro" (the
+        mean of the classes' recalls), "mean_test_log_loss" and "mean_test_brier". Scores are NaN
+        where training failed, and for a fold on which a candidate was not scored.
         "estimate" marks the rows that were scored by a formula instead of by training on folds.
-        They have no standard deviation, and there are none with ``grid_only=True``.
+        They have no scores for single folds, and there are none with ``grid_only=True``.
         """
         scores = self._model.scores
-        names = (*SEARCHABLE, "rank") + ("landmarks",) * (self.landmarks is None)
+        names = (*SEARCHABLE, "rank", "rare_offset") + ("landmarks",) * (self.landmarks is None)
         columns = {name: [parameter(name, v) for v in scores(name)] for name in names}
-        rows = zip(*columns.values(), strict=True)
+        rows, folds = zip(*columns.values(), strict=True), range(self._model.value("folds"))
         return {
             "params": [dict(zip(columns, row, strict=True)) for row in rows],
             **{f"param_{name}": np.array(column, object) for name, column in columns.items()},
+            **{f"split{fold}_test_score": scores("fold_accuracy", fold) for fold in folds},
             "mean_test_score": scores("accuracy"),
             "std_test_score": scores("accuracy_spread"),
+            "mean_test_recall_macro": scores("mean_recall"),
             "mean_test_log_loss": scores("log_loss"),
             "mean_test_brier": scores("brier"),
             "estimate": scores("estimate") > 0,

@@ -40,8 +40,9 @@ class Statistics(Gathered):
 
     An estimator's `fit_statistics` trains from it the model that `fit` would give on all those
     samples. A class keeps at least 1,000 samples as they were given. A larger one is held as its
-    scatter matrix, which trains the same model in fixed memory but cannot be calibrated or tuned
-    on. Threads may share a gallery, and it can be pickled.
+    scatter matrix, which trains in fixed memory. But no samples can then be held out, so unset
+    parameters are the paper's, and the gallery cannot be calibrated or tuned on.
+    Threads may share a gallery, and it can be pickled.
 
     Parameters
     ----------
@@ -96,7 +97,7 @@ class Statistics(Gathered):
         return self
 
     def remove(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Take out samples that were added with these labels, and any landmarks that they were.
+        """Take out samples that were added with these labels, and the landmarks made from them.
 
         A class that loses all its samples goes too. If a sample was never added, the call is
         refused and nothing changes. A class that is held as a scatter matrix cannot always tell.
@@ -113,6 +114,7 @@ class Statistics(Gathered):
     def merge(self, other: "Statistics") -> Self:
         """Add everything in `other`, which is left as it was. Classes are matched by label."""
         self._merge(other, {})
+        self._warn(stacklevel=3)
         return self
 
     def drop(self, label: Any, *more: Any) -> Self:
@@ -165,8 +167,11 @@ class Statistics(Gathered):
     def _after_forgetting(self, gone: Collection[Any]) -> None:
         self._forgot = True
         self._redeclare(gone)
+        self._warn(stacklevel=4)
+
+    def _warn(self, stacklevel: int) -> None:
         if warning := text_of(lib.dpl_stats_warning, self._handle):
-            warnings.warn(warning, DPLWarning, stacklevel=3)
+            warnings.warn(warning, DPLWarning, stacklevel=stacklevel)
 
     def _redeclare(
         self, gone: Collection[Any], change: Callable[[Any], Any] = lambda label: label

@@ -71,7 +71,8 @@ class Stream:
         before = self._settings
         if self.forgot:  # a copy of the estimator then has only the number of its landmarks
             before, settings = counted(before), counted(settings)
-        for name, value in mapping(before).items():
+        for name in (*mapping(before), "samples_per_landmark"):
+            value: Any = before.get(name)  # pickles of earlier releases lack the newer settings
             if value is not settings[name] and not np.array_equal(value, settings[name]):
                 raise ValueError(f"{name} cannot change between calls to partial_fit")
         with self.statistics._lock:

@@ -1,8 +1,9 @@
 """Training and classifying on Dask arrays and frames. Needs ``pip install 'dpl-classifier[dask]'``.
 
 Each block of rows becomes a gallery (`Statistics`) on the worker that holds it, and the galleries
-are merged in pairs. The model is that of a single `fit`. Tasks change none of their inputs, so Dask
-can run any of them again when a worker is lost.
+are merged in pairs. With `tau`, `lam` or `gamma` set, the model is that of a single `fit`. Without
+them, settings are chosen only if no class is too large to keep its samples. Tasks change none of
+their inputs, so Dask can run any of them again when a worker is lost.
 """
 
 import warnings

@@ -22,12 +22,15 @@ def test_carrying_on_from_a_tuned_model(digits, tuned, tmp_path, assert_same):
     stats = Statistics.load(tmp_path / "s")
     assert_same(DPLClassifier().fit_statistics(stats), tuned)
     model = DPLClassifier().fit_statistics(stats.add(X[new], y[new]))
-    # Every sample was a landmark, so the newcomer's become landmarks too.
-    grown = tuned.settings_ | {"landmarks": len(X) if tuned.kernel == "rbf" else None}
+    # The landmarks and the offset follow the classes. Every other setting is the tuned one.
+    following = "landmarks", "rare_offset"
+    grown = tuned.settings_ | {name: model.settings_[name] for name in following}
     assert model.settings_ == grown
+    assert (model.report_.landmarks > tuned.report_.landmarks) == (tuned.kernel == "rbf")
     assert model.ids_ == tuned.ids_ | {"nüne": 9}
     assert np.mean(model.predict(digits.test[digits.truth == 9]) == "nüne") > 0.8
-    assert DPLClassifier(lam=0.5).fit_statistics(stats).settings_ == grown | {"lam": 0.5}
+    given = {"lam": 0.5, "rare_offset": 0.01}
+    assert DPLClassifier(**given).fit_statistics(stats).settings_ == grown | given
 
 
 def test_partial_fit_takes_the_best_parameters(digits, tuned, assert_same):
@@ -46,7 +49,7 @@ def test_partial_fit_takes_the_best_parameters(digits, tuned, assert_same):
     ],
 )
 def test_the_first_batch_fixes_the_map_as_fit_would(digits, params, weighted, assert_same):
-    batch = digits.X[:150], digits.words[:150]
+    batch, params = (digits.X[:150], digits.words[:150]), {**params, "tau": 0.05}
     weights = np.arange(150) % 3 if weighted else None
     model = DPLClassifier(**params)
     with pytest.raises(ValueError, match="two classes"):
@@ -56,8 +59,10 @@ def test_the_first_batch_fixes_the_map_as_fit_would(digits, params, weighted, as
     )
 
 
-@pytest.mark.parametrize("params", [{"kernel": "rbf"}, {"standardize": True}])
+@pytest.mark.parametrize(
+    "params", [{"kernel": "rbf", "samples_per_landmark": 1}, {"standardize": True}]
+)
 def test_default_atoms_grow_after_a_small_first_batch(digits, params, assert_same):
-    X, y = digits.X, digits.y
+    X, y, params = digits.X, digits.y, {**params, "tau": 0.05}
     model = DPLClassifier(**params).partial_fit(X[:60], y[:60]).partial_fit(X[60:], y[60:])
     assert_same(model, DPLClassifier(**params, landmarks=X[:60]).fit(X, y))

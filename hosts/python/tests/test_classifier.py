@@ -14,7 +14,7 @@ def test_digits_are_recognised(digits, fitted):
 
 @pytest.mark.parametrize("bias", [False, 3.0])
 def test_codes_and_residuals_follow_from_the_dictionaries(digits, bias):
-    model = DPLClassifier(7, bias=bias).fit(digits.X, digits.y)
+    model = DPLClassifier(7, tau=0.05, bias=bias).fit(digits.X, digits.y)
     y = np.column_stack([digits.test, np.full(len(digits.test), bias)]) if bias else digits.test
     y = y / np.linalg.norm(y, axis=1, keepdims=True)
     assert model.synthesis_.shape == (10, y.shape[1], 7)
@@ -33,6 +33,7 @@ def test_every_setting_reaches_the_library_and_a_loaded_model(digits, tmp_path, 
         **{"kernel": "polynomial", "width": 0.5, "degree": 3, "landmarks": 40, "bias": 2.0},
         **{"normalize": False, "standardize": True},
         **{"rank": None, "max_bytes": None, "boost_rare": False},
+        **{"rare_offset": 0.125, "samples_per_landmark": 4},
     }
     model = DPLClassifier(**settings).fit(digits.X, digits.y)
     assert model.settings_ == settings
@@ -68,7 +69,7 @@ def test_weights_equal_repeats_and_a_weightless_class_is_absent(digits, assert_s
 
 
 def test_dictionaries_are_imported_in_any_order(digits, assert_same):
-    model = DPLClassifier(9).fit(digits.X, digits.words)
+    model = DPLClassifier(9, tau=0.05).fit(digits.X, digits.words)
     parts = model.synthesis_[::-1], model.analysis_[::-1], model.classes_[::-1]
     imported = DPLClassifier.from_dictionaries(*parts)
     assert_same(imported, model)

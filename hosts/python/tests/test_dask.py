@@ -1,7 +1,6 @@
 """Dask on a real cluster of processes."""
 
 import os
-import signal
 
 import dask.array as da
 import dask.dataframe as dd
@@ -32,7 +31,7 @@ def client(tmp_path_factory):
         yield client
 
 
-@pytest.mark.parametrize("mapping", [{}, {"kernel": "rbf"}, {"standardize": True}])
+@pytest.mark.parametrize("mapping", [{}, {"kernel": "rbf"}, {"standardize": True, "tau": 0.05}])
 @pytest.mark.parametrize("labels", ["y", "words"])
 def test_fit_equals_a_single_fit(client, digits, labels, mapping, assert_same):
     order = np.argsort(digits.y)  # so that each block lacks most classes
@@ -160,7 +159,7 @@ def test_a_worker_killed_part_way(client, digits, tmp_path, assert_same):
                 (tmp_path / "killed").mkdir()
             except FileExistsError:
                 return block
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return block
 
     before = set(client.run(os.getpid).values())

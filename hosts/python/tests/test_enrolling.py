@@ -25,7 +25,9 @@ def test_a_calibrated_models_gallery_gives_calibrated_models(digits, tmp_path, k
     grown = DPLClassifier().fit_statistics(gallery)
     assert grown.predict_proba(digits.test).shape[1] == 10
     assert 0.02 < np.mean(grown.familiarity(digits.test) <= 0.05) < 0.15
-    assert grown.report_.landmarks == (500 if kernel == "rbf" else 0)
+    assert grown.report_.landmarks == (
+        np.sum(np.bincount(digits.y[:500]) // 3) if kernel == "rbf" else 0
+    )
     assert not hasattr(DPLClassifier(probability=False).fit_statistics(gallery), "predict_proba")
 
 
@@ -59,11 +61,11 @@ def test_a_class_that_is_only_a_scatter_is_named(digits):
 def test_boost_rare_recognises_newcomers_and_a_gallery_remembers_it(digits, assert_same):
     rows = np.concatenate([first(digits, 60, range(8)), first(digits, 4, [8, 9])])
     X, y, new = digits.X[rows], digits.y[rows], digits.truth >= 8
-    plain, boosted = (DPLClassifier(boost_rare=on).fit(X, y) for on in (False, True))
+    plain, boosted = (DPLClassifier(tau=0.05, boost_rare=on).fit(X, y) for on in (False, True))
     recalls = [model.score(digits.test[new], digits.truth[new]) for model in (plain, boosted)]
     assert recalls[1] > recalls[0] + 0.1
     for gallery in Statistics(boost_rare=True).add(X, y), Statistics.like(boosted).add(X, y):
-        assert_same(DPLClassifier().fit_statistics(gallery), boosted)
+        assert_same(DPLClassifier(tau=0.05).fit_statistics(gallery), boosted)
     tuned = DPLClassifierCV(kernel="linear").fit_statistics(gallery)
     assert_same(DPLClassifier(**tuned.best_params_).fit(X, y), tuned)
     assert tuned.settings_["boost_rare"] is True
@@ -93,14 +95,19 @@ def test_the_nearest_samples_explain_a_label(digits, kernel):
 
 
 @pytest.mark.parametrize("compact", [False, True])
-def test_dropping_the_classes_that_own_the_landmarks(digits, compact):
+@pytest.mark.parametrize("each", [1, 3])
+def test_dropping_the_classes_that_own_the_landmarks(digits, each, compact):
     old, new = first(digits, 10, [0, 1]), first(digits, 10, [2, 3])
-    model = DPLClassifier(kernel="rbf").fit(digits.X[old], digits.words[old])
+    model = DPLClassifier(kernel="rbf", samples_per_landmark=each).fit(
+        digits.X[old], digits.words[old]
+    )
     gallery = Statistics.like(model.compact() if compact else model)
     gallery.add(digits.X[old], digits.words[old]).add(digits.X[new], digits.words[new])
-    assert DPLClassifier().fit_statistics(gallery.drop("zero")).report_.landmarks == 30
+    assert DPLClassifier().fit_statistics(gallery.drop("zero")).report_.landmarks == 3 * (
+        10 // each
+    )
     left = DPLClassifier().fit_statistics(gallery.drop("one"))
-    assert left.report_.landmarks == 20
+    assert left.report_.landmarks == 2 * (10 // each)
     assert left.score(digits.X[new], digits.words[new]) == 1
 
 
@@ -133,10 +140,11 @@ def test_a_class_that_is_emptied_and_filled_keeps_its_id(digits):
     assert gallery.add(*batch).ids == before
 
 
-def test_a_gallery_from_a_tiny_model_grows_its_atoms(digits, fitted, assert_same):
-    tiny = DPLClassifier().fit(digits.X[first(digits, 3)], digits.y[first(digits, 3)])
+def test_a_gallery_from_a_tiny_model_grows_its_atoms(digits, assert_same):
+    paper = DPLClassifier(tau=0.05).fit(digits.X, digits.y)
+    tiny = DPLClassifier(tau=0.05).fit(digits.X[first(digits, 3)], digits.y[first(digits, 3)])
     gallery = Statistics.like(tiny).add(digits.X, digits.y)
-    assert_same(DPLClassifier().fit_statistics(gallery), fitted)
+    assert_same(DPLClassifier().fit_statistics(gallery), paper)
 
 
 def test_no_two_classes_go_by_one_name(digits):

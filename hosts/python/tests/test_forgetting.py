@@ -49,7 +49,9 @@ def test_no_trace_is_left(people, tmp_path, kernel, given, forget):
     kept = [model, stats, retrained, model.calibrate(X[6:], y[6:]), pickle.loads(stale)]
     for data in stale, *map(pickle.dumps, kept), *(saved(thing, tmp_path) for thing in kept):
         assert not traces(data, secrets)
-    assert model.settings_["landmarks"] == (None if kernel == "linear" else 12)
+    assert model.settings_["landmarks"] == (
+        None if kernel == "linear" else 12 if given else 12 // 3
+    )
 
     assert model.landmarks is (X if given else None)
     for resumed in model, pickle.loads(stale):
@@ -68,4 +70,4 @@ def test_a_class_known_only_from_the_model(people, tmp_path, numbered):
     X, y = people[0], np.repeat([4, 5, 6], 6) if numbered else people[1]
     stats = Statistics.like(DPLClassifier(kernel="rbf").fit(X, y)).add(X[6:], y[6:]).drop(y[0])
     assert NAME.encode() not in saved(stats, tmp_path)
-    assert DPLClassifier().fit_statistics(stats).settings_["landmarks"] == 12
+    assert DPLClassifier().fit_statistics(stats).settings_["landmarks"] == 12 // 3

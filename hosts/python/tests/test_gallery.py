@@ -139,7 +139,7 @@ def test_held_out_residuals_find_flipped_labels(digits, kernel):
 
 @pytest.mark.parametrize("scale", [1, 1000])
 def test_a_reconstruction_is_in_the_units_of_the_samples(digits, scale):
-    model, X = DPLClassifier(8).fit(digits.X, digits.words), digits.test * scale
+    model, X = DPLClassifier(8, tau=0.05).fit(digits.X, digits.words), digits.test * scale
     errors = [np.square(X - model.reconstruct(X, label)).sum(1) for label in model.classes_]
     assert_allclose(np.transpose(errors / np.square(X).sum(1)), model.residuals(X), atol=1e-9)
     with pytest.raises(ValueError, match="no class 'ten'"):

@@ -90,7 +90,7 @@ def test_only_other_types_are_copied(digits, name):
 def test_integers_over_their_whole_range(dtype):
     limits = np.iinfo(dtype)
     X = np.random.default_rng(0).integers(limits.min, limits.max, (20, 9), dtype, endpoint=True)
-    model = DPLClassifier(2).fit(X.astype(float), np.arange(20) % 2)
+    model = DPLClassifier(2, tau=0.05).fit(X.astype(float), np.arange(20) % 2)
     assert_allclose(model.residuals(X), model.residuals(X.astype(float)), atol=1e-12)
 
 

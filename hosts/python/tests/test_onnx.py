@@ -51,6 +51,8 @@ MODELS = {
     "linear": {},
     "few codes": {"rank": 3},
     "boosted": {"boost_rare": True},
+    "offset": {"rare_offset": 0.1, "normalize": False},
+    "negative offset": {"rare_offset": -0.1, "kernel": "polynomial", "normalize": False},
     "bias": {"bias": True, "normalize": False},
     "standardized": {"standardize": True},
     "rbf": {"kernel": "rbf"},
@@ -72,6 +74,7 @@ def test_every_kind_of_model(digits, name, compact):
     assert run(model.to_onnx(), X=blank)["familiarity"] == np.float32(model.familiarity(blank))
 
 
+EXACT = {"kernel": "rbf", "samples_per_landmark": 1}
 BUDGETS = {
     "linear": ({"max_bytes": 16_000}, 8),
     "odd length": ({"max_bytes": 18_000, "standardize": True, "boost_rare": True}, 8),
@@ -79,14 +82,15 @@ BUDGETS = {
     "32 bits": ({"max_bytes": 60_000, "atoms": 8}, 32),
     "rbf": ({"max_bytes": 80_000, "kernel": "rbf"}, 16),
     "polynomial": ({"max_bytes": 80_000, "kernel": "polynomial"}, 16),
-    "wide rbf": ({"max_bytes": 150_000, "kernel": "rbf", "width": 32, "gamma": 1e-8}, 32),
+    "wide rbf": ({"max_bytes": 150_000, **EXACT, "width": 32, "gamma": 1e-8}, 32),
 }
 
 
 @pytest.mark.parametrize("name", BUDGETS)
 def test_a_budgeted_model_stays_small(digits, name):
     params, bits = BUDGETS[name]
-    model = DPLClassifier(probability=True, **params).fit(digits.X, digits.words)
+    model = DPLClassifier(probability=True, tau=0.05, rare_offset=0.5, **params)
+    model.fit(digits.X, digits.words)
     assert model.report_.bits == bits
     stray = digits.test[:20] + 3000 * np.eye(20, 64, 20)  # these need a second 8-bit digit
     assert_agrees(model, np.vstack([digits.test, digits.test[:5] * 30, stray]))
@@ -145,6 +149,13 @@ def test_files_of_earlier_formats(root, name):
     assert_array_equal(theirs["label"], model.predict(X))
     assert ("probabilities" in theirs) == hasattr(model, "predict_proba")
     assert ("familiarity" in theirs) == (model.decide(X).familiarity is not None)
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_a_file_with_the_boosts_of_format_3(root):
+    model = DPLClassifier.load(root / "tests/fixtures/v3-full.dpl")
+    X = np.random.default_rng(0).normal(size=(50, model.n_features_in_)).astype(np.float32)
+    assert_allclose(run(model.to_onnx(), X=X)["residuals"], model.residuals(X), atol=1e-5)
 
 
 def test_an_unfitted_estimator_is_refused():

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 import dpl
@@ -36,6 +36,12 @@ def test_the_suite_runs_on_what_pip_installed(root):
     assert dpl.__version__ == version("dpl-classifier")
 
 
+def test_the_wheel_has_the_licences_of_what_is_linked_into_it():
+    notices = distribution("dpl-classifier").read_text("licenses/LICENSE-THIRD-PARTY")
+    assert "\n  faer " in notices
+    assert "\n  clap " not in notices  # Only the command has that.
+
+
 def test_install(root, tmp_path):
     site = tmp_path / "site"
     pip("install", "--target", site, repository(root, tmp_path / "source"))
@@ -43,3 +49,4 @@ def test_install(root, tmp_path):
     output = subprocess.check_output([sys.executable, "-c", USE], cwd=tmp_path, env=env, text=True)
     assert output.splitlines() == [str(site / "dpl/__init__.py"), "b a"]
     assert (site / "dpl/py.typed").exists()
+    assert list(site.glob("*.dist-info/licenses/LICENSE-THIRD-PARTY"))

@@ -9,29 +9,30 @@ import pytest
 from dpl import DPLClassifier, DPLClassifierCV
 
 # The main thread starts a job that would run for hours. A second thread, which can run only if
-# that job releases the GIL, reports when it sees the main thread inside the C call.
+# that job releases the GIL, raises a signal when it sees the main thread inside the C call.
+# The child signals itself because Windows cannot send these signals to another process.
 CHILD = """
 import faulthandler, linecache, signal, sys, threading, time
 import numpy as np
 import dpl
 
-def report(main=threading.get_ident()):
+def signal_in_c(main=threading.get_ident()):
     seen = 0
     while seen < 10:
         frame = sys._current_frames()[main]
         line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
         seen = seen + 1 if "check(function(" in line else 0
         time.sleep(0.01)
-    print("in C", flush=True)
+    signal.raise_signal(int(sys.argv[2]))
 
 faulthandler.dump_traceback_later(120, exit=True)  # fail, rather than hang, if the GIL is held
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGTERM, lambda *_: sys.exit("the handler's own exception"))
 X, y = np.random.default_rng(0).random((400, 100)), np.arange(400) % 2
 endless = dict(solver="paper", tolerance=0, max_iterations=10**7)
-model = dpl.DPLClassifier(threads=2).partial_fit(X, y)
+model = dpl.DPLClassifier(tau=0.05, threads=2).partial_fit(X, y)
 before = model.residuals(X)
-threading.Thread(target=report, daemon=True).start()
+threading.Thread(target=signal_in_c, daemon=True).start()
 try:
     exec(sys.argv[1])
 except KeyboardInterrupt:
@@ -62,14 +63,9 @@ SYSTEMS = pytest.mark.parametrize("system", ["", HARDENED], ids=["usual", "harde
 
 
 def interrupt(system, job, number):
-    command, pipe = [sys.executable, "-c", system + CHILD, job], subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as child:
-        try:
-            assert child.stdout.readline() == "in C\n"
-            child.send_signal(number)
-            return child.communicate(timeout=60)
-        finally:
-            child.kill()
+    command = [sys.executable, "-c", system + CHILD, job, str(number.value)]
+    child = subprocess.run(command, capture_output=True, text=True)
+    return child.stdout, child.stderr
 
 
 @SYSTEMS

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_wine
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, recall_score
 from sklearn.model_selection import (
     GroupKFold,
     KFold,
@@ -102,6 +102,11 @@ def test_a_plain_sweep_has_just_its_own_rows_and_their_spread(digits):
         scores = cross_val_score(DPLClassifier(**row.params), X, y, cv=cv)
         assert row.mean_test_score == pytest.approx(scores.mean())
         assert row.std_test_score == pytest.approx(scores.std())
+        assert_allclose([getattr(row, f"split{fold}_test_score") for fold in range(3)], scores)
+        held_out = cross_val_predict(DPLClassifier(**row.params), X, y, cv=cv)
+        recall = recall_score(y, held_out, average="macro")
+        assert row.mean_test_recall_macro == pytest.approx(recall)
+    assert "split3_test_score" not in table
 
 
 def test_groups_keep_near_copies_from_flattering_any_score(digits):
@@ -158,10 +163,11 @@ def test_every_way_of_training_warns_of_a_useless_model(digits, fitted):
     X, y = digits.X + 1e4, digits.y
     fixed = {"standardize": False, "kernel": "linear", "bias": False, "lam": 3e-3, "gamma": 1e-4}
     for train in [
-        DPLClassifier().fit,
-        DPLClassifier().partial_fit,
+        DPLClassifier(tau=0.05).fit,
+        DPLClassifier(tau=0.05).partial_fit,
         DPLClassifierCV(**fixed).fit,
     ]:
-        with pytest.warns(DPLWarning, match="standardize"):
+        with pytest.warns(DPLWarning, match="cannot tell"):
             assert "cannot tell" in train(X, y).report_.warning
-    assert fitted.report_.warning is None
+    assert (fitted.report_.warning, fitted.report_.warnings) == (None, ())
+    assert DPLClassifier().fit(X, y).score(digits.test + 1e4, digits.truth) > 0.95

@@ -36,15 +36,15 @@ def test_column_names_are_checked(kind):
     check_dataframe_column_names_consistency(kind.__name__, kind())
 
 
-def test_a_bias_or_the_search_rescues_a_standardising_pipeline():
+def test_a_standardising_pipeline_gets_the_bias_that_it_needs():
     X, y = load_iris(return_X_y=True)
 
     def score(estimator):
         pipeline = make_pipeline(StandardScaler(), estimator)
         return pipeline.fit(X[::2], y[::2]).score(X[1::2], y[1::2])
 
-    assert score(DPLClassifier()) < 0.8
-    assert score(DPLClassifier(bias=True)) > 0.9
+    assert score(DPLClassifier(tau=0.05)) < 0.8
+    assert score(DPLClassifier()) > 0.9
     assert score(DPLClassifierCV()) > 0.9
 
 
@@ -80,19 +80,22 @@ def test_pickles_of_the_second_release(root):
     X, y, estimators = old["X"], old["y"], old["estimators"]
     for name, estimator in estimators.items():
         np.testing.assert_allclose(estimator.residuals(X), old["residuals"][name], atol=1e-6)
-        assert clone(estimator).get_params()["max_bytes"] is None
+        for newer in "max_bytes", "rare_offset", "samples_per_landmark":
+            assert clone(estimator).get_params()[newer] is None
     assert estimators["search"].best_params_["lam"] in estimators["search"].cv_results_["param_lam"]
+    assert np.isnan(estimators["search"].cv_results_["split0_test_score"]).all()
     assert list(estimators["calibrated"].decide(X).labels[:, 0]) == list(y)
     assert estimators["stream"].partial_fit(X[:1] * 9, ["kim"]).score(X[1:], y[1:]) == 1
     assert b"ann" not in pickle.dumps(estimators["dropped"].partial_fit(X[4:], y[4:]))
     assert DPLClassifier().fit_statistics(old["statistics"]).score(X, y) == 1
     assert old["report"].stop == "energy"
+    assert (old["report"].warnings, old["report"].run_length) == ((), None)
 
 
 @pytest.mark.parametrize("kind", [DPLClassifier(3, probability=True), DPLClassifierCV(3, **LINEAR)])
 def test_a_pool_maps_the_methods_for_probabilities(digits, kind):
     model, parts = clone(kind).fit(digits.X, digits.words), np.array_split(digits.test, 3)
-    with multiprocessing.get_context("fork").Pool(1) as pool:
+    with multiprocessing.Pool(1) as pool:
         plain, logs = (pool.map(f, parts) for f in (model.predict_proba, model.predict_log_proba))
     np.testing.assert_allclose(np.vstack(plain), model.predict_proba(digits.test))
     np.testing.assert_allclose(np.exp(np.vstack(logs)), np.vstack(plain))
@@ -100,6 +103,8 @@ def test_a_pool_maps_the_methods_for_probabilities(digits, kind):
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_multiprocessing_after_the_parent_has_trained(digits, fitted, method, assert_same):
+    if method not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"this system has no {method}")
     with multiprocessing.get_context(method).Pool(1) as pool:
         trained = pool.apply_async(DPLClassifier().fit, (digits.X, digits.y)).get(120)
         labels = pool.apply_async(fitted.predict, (digits.test,)).get(120)

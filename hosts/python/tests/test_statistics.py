@@ -22,6 +22,8 @@ def test_any_batches_equal_one_fit(digits, seed, assert_same):
     rng = np.random.default_rng(seed)
     X, y = digits.X, [digits.y, digits.words][seed % 2]
     params = [{}, {"bias": 9, "balanced": True}, {"kernel": "rbf", "landmarks": X[:80]}][seed % 3]
+    if y is digits.words:  # text is numbered as it arrives, and the folds follow that numbering
+        params["tau"] = 0.05
     weights = rng.integers(0, 4, len(y)) / 2
     # Nearly sorted by digit, so that each batch lacks most classes. Some are empty.
     order = np.argsort(digits.y + rng.normal(size=len(y)))
@@ -59,6 +61,8 @@ def test_a_rejected_batch_changes_nothing(digits, tmp_path):
             model.partial_fit(X, y, classes)
     with pytest.raises(ValueError, match="normalize cannot change"):
         model.set_params(normalize=False).partial_fit(digits.X, digits.words)
+    with pytest.raises(ValueError, match="samples_per_landmark cannot change"):
+        model.set_params(normalize=None, samples_per_landmark=1).partial_fit(digits.X, digits.words)
     assert state(model.statistics_, tmp_path) == before
 
 

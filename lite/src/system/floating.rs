@@ -30,7 +30,11 @@ fn swap(new: [usize; 2]) -> [usize; 2] {
     }
     #[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
     unsafe {
-        core::arch::asm!("vmrs {}, fpscr", "vmsr fpscr, {}", out(reg) old[0], in(reg) new[0]);
+        // The calling convention fixes bits 16 to 18. A Cortex-M55 or M85 has 4 there, and its next
+        // loop instruction faults on any other value. Older processors have 0.
+        const KEPT: usize = 0b111 << 16;
+        core::arch::asm!("vmrs {}, fpscr", out(reg) old[0]);
+        core::arch::asm!("vmsr fpscr, {}", in(reg) (new[0] & !KEPT) | (old[0] & KEPT));
     }
     old
 }

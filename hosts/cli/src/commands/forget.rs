@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// Take classes or samples out of a gallery
 ///
-/// A class's name and samples are removed, including any that served as a kernel's landmarks.
+/// A class's name and samples are removed, and so are any landmarks that were made from them.
 /// Models that were trained earlier still hold them, so train again.
 #[derive(clap::Args)]
 pub struct Forget {

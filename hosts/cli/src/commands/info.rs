@@ -10,6 +10,8 @@ use std::path::PathBuf;
 
 /// Print a model's settings, convergence and tuning results, or a gallery's classes
 ///
+/// A model's settings include those that training chose. Given as flags, they train it again.
+///
 /// For either, it also shows the version of libdpl that wrote the file, the --note that it was
 /// given, and the flags that it remembers for reading DATA.
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ pub struct Info {
     /// A model or a gallery
     #[arg(value_name = "MODEL_OR_GALLERY")]
     file: PathBuf,
-    /// Print JSON, with every label, feature name and round
+    /// Print JSON, with every label, feature name and round, and numbers in full
     #[arg(long)]
     json: bool,
 }
@@ -58,6 +60,8 @@ fn of_model(model: &Model) -> Value {
         ("width", json!(model.width())),
         ("degree", json!(model.degree())),
         ("landmarks", json!(model.n_landmarks())),
+        ("samples_per_landmark", json!(model.samples_per_landmark())),
+        ("rare_offset", json!(model.settings().rare_offset.unwrap_or(0.0))),
     ] {
         settings[name] = value;
     }
@@ -77,6 +81,8 @@ fn of_model(model: &Model) -> Value {
             "gap": report.gap,
         },
         "warning": report.warning.map(|warning| warning.to_string()),
+        "warnings": Value::from_iter(report.warnings().map(|warning| warning.to_string())),
+        "run_length": report.run_length,
         "calibration": calibration,
         "tuning": model.search(),
     })

@@ -47,7 +47,12 @@ pub fn text(facts: &Value) -> String {
     ];
     let about = about.into_iter().filter_map(|(name, text)| Some(vec![name.into(), text?]));
     parts.push(table(&Vec::from_iter(about)));
-    parts.extend(facts["warning"].as_str().map(|warning| format!("Warning: {warning}")));
+    parts.extend(items(&facts["warnings"]).iter().map(|text| format!("Warning: {}", brief(text))));
+    parts.extend(facts["run_length"].as_u64().map(|rows| {
+        format!(
+            "The rows seemed to be in time order, so runs of about {rows} were held out together."
+        )
+    }));
 
     // For a list, such as the energy after each round, only the last value is shown.
     for title in ["Kept", "Settings", "Convergence", "Calibration", "Tuning"] {
@@ -77,13 +82,17 @@ pub fn text(facts: &Value) -> String {
 }
 
 fn candidates(tuning: &Value) -> String {
-    let names = "standardize kernel width bias atoms landmarks tau lambda gamma accuracy brier estimate rank";
-    let mut rows = vec![Vec::from_iter([""].into_iter().chain(names.split(' ')).map(String::from))];
+    let names = "standardize kernel width bias atoms landmarks tau lambda gamma rare_offset accuracy mean_recall brier estimate rank";
+    let header = [""].into_iter().chain(names.split(' ')).chain(["fold_accuracies"]);
+    let mut rows = vec![Vec::from_iter(header.map(String::from))];
     rows.extend(items(&tuning["candidates"]).iter().enumerate().map(|(i, candidate)| {
         let mark = if tuning["chosen"] == i { "*" } else { "" };
+        let fold = |accuracy: &Value| accuracy.as_f64().map_or("-".into(), |a| format!("{a:.3}"));
+        let folds = Vec::from_iter(items(&tuning["fold_accuracies"][i]).iter().map(fold));
         [mark.into()]
             .into_iter()
             .chain(names.split(' ').map(|name| brief(&candidate[name])))
+            .chain([if folds.is_empty() { "-".into() } else { folds.join(" ") }])
             .collect()
     }));
     let key = "* was chosen. 0 atoms, landmarks or rank means the default. A row whose estimate is on was\nscored by a quick formula, and can be compared only with other such rows.";

@@ -34,7 +34,7 @@ impl Calibrate {
         let labels = batch.coded(&data.labels.among(&Classes::of(&old))?);
         let model = dpl::calibrate(&old, &batch.samples()?, &labels, &terminal::showing(limits))
             .with_context(|| format!("cannot calibrate on {}", data.name))?;
-        model.report().warning.inspect(|&warning| terminal::warn_of(warning));
+        model.report().warnings().for_each(terminal::warn_of);
         store::save(&self.output, limits, |path, options| model.save_with(path, options))?;
         terminal::confirm(format!(
             "Calibrated on {}",

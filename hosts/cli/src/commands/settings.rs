@@ -25,6 +25,9 @@ pub struct Settings {
     #[arg(long, value_name = "BYTES", value_parser = file_size)]
     max_bytes: Option<u64>,
     /// How closely the codes must match those that the analysis dictionary computes
+    ///
+    /// Giving --tau, --lambda, --gamma or --solver paper asks for the paper's model: without --tune,
+    /// nothing is then chosen from the samples. The paper has --tau 0.05.
     #[arg(long, value_name = "X,...", value_delimiter = ',')]
     tau: Vec<f64>,
     /// How strongly each class's dictionary is penalised for responding to other classes
@@ -33,7 +36,7 @@ pub struct Settings {
     /// The ridge penalty. Raise it if a linear system cannot be factored
     #[arg(long, value_name = "X,...", value_delimiter = ',')]
     gamma: Vec<f64>,
-    /// Centre each feature and divide it by its spread. Features in unlike units need this
+    /// Centre each feature and divide it by its spread. --standardize=off rules that out
     #[arg(long, value_name = "on|off,...", value_parser = switch, value_delimiter = ',')]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     standardize: Vec<bool>,
@@ -41,7 +44,7 @@ pub struct Settings {
     #[arg(long, value_name = "on|off", value_parser = switch)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     normalize: Option<bool>,
-    /// Append a constant feature, which centred data needs: a number, `auto` or `none`
+    /// Append a constant feature, which tells x from -x: a number, `auto` or `none`
     #[arg(long, value_name = "X,...", value_parser = bias, value_delimiter = ',')]
     bias: Vec<Bias>,
     /// Give every class the same total weight
@@ -52,7 +55,10 @@ pub struct Settings {
     #[arg(long, value_name = "on|off", value_parser = switch)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     boost_rare: Option<bool>,
-    /// How samples are compared. A kernel other than linear compares them with landmark samples
+    /// How far classes with few samples are favoured, from -1 to 1. 0 is not at all
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    rare_offset: Option<f64>,
+    /// How samples are compared. A kernel other than linear compares them with landmarks
     #[arg(long, value_name = "KERNEL,...", value_parser = one_of(&KERNELS), value_delimiter = ',')]
     kernel: Vec<Kernel>,
     /// The kernel's width, relative to the spread of the data
@@ -61,9 +67,13 @@ pub struct Settings {
     /// The polynomial kernel's degree
     #[arg(long, value_name = "N")]
     degree: Option<usize>,
-    /// The most samples that a kernel draws as landmarks
+    /// The most landmarks that a kernel makes from the samples
     #[arg(long, value_name = "N")]
     landmarks: Option<usize>,
+    /// The fewest samples that each landmark is the mean of. With 1, the model holds the samples
+    /// themselves
+    #[arg(long, value_name = "N")]
+    samples_per_landmark: Option<usize>,
     /// Take these as the landmarks, and measure the scaling on them. The file is laid out like DATA
     #[arg(long, value_name = "FILE")]
     pub landmark_samples: Option<PathBuf>,
@@ -81,7 +91,7 @@ pub struct Settings {
     /// Stop when a round changes the dictionaries and codes by at most this. 0 is off
     #[arg(long, value_name = "X")]
     change_tolerance: Option<f64>,
-    /// The seed for drawing the landmarks, the folds and the starting point of Algorithm 1
+    /// The seed for the landmarks, the folds and the starting point of Algorithm 1
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// The number of folds in cross-validation
@@ -93,11 +103,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Whether the user has chosen the settings that matter most, rather than taking the defaults.
-    pub fn are_chosen(&self) -> bool {
-        self.like.is_some() || !self.lambda.is_empty() || !self.gamma.is_empty()
-    }
-
     /// Sets the settings that were given. A list of values is a grid, which only tuning can try.
     pub fn apply(&self, options: &mut Options, tuning: bool) -> Result<()> {
         let mut grids = Vec::new();
@@ -126,6 +131,8 @@ impl Settings {
         self.seed.map(|x| options.set_seed(x));
         self.degree.map(|x| options.set_degree(x)).transpose()?;
         self.landmarks.map(|x| options.set_landmarks(x)).transpose()?;
+        self.samples_per_landmark.map(|x| options.set_samples_per_landmark(x)).transpose()?;
+        self.rare_offset.map(|x| options.set_rare_offset(x)).transpose()?;
         self.max_iterations.map(|x| options.set_max_iterations(x)).transpose()?;
         self.tolerance.map(|x| options.set_tolerance(x)).transpose()?;
         self.change_tolerance.map(|x| options.set_change_tolerance(x)).transpose()?;

@@ -56,7 +56,7 @@ impl Suspects {
         set.warn(warning);
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let (suspects, samples) = (ranked.partition_point(|suspect| suspect.0 > 1.0), labels.len());
-        // Training warns only of a model that fails on its own samples, and not on held-out ones.
+        // Training holds no samples out if it chooses nothing, and warns only near chance.
         if warning.is_none() && suspects >= 20 && 4 * suspects > samples {
             terminal::warn(format!(
                 "{suspects} of the {samples} samples fit another class better, so the model is likelier at fault than their labels. Find better settings with dpl train --tune, and give that model as --like"

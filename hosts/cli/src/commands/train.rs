@@ -2,7 +2,7 @@
 
 use super::training_set::{TrainingSet, Way};
 use super::{limits::Limits, settings::Settings};
-use crate::schema::{Batch, Flags, Purpose, Wanted, switch};
+use crate::schema::{Flags, Purpose, Wanted, switch};
 use crate::source::{Kind, Source};
 use crate::store;
 use crate::terminal::{self, counted};
@@ -13,9 +13,8 @@ use std::path::PathBuf;
 
 /// Train a model on labelled samples, or on a gallery
 ///
-/// The defaults suit images and embeddings. Tables need --standardize, and centred data needs
-/// --bias auto; --tune tries both. On sparse word counts the defaults can be much less
-/// accurate than a linear SVM, and --tune closes that gap.
+/// It chooses the scaling, --lambda, --gamma and --rare-offset on held-out samples, and `dpl info`
+/// shows what it chose. The model is linear unless you give --kernel or --tune.
 ///
 /// A gallery that was started --like a model trains with that model's settings, except for those
 /// given here, and is calibrated if that model was.
@@ -25,7 +24,7 @@ pub struct Train {
     data: PathBuf,
     /// Where to save the model. An old model is replaced only once the new one is complete
     model: PathBuf,
-    /// Choose the settings by cross-validation, and calibrate
+    /// Search more settings, kernels included, by cross-validation, and calibrate
     ///
     /// A setting with one value stays fixed. One with a list, as in --lambda 0.001,0.01, is tried
     /// at each value.
@@ -41,7 +40,8 @@ pub struct Train {
     /// Read DATA a batch at a time, in memory that does not grow with its length
     ///
     /// A kernel, --standardize and --bias auto depend on the samples, so they must be measured
-    /// beforehand: give --like or --landmark-samples.
+    /// beforehand: give --like or --landmark-samples. Once a class has over 1,000 samples, nothing
+    /// is chosen, and settings that neither a flag nor --like gives are the paper's.
     #[arg(long)]
     stream: bool,
     /// Text of your own to keep in the model, such as the encoder's name. `dpl info` shows it
@@ -91,7 +91,7 @@ impl Train {
         // --like passes on a model's settings, but not that it was calibrated.
         self.apply(set.options.set_calibrate(false))?;
         let model = if self.stream { streamed(&mut set)? } else { self.whole(&mut set)? };
-        set.warn(model.report().warning);
+        set.warn(model.report().warnings());
         Ok((model, counted(set.data.count, "sample")))
     }
 
@@ -103,14 +103,7 @@ impl Train {
             true => dpl::tune(&x, &labels, None, None, &options),
             false => dpl::train(&x, &labels, &options),
         };
-        let model = model.with_context(|| format!("cannot train on {}", set.data.name))?;
-        if !self.tune && !self.settings.are_chosen() && like_word_counts(&batch) {
-            terminal::remark(format!(
-                "{} is sparse, as word counts are. On such data the default settings can be much less accurate than a linear SVM, and --tune closes that gap",
-                set.data.name
-            ));
-        }
-        Ok(model)
+        model.with_context(|| format!("cannot train on {}", set.data.name))
     }
 
     fn on_gallery(&self, source: Source, limits: &Options) -> Result<Model> {
@@ -132,17 +125,9 @@ impl Train {
                 "{name} does not keep the samples' groups, so they were not held out together. The score may be too good, and --reject too strict: use dpl calibrate on samples of other groups"
             ));
         }
-        model.report().warning.inspect(|&warning| terminal::warn_of(warning));
+        model.report().warnings().for_each(terminal::warn_of);
         Ok(model)
     }
-}
-
-/// Whether there are many features, none negative, and nearly all of them zero in each sample.
-fn like_word_counts(batch: &Batch) -> bool {
-    let first = &batch.values[..batch.values.len().min(1 << 22)];
-    batch.features >= 300
-        && first.iter().all(|&value| value >= 0.0)
-        && 15 * first.iter().filter(|&&value| value > 0.0).count() < first.len()
 }
 
 /// Trains a batch at a time, by gathering the samples in a gallery.

@@ -69,12 +69,13 @@ impl TrainingSet {
         Ok((batch, self.encode()?))
     }
 
-    /// Passes on the library's warning. If the labels are in doubt, its advice would mislead.
-    pub fn warn(&self, warning: Option<Warning>) {
-        let misleads = |warning: &Warning| {
-            self.doubted
-                && matches!(warning, Warning::Alike | Warning::Inseparable | Warning::Imbalanced)
+    /// Passes on the library's warnings. If the labels are in doubt, those that judge the model by
+    /// them would mislead.
+    pub fn warn(&self, warnings: impl IntoIterator<Item = Warning>) {
+        use Warning::{Alike, Imbalanced, Inseparable, NeedsSearch};
+        let misleads = |warning| {
+            self.doubted && matches!(warning, Alike | NeedsSearch | Inseparable | Imbalanced)
         };
-        warning.filter(|warning| !misleads(warning)).inspect(|&warning| terminal::warn_of(warning));
+        warnings.into_iter().filter(|&warning| !misleads(warning)).for_each(terminal::warn_of);
     }
 }

@@ -1,6 +1,6 @@
 //! Numbered lines of text, which end in LF, CRLF or CR.
 
-use crate::source::{Origin, Source};
+use crate::source::{Origin, Source, UNREAD};
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -96,11 +96,7 @@ impl Lines {
         let text = String::from_utf8(bytes).ok().filter(|_| !has_nul);
         self.line = text.ok_or_else(|| {
             if self.binary {
-                let formats = "CSV, LIBSVM, .npy, .npz or .mat (with -v7)";
-                return anyhow!(
-                    "{} is binary, in an unknown format: save it as {formats}",
-                    self.name
-                );
+                return anyhow!("{} {UNREAD}", self.name);
             }
             let cure = match has_nul {
                 true => "it holds a NUL byte. If it is UTF-16, give --encoding utf-16le",

@@ -95,17 +95,22 @@ fn means(rows: &mut dyn Rows, features: usize) -> Result<Vec<f64>> {
         bytemuck::try_zeroed_vec::<f64>(features).ok().context("the features do not fit in memory")
     };
     let (mut row, mut sums, mut counts) = (zeros()?, zeros()?, zeros()?);
+    // A constant feature's mean must be that constant exactly, or its gaps would seem to vary.
+    // This holds each feature's only value so far, or NaN once it has had two.
+    let mut constants = zeros()?;
     while rows.read(&mut row)?.is_some() {
-        for ((value, sum), count) in row.iter_mut().zip(&mut sums).zip(&mut counts) {
+        for (j, value) in row.iter_mut().map(std::mem::take).enumerate() {
             if !value.is_nan() {
-                (*sum, *count) = (*sum + *value, *count + 1.0);
+                let alike = counts[j] == 0.0 || value == constants[j];
+                constants[j] = if alike { value } else { f64::NAN };
+                (sums[j], counts[j]) = (sums[j] + value, counts[j] + 1.0);
             }
-            *value = 0.0;
         }
     }
     ensure!(
         sums.iter().all(|sum| sum.is_finite()),
         "the values are too large for --missing to average"
     );
-    Ok(sums.iter().zip(counts).map(|(sum, count)| sum / count.max(1.0)).collect())
+    let mean = |j: usize| if constants[j].is_nan() { sums[j] / counts[j] } else { constants[j] };
+    Ok((0..features).map(mean).collect())
 }

@@ -109,8 +109,7 @@ fn a_bad_mat_is_refused() {
     desk.refuses("train x.mat model --variable thin --label cells", &["full matrix"]);
     let big_endian = [&AUTHORS[..126], b"MI", &AUTHORS[128..]].concat();
     let cases = [
-        (&b"MATLAB 7.3 MAT-file, Platform: GLNXA64"[..], "-v7"),
-        (&[format!("{:124}", "MATLAB 7.0 MAT-file").as_bytes(), b"\0\x02IM"].concat(), "-v7"),
+        (&[format!("{:124}", "MATLAB 7.3 MAT-file").as_bytes(), b"\0\x02IM"].concat()[..], "-v7"),
         (b"# Created by Octave 7.3.0", "-v7"),
         (&big_endian, "big-endian"),
         (&NAMED[..200], "damaged"),

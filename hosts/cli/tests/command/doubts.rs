@@ -114,20 +114,20 @@ fn what_libsvm_lines_hold_besides_is_not_lost() {
 }
 
 #[test]
-fn other_formats_get_advice_that_applies() {
+fn other_formats_get_one_plain_refusal() {
     let desk = Desk::new();
-    let cases: [(&[u8], &str); 7] = [
-        (b"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 5\n2 2 6\n", "Matrix Market"),
-        (b"{\"x\": [1, 2], \"y\": 1}\n", "JSON"),
-        (b"BZh91AY&SY\xff\xfe", "bzcat"),
-        (b"\x28\xb5\x2f\xfd\xff", "zstdcat"),
-        (b"\x80\x04\x95\xff\0", "pickle"),
-        (b"\xff\xfe\0\0a\0\0\0", "UTF-32"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x08", "unknown format"),
+    let cases: [&[u8]; 7] = [
+        b"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 5\n2 2 6\n",
+        b"{\"x\": [1, 2], \"y\": 1}\n",
+        b"X\n\0\0\0\x03\0\x04\x02\x02",
+        b"\x28\xb5\x2f\xfd\x04\x58",
+        b"\x80\x04\x95\xff\0",
+        b"PAR1\x15\x04\x15\0",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x08",
     ];
-    for (bytes, advice) in cases {
+    for bytes in cases {
         desk.put("odd", bytes);
-        desk.refuses("train odd model", &["odd", advice]);
+        desk.refuses("train odd model", &["odd is in a format that dpl does not read", "CSV"]);
     }
     let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     zipped.write_all(PETS.as_bytes()).unwrap();
@@ -144,14 +144,6 @@ fn a_row_of_too_many_cells_is_refused() {
         desk.put("wide.csv", above + &"1,".repeat(3_000_000) + "a\n");
         desk.refuses("train wide.csv model", &[line, "at most 2097152 cells"]);
     }
-}
-
-#[test]
-fn sparse_counts_are_told_to_tune() {
-    let desk = Desk::new();
-    desk.put("words", "1 1:2 9:1\n1 1:1 7:1\n2 2:1 400:3\n2 2:2 8:1\n");
-    desk.warns("train words model", &["word counts", "--tune"]);
-    desk.run("train words model --lambda 0.01");
 }
 
 #[test]

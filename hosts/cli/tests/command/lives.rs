@@ -50,7 +50,7 @@ fn forgetting_takes_the_right_persons_landmarks() {
         "other.csv",
         photos('0', 10, "aaron") + &photos('1', 10, "bob") + &photos('2', 10, "zoe"),
     );
-    desk.run("train old.csv m1 --kernel rbf");
+    desk.run("train old.csv m1 --kernel rbf --samples-per-landmark 1 --tau 0.05");
     for flags in ["", "--stream"] {
         desk.run(&format!("train new.csv m2 --like m1 {flags}"));
         assert_eq!(desk.json("info m2")["labels"], json!(["bob", "zoe", "aaron"]));
@@ -70,7 +70,7 @@ fn a_stream_like_a_model_keeps_its_labels_and_its_landmarks_owners() {
         let two = photos('1', 0, "1") + &photos('2', 0, "2");
         desk.put("two.csv", &two);
         desk.put("three.csv", two + &photos('3', 0, last));
-        desk.run("train three.csv m1 --kernel rbf");
+        desk.run("train three.csv m1 --kernel rbf --samples-per-landmark 1");
         desk.run("train two.csv m2 --like m1 --stream");
         assert_eq!(desk.run("predict m2 two.csv"), "1\n".repeat(10) + &"2\n".repeat(10));
         assert!(desk.run("suspects two.csv --like m1 --top 20").contains("\n20,2,1,"));

@@ -3,6 +3,7 @@
 mod arrays;
 mod bundles;
 mod categories;
+mod defaults;
 mod doubts;
 mod files;
 mod gallery;

@@ -60,6 +60,7 @@ fn every_setting_reaches_the_model() {
         "max_iterations": 7, "tolerance": 0.001, "change_tolerance": 0.002, "balanced": true,
         "standardize": true, "normalize": false, "bias": 1.5, "kernel": "polynomial",
         "width": 3.0, "degree": 3, "landmarks": 9, "rank": 0, "max_bytes": 0, "boost_rare": false,
+        "rare_offset": -0.25, "samples_per_landmark": 1,
     });
     let flag = |(name, value): (&String, &serde_json::Value)| {
         format!("--{}={} ", name.replace('_', "-"), value.to_string().trim_matches('"'))
@@ -69,6 +70,8 @@ fn every_setting_reaches_the_model() {
     desk.run("train pets.csv again --like model");
     assert_eq!(desk.json("info again")["settings"], settings);
     desk.refuses("train pets.csv model --tau -1", &["tau is -1.0"]);
+    desk.refuses("train pets.csv model --rare-offset -2", &["rare_offset is -2.0"]);
+    desk.refuses("train pets.csv model --samples-per-landmark 0", &["samples_per_landmark is 0"]);
     desk.refuses("train pets.csv model --tau 1,2", &["--tau", "--tune"]);
     desk.refuses("train train.csv model --memory-limit 1K", &["limit is 1024 bytes"]);
 }
@@ -127,7 +130,7 @@ fn a_stream_of_several_parts_gives_the_same_model() {
     let desk = Desk::new();
     // The last line makes names of all the labels.
     desk.put("long.csv", DIGITS.repeat(66) + &"1,".repeat(64) + "blot\n");
-    for flags in ["", "--standardize --landmark-samples train.csv"] {
+    for flags in ["--tau 0.05", "--tau 0.05 --standardize --landmark-samples train.csv"] {
         desk.warns(&format!("train long.csv whole --atoms 10 {flags}"), &["\"blot\""]);
         desk.warns(&format!("train long.csv streamed --atoms 10 --stream {flags}"), &["\"blot\""]);
         desk.agree("whole", "streamed", "test.csv");

@@ -84,14 +84,30 @@ fn copies_left_by_killed_runs_are_deleted() {
     let desk = Desk::new();
     desk.run("enrol gallery pets.csv");
     let copy = desk.get("gallery");
-    let (stale, kept) = ([".dpl-a1B2c3.tmp", ".dpl-x7Yq0z"], [".dpl-backup", ".dpl-InUse1.tmp"]);
+    let (stale, kept) = ([".dpl-a1B2c3.tmp"], [".dpl-x7Yq0z", ".dpl-InUse1.tmp"]);
     stale.iter().chain(&kept).for_each(|name| desk.put(name, &copy));
-    desk.put(".dpl-Notes1", "These notes are the user's own, and no copy of a gallery.");
+    desk.put(".dpl-Notes1.tmp", "These notes are the user's own, and no copy of a gallery.");
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
     File::create(desk.path(".dpl-Empty1.tmp")).unwrap().set_modified(long_ago).unwrap();
     let in_use = File::open(desk.path(kept[1])).unwrap();
     in_use.lock().unwrap();
     desk.run("forget gallery cat");
     assert!(!stale.iter().chain(&[".dpl-Empty1.tmp"]).any(|name| desk.path(name).exists()));
-    assert!(kept.iter().chain(&[".dpl-Notes1"]).all(|name| desk.path(name).exists()));
+    assert!(kept.iter().chain(&[".dpl-Notes1.tmp"]).all(|name| desk.path(name).exists()));
+}
+
+#[test]
+fn a_gallery_whose_header_length_spells_another_format_stays_usable() {
+    let desk = Desk::new();
+    desk.run("enrol gallery pets.csv");
+    let mut gallery = dpl::Statistics::load(desk.path("gallery")).unwrap();
+    // A header of 2,648 bytes makes the file begin as R's data does.
+    let wanted = b"X\n\0\0\0";
+    let padded = (1..2648).find_map(|len| {
+        gallery.set_metadata("note", &"x".repeat(len)).unwrap();
+        Some(gallery.to_bytes().unwrap()).filter(|bytes| bytes.starts_with(wanted))
+    });
+    desk.put("gallery", padded.unwrap());
+    desk.run("train gallery model");
+    desk.run("enrol gallery pets.csv");
 }

@@ -80,16 +80,18 @@ fn suspects_warns_of_a_useless_model_as_train_does() {
         "offset.csv",
         rewritten(&joined(DIGITS.lines().take(300)), |_, x, y| format!("{},{y}", offset(x))),
     );
-    let warning = desk.warned("train offset.csv model").1;
-    assert!(warning.contains("standardize"), "{warning}");
-    assert_eq!(desk.warned("suspects offset.csv").1, warning);
+    let warning = desk.warned("train offset.csv model --tau 0.05").1;
+    assert!(warning.contains("scaling"), "{warning}");
+    assert_eq!(desk.warned("suspects offset.csv --tau 0.05").1, warning);
+    desk.run("suspects offset.csv");
 }
 
 #[test]
 fn suspects_says_when_too_many_lines_are_suspect_to_mean_anything() {
     let (desk, table) = (Desk::new(), joined(DIGITS.lines().take(100)));
-    // The model fits these arbitrary labels in training, but cannot predict them.
+    // The paper's model fits these arbitrary labels in training, but cannot predict them.
     desk.put("noise.csv", rewritten(&table, |i, x, _| format!("{x},{}", i / 7 % 4)));
-    desk.run("train noise.csv model");
-    desk.warns("suspects noise.csv", &["of the 100 samples", "--tune"]);
+    desk.run("train noise.csv model --tau 0.05");
+    desk.warns("suspects noise.csv --tau 0.05", &["of the 100 samples", "--tune"]);
+    desk.warns("suspects noise.csv", &["held-out samples", "--tune"]);
 }

@@ -30,9 +30,10 @@ def residuals(y: Value, yy: Value, stored: Stored) -> Value:
         z, w = _codes(y * yy.op("Sqrt").inverse(), stored)
         terms = z * (z - w * 2.0) * yy
     excess = terms.op("Reshape", [0, *shape[:2]]).op("ReduceSum", [2], keepdims=0)
-    if "boosts" in tensors:
+    if "boosts" in tensors:  # only files of format 3 have these
         excess = excess * tensors["boosts"]
-    return (yy + excess).at_least(0.0)
+    plain = (yy + excess).at_least(0.0)
+    return plain + yy * tensors["class_offsets"] if "class_offsets" in tensors else plain  # (24)
 
 
 def _columns(rows: Array) -> Array:

@@ -1,0 +1,80 @@
+//! Plain training from end to end.
+
+use super::choose::{Choice, Chooser};
+use super::plain_budget::Budgeted;
+use crate::data::{Batch, Samples};
+use crate::error::Result;
+use crate::holdout::{CrossValidator, Folds, MOST_SCORED};
+use crate::job::{Call, Job, Stage};
+use crate::model::{Extras, Model, Warning};
+use crate::train::{admit, on_batch};
+use crate::{options::Options, settings::Asked};
+
+/// Trains on `x`, with one label for each sample. Unless `options` set τ, λ, γ or the paper's
+/// solver, it chooses the scaling, λ, γ and the offset for classes of unequal size.
+pub fn train(x: &Samples, labels: &[i64], options: &Options) -> Result<Model> {
+    train_weighted(x, labels, None, options)
+}
+
+/// [`train`] with a weight for each sample: 2 equals a repeated sample, and 0 an absent one.
+pub fn train_weighted(
+    x: &Samples,
+    labels: &[i64],
+    weights: Option<&[f64]>,
+    options: &Options,
+) -> Result<Model> {
+    let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
+    let (mut model, asked) = train_batch(&batch, options, &call)?;
+    model.witness(&batch, &call)?;
+    if options.plan.calibrate.unwrap_or(false) {
+        let folds = Folds::new(&batch, None, (&asked, &options.plan), MOST_SCORED, call.job())?
+            .with_stand_ins()?;
+        let validator = CrossValidator::new(&batch, &folds, options.reference.as_deref());
+        let trial = model.trial(&asked);
+        let scores = call.stage(Stage::Searching, |job| validator.scores(&trial, job))?;
+        model.calibrate_by(&validator, (&trial, scores.as_ref()), &call)?;
+    }
+    Ok(model)
+}
+
+/// The model without a calibration, and settings that train it with nothing left to choose.
+pub(super) fn train_batch(batch: &Batch, options: &Options, call: &Call) -> Result<(Model, Asked)> {
+    let (reference, mut legend) = (options.reference.as_deref(), options.legend_for(batch)?);
+    options.plan.groups.iter().try_for_each(|groups| batch.check_count("groups", groups.len()))?;
+    admit(batch, &options.model, reference, call)?;
+    let (mut given, free, sizes) = (options.model, is_offset_free(options), batch.sizes());
+    if free {
+        given.rare_offset =
+            legend.lineage.earlier_offset(&given, &sizes).filter(|_| given.is_exact());
+    }
+    let fits_offset = free && given.rare_offset.is_none();
+    legend.lineage.free_offset = free;
+    let extras = Extras { legend: &legend, searched: false };
+    let chooser = Chooser { batch, plan: &options.plan, reference, fits_offset };
+    let budgeted = Budgeted { chooser: &chooser, extras };
+
+    let choose = |job: Job| chooser.choose(&given, |asked| budgeted.planned(asked), job);
+    let Choice { asked, scores, run_length } = match given.is_exact() && !fits_offset {
+        true => choose(call.job())?,
+        false => call.stage(Stage::Searching, choose)?,
+    };
+    let (mut model, asked) = match asked.max_bytes() {
+        0 => (on_batch(batch, &asked, reference, extras, call)?, asked),
+        _ => budgeted.train(asked, call)?,
+    };
+    let all_tried =
+        !given.is_exact() && given.map.standardize.is_none() && given.map.bias.is_none();
+    scores.inspect(|scores| {
+        model.judge(scores, if all_tried { Warning::NeedsSearch } else { Warning::Alike })
+    });
+    model.report.run_length = run_length;
+    model.legend.lineage.record_offset(&asked, &sizes);
+    Ok((model, asked))
+}
+
+/// Whether the offset is the library's to choose. Options that were taken from a model hold that
+/// model's offset, which is still the library's if it chose that one.
+fn is_offset_free(Options { model: asked, plan, legend, .. }: &Options) -> bool {
+    let wanted = !asked.is_exact() || asked.boost_rare == Some(true) || plan.fits_offset;
+    wanted && asked.rare_offset.is_none() || legend.lineage.has_chosen_offset(asked)
+}
