@@ -20,10 +20,10 @@ BENCHMARKS = [
     "scaling",
     "growth",
     "streaming",
+    "defaults",
     "tuning",
     "search",
     "accuracy",
-    "imbalance",
     "unknowns",
     "landmarks",
     "gallery",
@@ -56,7 +56,7 @@ def parse() -> argparse.Namespace:
         "--svc",
         choices=["skip", "train", "classify"],
         default="train",
-        help="landmarks: how far to take SVC, which needs minutes for each step",
+        help="landmarks, tuning: how far to take SVC, which needs minutes for each step",
     )
     add("--images", type=Path, default="build/images", help="folder to write pictures to")
     add("--probe", type=Path, default="build/bench_probe", help="built from benches/probe")

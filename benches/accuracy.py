@@ -1,5 +1,5 @@
-"""The default search (`DPLClassifierCV()`) against untuned DPL, and SVMs on a wider grid. Every
-choice is made on training data, and every figure is from test data.
+"""The default search (`DPLClassifierCV()`) against DPL at the paper's settings, and SVMs on a wider
+grid. Every choice is made on training data, and every figure is from test data.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ import dpl
 from . import datasets, svms
 from .calibration import calibration
 from .datasets import Split
+from .models import PAPER
 from .run import Run
 from .tables import Scoreboard, Target, header, percent, row
 
@@ -19,7 +20,7 @@ METHODS = ["search", "untuned", "linear SVM", "RBF SVM"]
 
 def compare(data: Split) -> dict[str, float]:
     """Print one data set's row, and return each method's accuracy."""
-    models = [model.fit(data.x, data.y) for model in (dpl.DPLClassifierCV(), dpl.DPLClassifier())]
+    models = [m.fit(data.x, data.y) for m in (dpl.DPLClassifierCV(), dpl.DPLClassifier(**PAPER))]
     ours, peers = list(map(data.accuracy, models)), (svms.linear(data), svms.rbf(data))
     cells = (f"{percent(found)} ({how})" for found, how in peers)
     row(data.name, *map(percent, ours), *cells, f"{calibration(models[0], data)[0]:.3f}")
@@ -44,7 +45,7 @@ def targets(run: Run, scores: dict[str, dict[str, float]]) -> None:
 
     data = iris()
     tuned = data.accuracy(dpl.DPLClassifierCV().fit(data.x, data.y))
-    untuned_iris = data.accuracy(dpl.DPLClassifier().fit(data.x, data.y))
+    untuned_iris = data.accuracy(dpl.DPLClassifier(**PAPER).fit(data.x, data.y))
     board.figure("Standardised iris", tuned, percent, Target("≥", 0.93))
     board.margin("Standardised iris", tuned, ("untuned", untuned_iris))
 

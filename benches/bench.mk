@@ -32,4 +32,4 @@ $(BENCH_STAMP): $(PYTHON_STAMP)
 # For this processor, so that the loop that reads memory is as fast as it can be.
 $(PROBE): $(PROBE_SOURCES) benches/probe/probe.h include/dpl.h $(STATIC_LIB)
 	$(CC) -std=gnu11 -O3 -march=native -Wall -Wextra -Werror -Iinclude -o $@ $(PROBE_SOURCES) \
-		$(PROBE_WRAPS:%=-Wl,--wrap=%) $(STATIC_LIB) $(STATIC_DEPS)
+		$(PROBE_WRAPS:%=-Wl,--wrap=%) $(STATIC_LIB) $(call rule,dpl,dpl)

@@ -1,6 +1,7 @@
 """Data sets, as training and test samples in rows with labels 0..K-1."""
 
 import gzip
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ Array = NDArray[Any]
 ROOT = Path(__file__).parent.parent
 TITLES = {"yaleb": "YaleB", "ar": "AR", "isolet": "ISOLET"}
 QUICK_CLASSES = 5
+QUICK_SETS = 2
 
 
 @dataclass(frozen=True)
@@ -67,27 +69,57 @@ def table(path: Path) -> Split:
     return Split(TITLES.get(path.stem, path.stem), x, y, test_x, test_y)
 
 
+def _shrunk(run: Run, data: Split) -> Split:
+    """A quick run keeps a few of the classes."""
+    return data.subset(data.y < QUICK_CLASSES, data.test_y < QUICK_CLASSES) if run.quick else data
+
+
+def unscaled(run: Run, stem: str) -> Split:
+    """One of the folder's own .mat files, in its own units."""
+    return _shrunk(run, table(run.data / f"{stem}.mat"))
+
+
 def mat(run: Run, stem: str, whole: bool = False) -> Split:
-    """The same at unit length. A quick run keeps a few of its classes."""
-    data = table(run.data / f"{stem}.mat").unit()
-    if run.quick and not whole:
-        return data.subset(data.y < QUICK_CLASSES, data.test_y < QUICK_CLASSES)
-    return data
+    """The same at unit length. With `whole`, even a quick run has every class."""
+    return (table(run.data / f"{stem}.mat") if whole else unscaled(run, stem)).unit()
 
 
 def intents(run: Run, stem: str, train: str = "train") -> Split:
     """Sentence embeddings of users' requests, at unit length. `train` names the training set."""
     with np.load(run.data / "intents" / f"{stem}.npz") as file:
         y, test_y = (file[f"{name}_labels"].astype(np.int64) for name in (train, "test"))
-        data = Split(stem, file[train], y, file["test"], test_y).unit()
-    if run.quick:
-        return data.subset(data.y < QUICK_CLASSES, data.test_y < QUICK_CLASSES)
-    return data
+        return _shrunk(run, Split(stem, file[train], y, file["test"], test_y)).unit()
 
 
 def named(run: Run, stem: str) -> Split:
     """A set of sentence embeddings or a .mat file, whichever has this name."""
     return intents(run, stem) if stem in ("banking", "clinc") else mat(run, stem)
+
+
+def _files(run: Run, folder: str, pattern: str) -> list[Path]:
+    paths = sorted((run.data / folder).glob(pattern))
+    if not paths:
+        raise FileNotFoundError(f"no {pattern} in {run.data / folder}")
+    return sorted(paths, key=lambda path: path.stat().st_size)[:QUICK_SETS] if run.quick else paths
+
+
+def archives(run: Run, folder: str) -> Iterator[Split]:
+    """A folder's .npz files, in their own units. A quick run takes the smallest few."""
+    for path in _files(run, folder, "*.npz"):
+        with np.load(path) as file:
+            x, test_x = (np.ascontiguousarray(file[name], float) for name in ("train", "test"))
+            data = Split(path.stem, x, file["train_labels"], test_x, file["test_labels"])
+        yield data
+
+
+def panel(run: Run) -> Iterator[Split]:
+    """Small sets of every kind: tables, words, genes, faces, speech and sentence embeddings."""
+    yield from archives(run, "panel")
+    yield from map(table, _files(run, "tables", "*.mat"))
+    yield from (unscaled(run, stem) for stem in TITLES)
+    for stem in "banking", "clinc":
+        for count in 5, 10:
+            yield replace(intents(run, stem, f"train_{count}"), name=f"{stem}, {count} a class")
 
 
 def fashion(run: Run) -> Split:

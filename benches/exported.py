@@ -1,5 +1,5 @@
-"""Models from `to_onnx`, run by ONNX Runtime on the test samples in single precision. The target
-is that it gives at least 99.9% of libdpl's labels. Every model is calibrated.
+"""Models from `to_onnx`, run by ONNX Runtime on the test samples in single precision. Every model
+is calibrated.
 """
 
 from typing import Any

@@ -6,9 +6,6 @@ The tuned gallery starts from a model that was tuned on 3,000 random rows in flo
 rejection at 0.05, a first model is calibrated or tuned on five classes in six. The rest are
 enrolled in its gallery, which alone gives the new model.
 Wrong labels are 20 training labels moved at random.
-
-For newcomers, a random sixth of the classes keep 5 samples and the rest up to 40. Recall is the
-mean of three draws. Logistic regression has C = 30 and balanced class weights.
 """
 
 import warnings
@@ -18,29 +15,18 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 import dpl
 
-from . import datasets
+from . import datasets, newcomers
 from .datasets import Array, Split
+from .newcomers import FEW, MANY, draw
 from .run import Run
-from .tables import Scoreboard, Target, digits, header, percent, row, seconds, size
+from .tables import Scoreboard, Target, digits, percent, row, seconds, size
 from .timing import best_of, timed, timer
 
 FLIPPED, LOOKED_AT = 20, 50
-DRAWS, FEW, MANY = 3, 5, 40
-# The least recall of newcomers and of the others with `boost_rare`.
-RECALLS = {"YaleB": (0.83, 0.97), "ISOLET": (0.80, 0.93), "banking": (0.75, 0.90)}
-CLASSIFIERS: dict[str, Callable[[], Any]] = {
-    "Defaults": dpl.DPLClassifier,
-    "`balanced`": partial(dpl.DPLClassifier, balanced=True),
-    "`boost_rare`": partial(dpl.DPLClassifier, boost_rare=True),
-    "Logistic regression": partial(
-        LogisticRegression, C=30, class_weight="balanced", max_iter=1000
-    ),
-}
 FIRST_MODELS: dict[str, Callable[[], Any]] = {
     "calibrated": partial(dpl.DPLClassifier, probability=True),
     "calibrated with `boost_rare`": partial(dpl.DPLClassifier, probability=True, boost_rare=True),
@@ -113,17 +99,6 @@ def tuned_file(run: Run, board: Scoreboard, data: Split) -> None:
     board.ratio(name, path.stat().st_size, ("the samples", x.nbytes), size)
 
 
-def draw(data: Split, seed: int, few: int) -> tuple[Split, Array]:
-    """A training set in which some classes, which are returned too, have only a few samples."""
-    rng, classes = np.random.default_rng(seed), np.unique(data.y)
-    new = rng.permutation(classes)[: max(1, len(classes) // 6)]
-    members = [rng.permutation(np.flatnonzero(data.y == label)) for label in classes]
-    kept = [
-        own[: few if label in new else MANY] for label, own in zip(classes, members, strict=True)
-    ]
-    return data.subset(np.concatenate(kept)), new
-
-
 def rejection(board: Scoreboard, data: Split, start: str) -> None:
     """Train a first model without the newcomers, enrol them, and train from the gallery alone."""
     trial, new = draw(data, 0, MANY)
@@ -139,31 +114,10 @@ def rejection(board: Scoreboard, data: Split, start: str) -> None:
         row(name, percent(rejected), "", "", "2 to 8%", "quick run" if board.quick else result)
 
 
-def recalls(data: Split, classifier: Callable[[], Any]) -> Array:
-    """The mean recall of the newcomers, and that of the others."""
-    fractions = []
-    for seed in range(DRAWS):
-        trial, new = draw(data, seed, FEW)
-        right = classifier().fit(trial.x, trial.y).predict(data.test_x) == data.test_y
-        theirs = np.isin(data.test_y, new)
-        fractions.append([right[theirs].mean(), right[~theirs].mean()])
-    return np.asarray(np.mean(fractions, axis=0))
-
-
-def newcomers(run: Run, sets: list[Split]) -> None:
-    header("Recall of newcomers / the others, %", *CLASSIFIERS, "Target", "Result")
-    for data in sets:
-        found = {name: recalls(data, classifier) for name, classifier in CLASSIFIERS.items()}
-        least = np.array(RECALLS[data.name])
-        cells = ["{:.1f} / {:.1f}".format(*100 * pair) for pair in [*found.values(), least]]
-        result = "met" if np.all(found["`boost_rare`"] >= least) else "**missed**"
-        row(data.name, *cells, "quick run" if run.quick else result)
-
-
 def measure(run: Run) -> None:
     warnings.simplefilter("ignore", dpl.DPLWarning)
-    board, faces = Scoreboard(run), datasets.mat(run, "yaleb")
-    sets = [faces, datasets.mat(run, "isolet"), datasets.intents(run, "banking")]
+    board, sets = Scoreboard(run), newcomers.sets(run)
+    faces = sets[0]
     enrolling(run, board, faces.x, faces.y)
     x, y = datasets.generated(run.size(5000), 512, run.size(1000))
     enrolling(run, board, x / np.linalg.norm(x, axis=1, keepdims=True), y)
@@ -172,4 +126,3 @@ def measure(run: Run) -> None:
     for data, start in product(sets, FIRST_MODELS):
         rejection(board, data, start)
     wrong_labels(board, faces)
-    newcomers(run, sets)

@@ -1,6 +1,7 @@
 """Many classes, many features, many samples and many callers, on generated data, through the C API.
 
 Each figure stands beside the same job at a tenth of the size. Memory is the peak beyond the input.
+Every model is the paper's, with τ = 0.05, so that both sizes train with the same settings.
 The callers share YaleB's model, and each asks for one sample's label at a time.
 """
 
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from . import datasets
+from .models import PAPER
 from .native import Figures, fastest, probe, samples_file
 from .run import Run
 from .tables import Scoreboard, Target, digits, seconds, size
@@ -25,7 +27,7 @@ def life(run: Run, shape: Shape, **settings: object) -> dict[str, Figures]:
     del x, batch
 
     def job(name: str, samples: Path, **more: int) -> Figures:
-        return probe(run, name, samples, None, model=model, **settings, **more)
+        return probe(run, name, samples, None, model=model, **PAPER, **settings, **more)
 
     steps = {
         "train and calibrate": partial(job, "train", every, calibrate=1),
@@ -57,7 +59,7 @@ def compare(
 
 def callers(run: Run, board: Scoreboard) -> None:
     data, model = datasets.mat(run, "yaleb"), run.scratch / "model"
-    probe(run, "train", samples_file(run, "train", data.x, data.y), model=model)
+    probe(run, "train", samples_file(run, "train", data.x, data.y), model=model, **PAPER)
     job = partial(
         probe, run, "crowd", samples_file(run, "test", data.test_x, data.test_y), model=model
     )

@@ -35,6 +35,10 @@ def peak_memory() -> int:
     return _proc_bytes("self/status", "VmHWM")
 
 
+def resident_memory() -> int:
+    return _proc_bytes("self/status", "VmRSS")
+
+
 def describe() -> str:
     blas = {
         f"{pool['internal_api']} ({pool.get('architecture')}, {pool['num_threads']} threads)"

@@ -5,11 +5,16 @@ from typing import Any
 
 from dictlearn import classification
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import dpl
 
 from .datasets import Split
+
+# Setting tau asks for the paper's model, so that training chooses nothing.
+PAPER: dict[str, Any] = {"tau": 0.05}
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,10 @@ TUNED: dict[str, dict[str, Any]] = {
 }
 
 
+def standardized_logistic(**options: Any) -> Any:
+    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=200, **options))
+
+
 def linear_peers(data: Split) -> dict[str, Any]:
     """The linear classifiers that people would otherwise use, trained."""
     peers = {
@@ -64,16 +73,16 @@ def peer_bytes(peer: Any) -> int:
 
 
 def settings_for(stem: str, data: Split) -> Settings:
-    """A file's listed settings, or else the library's defaults written out for the peers."""
+    """A file's listed settings, or else the paper's for faces, written out for the peers."""
     if stem in SETTINGS:
         return SETTINGS[stem]
-    defaults = dpl.DPLClassifier().fit(data.x, data.y).settings_
+    defaults = dpl.DPLClassifier(**PAPER).fit(data.x, data.y).settings_
     return Settings(**{field.name: defaults[field.name] for field in fields(Settings)})
 
 
-def chosen(search: dpl.DPLClassifierCV) -> str:
-    """The settings that won a search."""
-    best = search.settings_
-    keys = ["width", "lam", "gamma", "bias", "atoms", "rank", "landmarks"]
+def chosen(model: dpl.DPLClassifier | dpl.DPLClassifierCV) -> str:
+    """The settings that training or a search chose."""
+    best = model.settings_
+    keys = ["width", "lam", "gamma", "bias", "rare_offset", "atoms", "rank", "landmarks"]
     numbers = (f"{key} {best[key]:.4g}" for key in keys if best[key])
     return ", ".join([*["standardised"] * best["standardize"], best["kernel"], *numbers])

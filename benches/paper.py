@@ -1,9 +1,9 @@
 """Every .mat file in the folder, over random splits that keep each class's training count: mean ±
 standard deviation of accuracy, and median times.
 
-DPL runs at the paper's settings, or the defaults for a set it lacks. The linear SVM has C = 10. The
-ridge penalty is chosen on each training set, outside the timing. Published figures are from Gu,
-Zhang, Zuo and Feng (NIPS 2014), on their own features and a 3.5 GHz PC.
+DPL runs at the paper's settings, or at those for faces on a set that it lacks. The linear SVM has
+C = 10. The ridge penalty is chosen on each training set, outside the timing. Published figures are
+from Gu, Zhang, Zuo and Feng (NIPS 2014), on their own features and a 3.5 GHz PC.
 """
 
 from collections import defaultdict

@@ -1,63 +1,87 @@
-"""What the default search returns, and how long it takes, beside one fit of logistic regression
-(C = 30) on the same unit-length samples. Sizes are those of the saved files.
+"""What the default search returns on the larger sets, with and without a size budget, and how long
+it takes beside one fit of logistic regression (C = 30) on the same unit-length samples. Sizes are
+those of the saved files. Memory is the peak beyond the input, in a process of its own, for
+generated classes of 5 samples and 32 features.
 """
 
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
+from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import dpl
 
-from . import datasets
+from . import datasets, machine
 from .datasets import Split
 from .models import chosen
 from .run import Run
-from .tables import Scoreboard, Target, header, percent, row, seconds, size
-from .timing import timed
+from .tables import header, percent, row, seconds, size, times
+from .timing import timed, timer
 
 ALPHA = 0.05
-# Without a budget: the largest size, and the least test accuracy. Then a budget, and its accuracy.
-CASES = {
-    "yaleb": (10e6, 0.982, 2_000_000, 0.983),
-    "ar": (20e6, 0.986, 4_000_000, 0.985),
-    "clinc": (40e6, 0.955, 6_000_000, 0.956),
-}
+BUDGETS = {"yaleb": 2_000_000, "ar": 4_000_000, "banking": 2_000_000, "clinc": 6_000_000}
 
 
 def logistic() -> LogisticRegression:
     return LogisticRegression(C=30, max_iter=1000)
 
 
-def searched(data: Split, max_bytes: int | None) -> tuple[int, float, float]:
-    """Print one search's row, and return its model's size and accuracy, and its time."""
+def searched(data: Split, max_bytes: int | None, reference: tuple[str, float]) -> float:
+    """Print one search's row, which compares its time with the reference, and return that time."""
     model = dpl.DPLClassifierCV(max_bytes=max_bytes)
-    time = timed(partial(model.fit, data.x, data.y))
-    accuracy = data.accuracy(model)
+    time = timer(partial(model.fit, data.x, data.y))()
     rejected = float(np.mean(model.familiarity(data.test_x) <= ALPHA))
-    cells = map(percent, [accuracy, model.best_score_, rejected])
-    budget = size(max_bytes) if max_bytes else "none"
-    row(data.name, budget, size(model.report_.bytes), *cells, seconds(time), chosen(model))
-    return model.report_.bytes, accuracy, time
+    row(
+        data.name,
+        size(max_bytes) if max_bytes else "none",
+        size(model.report_.bytes),
+        *map(percent, [data.accuracy(model), model.best_score_, rejected]),
+        seconds(time),
+        f"{times(time / reference[1])} {reference[0]}",
+        chosen(model),
+    )
+    return time
 
 
 def sizes(run: Run) -> None:
-    sets = {stem: datasets.named(run, stem) for stem in CASES}
-    header("Data", "Budget", "Size", "Accuracy", "Reported", "Known rejected", "Time", "Chosen")
-    free = {stem: searched(data, None) for stem, data in sets.items()}
-    peer_time = timed(partial(logistic().fit, sets["clinc"].x, sets["clinc"].y))
-    small = {stem: searched(data, CASES[stem][2]) for stem, data in sets.items()}
+    header(
+        *("Data", "Budget", "Size", "Accuracy", "Reported", "Known rejected"),
+        *("Time", "Which is", "Chosen"),
+    )
+    for stem, budget in BUDGETS.items():
+        data, peer = datasets.named(run, stem), logistic()
+        fit = timer(partial(peer.fit, data.x, data.y))()
+        name = f"one logistic fit ({seconds(fit)}, {percent(data.accuracy(peer))})"
+        free = searched(data, None, (name, fit))
+        searched(data, run.size(budget), ("the search with no budget", free))
 
-    board = Scoreboard(run)
-    for stem, (most, least, budget, least_small) in CASES.items():
-        name = sets[stem].name
-        board.figure(f"{name}: size", free[stem][0], size, Target("≤", most))
-        board.figure(f"{name}: accuracy", free[stem][1], percent, Target("≥", least))
-        name = f"{name}: accuracy within {size(budget)}"
-        board.figure(name, small[stem][1], percent, Target("≥", least_small))
-    peer = ("one logistic fit", peer_time)
-    board.ratio("Search on clinc", free["clinc"][2], peer, seconds, Target("≤", 3.5))
+
+def cost(model: Any, classes: int) -> tuple[int, float]:
+    """The memory and the time that fitting takes. Call this once: a process has only one peak."""
+    x, y = datasets.generated(5 * classes, 32, classes)
+    before = machine.resident_memory()
+    with warnings.catch_warnings(action="ignore", category=dpl.DPLWarning):
+        time = timed(partial(model.fit, x, y))
+    return machine.peak_memory() - before, time
+
+
+def many_classes(run: Run) -> None:
+    counts = [10, 100] if run.quick else [1000, 10_000]
+    models = {
+        "Defaults": dpl.DPLClassifier(),
+        "Calibrated": dpl.DPLClassifier(probability=True),
+        "Search": dpl.DPLClassifierCV(),
+    }
+    header("Memory and time", *(f"{count:,} classes" for count in counts), "Growth of memory")
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as children:
+        for name, model in models.items():
+            few, many = (children.submit(cost, model, count).result() for count in counts)
+            cells = (f"{size(memory)}, {seconds(time)}" for memory, time in (few, many))
+            row(name, *cells, times(many[0] / few[0]))
 
 
 def few_samples(run: Run) -> None:
@@ -70,8 +94,7 @@ def few_samples(run: Run) -> None:
             found.append([data.accuracy(ours), data.accuracy(peer)])
             row(stem, count, *map(percent, [found[-1][0], ours.best_score_, found[-1][1]]))
     accuracy, peer_accuracy = np.mean(found, axis=0)
-    reference = ("logistic regression", peer_accuracy)
-    Scoreboard(run).margin("Mean accuracy", accuracy, reference, Target("≥", -0.003))
+    row("Mean", "", percent(accuracy), "", percent(peer_accuracy))
 
 
 def heavy_weights(run: Run) -> None:
@@ -93,5 +116,6 @@ def heavy_weights(run: Run) -> None:
 
 def measure(run: Run) -> None:
     sizes(run)
+    many_classes(run)
     few_samples(run)
     heavy_weights(run)

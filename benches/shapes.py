@@ -9,7 +9,7 @@ moment it is wanted to the return, at the start of the longest silence and at th
 from functools import partial
 
 from . import datasets, machine
-from .models import SETTINGS, Settings
+from .models import PAPER, SETTINGS, Settings
 from .native import fastest, probe, samples_file
 from .run import Run
 from .tables import Scoreboard, Target, rate, seconds, size
@@ -53,7 +53,7 @@ def cancelling(run: Run, board: Scoreboard) -> None:
     samples = samples_file(run, "train", *datasets.generated(run.size(5000), run.size(3000), 2))
     rbf = {"kernel": 3, "atoms": 50}
     for name, arguments in [("an RBF kernel", rbf), ("as many atoms as samples", {"atoms": 2500})]:
-        got = probe(run, "cancel", samples, None, rounds=1, **arguments)
+        got = probe(run, "cancel", samples, None, rounds=1, **PAPER, **arguments)
         title = f"Two classes of 2,500 samples, {name}: slowest cancel"
         board.figure(title, got["latency"], seconds, Target("<", 0.5))
 
