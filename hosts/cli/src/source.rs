@@ -20,7 +20,7 @@ pub enum Kind {
 }
 
 /// The one refusal of every format that is not read. It follows the file's name.
-pub const UNREAD: &str = "is in a format that dpl does not read: save it as CSV, LIBSVM, .npy, .npz or .mat (with -v7), either plain or gzipped";
+pub const UNREAD: &str = "is in a format that dpl does not read: save it as CSV, ARFF, LIBSVM, .npy, .npz or .mat (with -v7), either plain or gzipped";
 
 /// How Matrix Market, Octave's own format and JSON begin. These are text, so they would pass for
 /// tables and train on nonsense. Other formats need no entry, since reading them as text fails.

@@ -69,7 +69,8 @@ fn writable_folder(path: &Path) -> Result<PathBuf> {
     ensure!(path != Path::new("-"), "a model or a gallery is saved to a file, and not to -");
     let cannot = format!("cannot write {}", path.display());
     match fs::metadata(path) {
-        Ok(old) => ensure!(old.is_file(), "{cannot}: it is not a regular file"),
+        Ok(old) if !old.is_file() => bail!("{cannot}: it is not a regular file"),
+        Ok(old) => ensure!(!old.permissions().readonly(), "{cannot}: it is read-only"),
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => bail!("{cannot}: {error}"),
     }
@@ -85,13 +86,6 @@ fn writable_folder(path: &Path) -> Result<PathBuf> {
     tempfile::tempfile_in(folder).map_err(|error| error.kind()).or_else(|cause| {
         bail!("{cannot}: no file can be made in the folder {}: {cause}", folder.display())
     })?;
-    // Scripts may rely on replacing such a file, so it is not refused.
-    if fs::metadata(path).is_ok_and(|old| old.permissions().readonly()) {
-        terminal::warn(format!(
-            "{} is read-only, but saving replaces it all the same. To protect it, make its folder read-only",
-            path.display()
-        ));
-    }
     Ok(folder.into())
 }
 

@@ -93,10 +93,15 @@ pub fn confirm(message: String) {
     }
 }
 
-/// The first few of some names, for a message.
+/// The first few of some items, for a message.
+pub fn first_few(items: &[String]) -> String {
+    let first = items[..items.len().min(10)].join(", ");
+    if items.len() > 10 { format!("{first} and {} more", items.len() - 10) } else { first }
+}
+
+/// The first few of some names, in quotes.
 pub fn listed(names: &[impl Debug]) -> String {
-    let first = Vec::from_iter(names.iter().take(10).map(|name| format!("{name:?}"))).join(", ");
-    if names.len() > 10 { format!("{first} and {} more", names.len() - 10) } else { first }
+    first_few(&Vec::from_iter(names.iter().map(|name| format!("{name:?}"))))
 }
 
 /// Text with its control characters escaped, so that it stays on one line and cannot steer a

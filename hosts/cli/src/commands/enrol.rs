@@ -52,7 +52,7 @@ impl Enrol {
             let (source, options) = (Source::open(&self.data)?, terminal::showing(&bare));
             if source.kind == Kind::Stored && self.class.is_none() {
                 ensure!(self.weight == 1.0, "--weight needs samples, and not a gallery");
-                self.flags.warn_unused(&source.name);
+                self.flags.refuse(&format!("{} is a gallery", source.name))?;
                 gallery.merge_named(&store::gallery(source, &bare)?, &options)?;
                 return Ok("Enrolled a gallery".into());
             }

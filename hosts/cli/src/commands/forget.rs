@@ -48,6 +48,7 @@ impl Forget {
     }
 
     fn drop_classes(&self, gallery: &mut Statistics, options: &Options) -> Result<String> {
+        self.flags.refuse("no --samples are read")?;
         let classes = Classes::of(gallery);
         let labels = self.classes.iter().map(|text| label(&classes, text));
         let labels = Vec::from_iter(labels.collect::<Result<BTreeSet<_>>>()?);

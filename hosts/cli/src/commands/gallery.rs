@@ -66,7 +66,7 @@ pub fn read_samples(
     let mut batch = data.all()?;
     if let Some(class) = class {
         ensure!(!class.trim().is_empty(), "--as: the label is missing");
-        batch.labels = vec![data.labels.note(class.trim(), || "--as".into())?; data.count];
+        batch.labels = vec![data.labels.note(class.trim(), "--as".into()); data.count];
     }
     Ok((data, batch))
 }

@@ -2,10 +2,10 @@
 
 use super::predict::check_reject;
 use super::tally::{Tally, Truth};
-use crate::schema::{Batch, Classes, Data, Flags, Purpose, Wanted};
+use crate::schema::{Batch, Classes, Data, Flags, Purpose, Wanted, likeness};
 use crate::terminal::{self, listed};
 use crate::{source::Source, store};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use dpl::{Model, Options};
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -47,6 +47,17 @@ impl Score {
         let (classes, texts) = (Classes::of(&model), data.labels.all.iter().map(|l| &*l.text));
         let truths: Vec<Truth> = texts.map(|text| classes.find(text).ok_or(text)).collect();
         let strangers = Vec::from_iter(truths.iter().filter_map(|truth| truth.err()));
+        // Under --reject, a file of nothing but strangers is a fair test, unless they are misspelt.
+        let known = Vec::from_iter(classes.labels.iter().map(|&label| classes.text(label)));
+        let misspelt = |text: &&str| known.iter().any(|name| likeness(name) == likeness(text));
+        ensure!(
+            strangers.len() < truths.len()
+                || (self.reject.is_some() && !strangers.iter().any(misspelt)),
+            "{}: no label is one of the model's classes. The file has {}, and the model has {}",
+            data.name,
+            listed(&strangers),
+            listed(&known)
+        );
         if !strangers.is_empty() && self.reject.is_none() {
             let strangers = listed(&strangers);
             terminal::warn(format!("{}: the model has no class for {strangers}", data.name));

@@ -113,7 +113,7 @@ impl Train {
             "--like and --landmark-samples need samples, and not a gallery. To carry a gallery over to a model's settings: dpl enrol NEW_GALLERY GALLERY --like MODEL"
         );
         let (name, mut options) = (source.name.clone(), terminal::showing(limits));
-        self.flags.warn_unused(&name);
+        self.flags.refuse(&format!("{name} is a gallery"))?;
         self.settings.apply(&mut options, self.tune)?;
         self.apply(&mut options)?;
         let gallery = store::gallery(source, limits)?;

@@ -1,7 +1,7 @@
 //! A file to train on, and the options to train with. `train` and `suspects` both start here.
 
 use super::{limits::Limits, settings::Settings};
-use crate::schema::{Batch, Data, Flags, Purpose, Schema, Wanted};
+use crate::schema::{Batch, Categories, Data, Flags, Purpose, Schema, Wanted};
 use crate::{source::Source, store, terminal};
 use anyhow::Result;
 use dpl::{Model, Options, Warning};
@@ -46,6 +46,7 @@ impl TrainingSet {
                 names: data.shape.names.iter().map(String::as_str).collect(),
                 schema: data.schema.clone(),
                 unlabelled: true,
+                categories: Categories::Fixed,
                 ..Wanted::default()
             };
             let landmarks = Data::open(Source::open(path)?, flags, wanted)?.all()?;

@@ -1,6 +1,6 @@
 //! Whether a table's first row names its columns.
 
-use super::number::{Mark, is_missing};
+use super::number::{Mark, is_missing, numbers_in};
 use super::records::Record;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
@@ -18,9 +18,9 @@ pub struct Clues<'a> {
     pub values: HashSet<&'a str>,
 }
 
-/// How many of the row's cells are numbers.
+/// How many numbers the row holds.
 pub fn numbers(row: &Record) -> usize {
-    row.cells().filter(|cell| Mark::reads(cell)).count()
+    row.cells().map(numbers_in).sum()
 }
 
 /// The column names in a header, without the "# " that NumPy writes before the first.
@@ -47,7 +47,7 @@ pub fn is_header(first: &Record, rest: &[Record], file: &str, clues: &Clues) -> 
         return Ok(true);
     }
     let words = first.cells().filter(|cell| !is_missing(cell)).count();
-    if words >= first.width().min(2) && !first.cells().any(Mark::reads) {
+    if words >= first.width().min(2) && numbers(first) == 0 {
         // In a table of categories the samples are words too, but theirs occur again below.
         let others = Vec::from_iter(rest.iter().filter(|row| !row.cells().eq(first.cells())));
         let recurs = |&(column, cell): &(usize, &str)| {

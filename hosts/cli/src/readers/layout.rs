@@ -1,11 +1,12 @@
 //! What the first lines of a table say about its delimiter, its header and its width.
 
+use super::arff::{self, Attribute};
 use super::header::{self, Clues, is_header, numbers};
 use super::lines::Lines;
 use super::number::{Mark, whole};
 use super::records::{MOST_CELLS, Record, Records, too_wide};
 use anyhow::Result;
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashSet, ops::Range, rc::Rc};
 
 /// The delimiters that are tried. In a tie the first wins, so that 1,5;2,5 is two numbers.
 pub const DELIMITERS: [u8; 5] = *b"\t;|, ";
@@ -20,15 +21,18 @@ pub struct Layout {
     pub columns: Range<usize>,
     /// The usual number of cells in a row, including empty margins.
     pub written: usize,
-    /// Whether the first column holds row names, for which R writes no cell in the header.
-    pub row_names: bool,
+    /// The attributes, if the file is ARFF.
+    arff: Option<Rc<[Attribute]>>,
     /// The first rows of samples.
     pub rows: Vec<Record>,
 }
 
 /// Splits the preview into rows. Empty rows are left out, and so is a last row that is cut short.
 fn split(lines: &Lines, head: &str, delimiter: u8) -> Vec<Record> {
-    let mut records = Records::new(lines.instead(head.as_bytes().into()), delimiter);
+    rows_of(Records::new(lines.instead(head.as_bytes().into()), delimiter))
+}
+
+fn rows_of(mut records: Records) -> Vec<Record> {
     let next = || {
         let mut row = Record::default();
         records.advance(&mut row).ok()?.then_some(row)
@@ -94,10 +98,10 @@ impl Layout {
         let written = median(rows.iter().map(|row| row.written));
         let regular = rows.iter().filter(|row| row.written == written).map(Record::width);
         let mut end = regular.fold(median(rows.iter().map(Record::width)), usize::max);
-        let mut row_names = false;
         if let Some(header) = header {
             let (named, unnamed) = (names.len(), header.written - header.width());
-            row_names = unnamed == 0 && end == named + 1 && could_name_rows(&rows);
+            // R writes no cell in the header for a first column of row names.
+            let row_names = unnamed == 0 && end == named + 1 && could_name_rows(&rows);
             names.splice(0..0, row_names.then(String::new));
             names.resize(names.len().max(end.min(named + unnamed)), String::new());
             end = names.len();
@@ -107,7 +111,34 @@ impl Layout {
                 && rows.iter().all(|row| row.cell(column).is_empty())
         };
         let columns = (0..end).take_while(unused).count()..end;
-        Ok(Self { delimiter, names, above, columns, written, row_names, rows })
+        Ok(Self { delimiter, names, above, columns, written, arff: None, rows })
+    }
+
+    /// The layout that an ARFF file declares.
+    pub fn of_arff(lines: &Lines, head: &str) -> Result<Self> {
+        let attributes = arff::attributes(head, &lines.name, lines.number + 1)?;
+        let names = Vec::from_iter(attributes.iter().map(|attribute| attribute.name.clone()));
+        let (columns, written, arff) = (0..names.len(), names.len(), Some(attributes.into()));
+        let layout =
+            Self { delimiter: b',', names, above: 0, columns, written, arff, rows: vec![] };
+        Ok(Self { rows: rows_of(layout.records(lines.instead(head.as_bytes().into()))), ..layout })
+    }
+
+    /// The rows of a file with this layout.
+    pub fn records(&self, lines: Lines) -> Records {
+        let mut records = Records::new(lines, self.delimiter);
+        records.arff = self.arff.clone();
+        records
+    }
+
+    /// Whether a row is a sample, and not empty, a title or a header.
+    pub fn is_sample(&self, row: &Record) -> bool {
+        row.line > self.above && row.width() > 0 && !row.cells().eq(&self.names)
+    }
+
+    /// Whether the file declares a column to be a category.
+    pub fn is_nominal(&self, column: usize) -> bool {
+        self.arff.as_ref().and_then(|all| all.get(column)).is_some_and(|one| one.nominal)
     }
 
     /// One column's cells in the first rows.

@@ -3,6 +3,7 @@
 use super::lines::Lines;
 use super::number::{digits, fault, is_missing, plain};
 use anyhow::{Result, bail, ensure};
+use std::collections::HashMap;
 
 /// The most features. Samples are stored dense, and one of this length takes 128 MiB.
 pub const MOST_FEATURES: u64 = 1 << 24;
@@ -13,6 +14,17 @@ pub struct Libsvm {
     pub base: u64,
     /// Whether a missing value, such as `3:nan`, is read as NaN rather than refused.
     pub gaps: bool,
+}
+
+/// What a first pass over a file finds.
+#[derive(Default)]
+pub struct Extent {
+    pub samples: usize,
+    /// Whether any index is 0.
+    pub has_zero: bool,
+    pub highest: Option<u64>,
+    /// The number of samples with each label.
+    pub labels: HashMap<String, usize>,
 }
 
 /// The parts of a line, without its comment.
@@ -85,16 +97,22 @@ impl Libsvm {
         parts(&self.lines.line)
     }
 
-    /// Counts the samples and the features. Indices ascend, so only each line's last is parsed.
-    pub fn measure(mut self) -> Result<(usize, usize)> {
-        let (mut samples, mut features) = (0, 1);
-        while self.advance()? {
-            samples += 1;
-            if let Some(pair) = self.parts().pairs.split_ascii_whitespace().next_back() {
-                features = features.max(self.pair(pair)?.0 + 1);
-            }
+    /// Reads the remaining lines for their extent. Indices ascend, so only each line's first and
+    /// last are parsed.
+    pub fn measure(lines: Lines) -> Result<Extent> {
+        let (mut file, mut extent) = (Self { lines, base: 0, gaps: true }, Extent::default());
+        while file.advance()? {
+            let Parts { label, pairs, .. } = file.parts();
+            extent.samples += 1;
+            *extent.labels.entry(label.unwrap_or("").into()).or_default() += 1;
+            // A pair that cannot be read is left for the last pass, which reports faults in order.
+            let index = |pair: Option<&str>| digits(pair?.split_once(':')?.0.as_bytes());
+            let mut pairs = pairs.split_ascii_whitespace();
+            let (first, last) = (index(pairs.clone().next()), index(pairs.next_back()));
+            extent.has_zero |= first == Some(0);
+            extent.highest = extent.highest.max(last.filter(|&last| last <= MOST_FEATURES));
         }
-        Ok((samples, features))
+        Ok(extent)
     }
 
     /// Calls `take` with each pair of the present line: its text, its feature from 0, and its
@@ -128,7 +146,7 @@ impl Libsvm {
         match (feature.filter(|&feature| feature < MOST_FEATURES), plain(value)) {
             (Some(feature), Some(value)) => Ok((feature as usize, value)),
             (Some(feature), None) if is_missing(value) => {
-                let cure = "give --missing drop or --missing mean";
+                let cure = "give --missing drop, or train with --missing mean";
                 ensure!(self.gaps, "{}: {}: {cure}", self.place(value), fault(value));
                 Ok((feature as usize, f64::NAN))
             }

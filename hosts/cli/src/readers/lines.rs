@@ -1,5 +1,6 @@
 //! Numbered lines of text, which end in LF, CRLF or CR.
 
+use super::arff;
 use crate::source::{Origin, Source, UNREAD};
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
@@ -11,6 +12,8 @@ use std::rc::Rc;
 /// The size of the preview that a file's layout is worked out from: the most lines, and the most
 /// bytes.
 const HEAD: (usize, usize) = (200, 8 << 20);
+/// The bytes of an endless pipe that a first pass may look at.
+const FIRST_PASS: u64 = 64 << 20;
 const LONGEST_LINE: usize = 1 << 28;
 
 /// How to turn a file's bytes into lines.
@@ -68,16 +71,21 @@ impl Lines {
     }
 
     /// A second reader of the same lines, for a first pass over them. Call it before `advance`.
-    /// A pipe is read into memory for this.
-    pub fn twin(&mut self) -> Result<Self> {
+    /// A pipe is read into memory for this, but only its start if it may be `endless`.
+    pub fn twin(&mut self, endless: bool) -> Result<Self> {
         if let Some(source) = self.origin.reopen() {
             return Self::open(source?, self.decoding);
         }
-        let mut rest = Vec::new();
-        self.text.read_to_end(&mut rest).with_context(|| format!("cannot read {}", self.name))?;
-        let rest: Rc<[u8]> = rest.into();
-        *self = self.instead(rest.clone());
-        Ok(self.instead(rest))
+        let (mut start, most) = (Vec::new(), if endless { FIRST_PASS } else { u64::MAX });
+        let read = self.text.by_ref().take(most).read_to_end(&mut start);
+        read.with_context(|| format!("cannot read {}", self.name))?;
+        let cut = start.len() as u64 == most;
+        let whole = memchr::memrchr2(b'\n', b'\r', &start).filter(|_| cut).unwrap_or(start.len());
+        let start: Rc<[u8]> = start.into();
+        let rest = std::mem::replace(&mut self.text, BufReader::new(Box::new(io::empty())));
+        self.text = buffered(Cursor::new(start.clone()).chain(rest));
+        let text = buffered(Cursor::new(start).take(whole as u64));
+        Ok(Self { text, ..self.instead(Rc::default()) })
     }
 
     pub fn place(&self) -> String {
@@ -137,10 +145,17 @@ impl Lines {
     /// set, the preview does not wait for more input once a line has a word that `is_data`.
     pub fn head(&mut self, patient: bool, is_data: impl Fn(&str) -> bool) -> Result<String> {
         let (start, mut head, mut count) = (self.number, String::new(), 0);
+        let mut in_vector = false;
         while count < HEAD.0 && head.len() < HEAD.1 && self.advance()? {
             head.extend([&self.line, "\n"]);
+            // NumPy breaks a long vector into lines, and ARFF's declarations may be many.
+            let bracket = self.line.rfind(['[', ']']).map(|at| self.line[at..].starts_with('['));
+            in_vector = bracket.map_or(in_vector, |opens| opens && self.line.contains("\"["));
+            if in_vector || arff::is_aside(&self.line) {
+                continue;
+            }
             count += usize::from(self.line.contains(char::is_alphanumeric));
-            let mut words = self.line.split([',', ';', '|', '\t', ' ', ':']);
+            let mut words = self.line.split([',', ';', '|', '\t', ' ', ':', '[', ']']);
             if !patient && !self.ready() && words.any(&is_data) {
                 break;
             }

@@ -54,6 +54,23 @@ pub fn whole(text: &str) -> Option<i64> {
     })
 }
 
+/// The items of a cell that holds a vector: `[1.0, 0.1]` as Python writes a list, `[1. 0.1]` as
+/// NumPy writes an array, or `[np.float32(1.0), np.float32(0.1)]` for a list of NumPy's numbers.
+pub fn vector(cell: &str) -> Option<impl Iterator<Item = &str>> {
+    let inside = cell.strip_prefix('[')?.strip_suffix(']')?;
+    let items = inside.split(|c: char| c.is_whitespace() || ",[]".contains(c));
+    let items = items.filter(|item| !item.is_empty()).map(|item| {
+        let wrapped = item.strip_prefix("np.").and_then(|call| call.strip_suffix(')'));
+        wrapped.and_then(|call| call.split_once('(')).map_or(item, |(_, number)| number)
+    });
+    items.clone().next()?.parse::<f64>().is_ok().then_some(items)
+}
+
+/// How many numbers a cell holds.
+pub fn numbers_in(cell: &str) -> usize {
+    vector(cell).map_or_else(|| usize::from(Mark::reads(cell)), Iterator::count)
+}
+
 impl Mark {
     /// Parses a finite number with this mark, whose thousands may be grouped, or TRUE or FALSE.
     pub fn parse(self, cell: &str) -> Option<f64> {

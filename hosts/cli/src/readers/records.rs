@@ -1,8 +1,10 @@
 //! The rows of a delimited table, each with the line that it begins on.
 
+use super::arff::{self, Attribute};
 use super::lines::Lines;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use csv_core::{ReadRecordResult, ReaderBuilder};
+use std::rc::Rc;
 
 /// The most lines that a quoted cell may span.
 const LONGEST_CELL: u64 = 1000;
@@ -53,19 +55,23 @@ pub struct Records {
     /// Whether the delimiter is a space. A run of spaces then counts as one, as in aligned columns.
     spaced: bool,
     ends: Vec<usize>,
+    /// The attributes, if the rows are ARFF's.
+    pub arff: Option<Rc<[Attribute]>>,
 }
 
 impl Records {
     pub fn new(lines: Lines, delimiter: u8) -> Self {
         let parser = ReaderBuilder::new().delimiter(delimiter).build();
-        Self { lines, parser, spaced: delimiter == b' ', ends: Vec::new() }
+        Self { lines, parser, spaced: delimiter == b' ', ends: Vec::new(), arff: None }
     }
 
     /// Reads the next row, if there is one. Blank lines are skipped, but a line of nothing but
     /// delimiters is a row of width 0.
     pub fn advance(&mut self, record: &mut Record) -> Result<bool> {
         while self.lines.advance()? {
-            if !self.lines.line.is_empty() {
+            if !(self.lines.line.is_empty()
+                || self.arff.is_some() && arff::is_aside(&self.lines.line))
+            {
                 self.parse(record)?;
                 record.written = record.width();
                 while record.width() > 0 && record.cell(record.width() - 1).is_empty() {
@@ -80,9 +86,20 @@ impl Records {
     }
 
     fn parse(&mut self, record: &mut Record) -> Result<()> {
+        record.line = self.lines.number;
+        record.spans.clear();
+        if let Some(attributes) = &self.arff {
+            record.text.clear();
+            for cell in
+                arff::cells(&self.lines.line, attributes).with_context(|| self.lines.place())?
+            {
+                record.spans.push((record.text.len(), record.text.len() + cell.len()));
+                record.text += &cell;
+            }
+            return Ok(());
+        }
         let (mut text, mut bytes, mut cells) =
             (std::mem::take(&mut record.text).into_bytes(), 0, 0);
-        record.line = self.lines.number;
         loop {
             self.lines.line.push('\n');
             let line = self.lines.line.as_bytes();
@@ -108,7 +125,6 @@ impl Records {
         record.text = String::from_utf8(text)?;
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         let spans = starts.zip(self.ends[..cells].iter().copied());
-        record.spans.clear();
         record.spans.extend(spans.filter(|(start, end)| !self.spaced || start < end));
         Ok(())
     }

@@ -174,7 +174,7 @@ impl Rows for ArrayRows {
             ensure!(!out.is_infinite(), "{}: the value is {out}, but must be finite", place());
             ensure!(
                 self.gaps || !out.is_nan(),
-                "{}: the value is missing (NaN): give --missing drop or --missing mean",
+                "{}: the value is missing (NaN): give --missing drop, or train with --missing mean",
                 place()
             );
         }

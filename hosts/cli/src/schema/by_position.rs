@@ -8,7 +8,7 @@ use super::given::{Columns, Given, describe};
 use super::remembered::{Column, Role};
 use super::wanted::Wanted;
 use crate::readers::layout::Layout;
-use crate::readers::number::{Mark, is_missing, whole};
+use crate::readers::number::{Mark, is_missing, vector, whole};
 use crate::terminal;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
@@ -115,6 +115,7 @@ fn suits_cells(layout: &Layout, columns: &Columns, table: &[Column]) -> bool {
             !filled(column).any(Mark::reads)
         }
         Role::Category(_) => true,
+        Role::Vector(_) => filled(column).next().is_none_or(|cell| vector(cell).is_some()),
         _ => filled(column).next().is_none_or(Mark::reads),
     };
     let fraction = |cell| Mark::either(cell).is_some_and(|value| value.fract() != 0.0);

@@ -1,11 +1,10 @@
 //! Columns of categories: finding their values, and naming the features that they become.
 
-use super::given::{Columns, describe};
+use super::given::{Columns, Given, describe};
 use super::remembered::{Column, Missing, Role};
-use super::words::{is_gap, likeness, value};
-use crate::readers::number::is_missing;
-use crate::readers::records::{Record, Records};
-use crate::readers::{layout::Layout, lines::Lines};
+use super::words::{is_code, is_gap, likeness, value};
+use crate::readers::number::{Mark, is_missing};
+use crate::readers::{layout::Layout, lines::Lines, records::Record};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use std::collections::{BTreeSet, HashMap};
@@ -13,73 +12,78 @@ use std::collections::{BTreeSet, HashMap};
 /// The most values in one column, each of which is a dense feature.
 const MOST_VALUES: usize = 10_000;
 
-/// Reads the whole table from `lines`, and lists the values of each category among the `inputs`.
+/// Reads the whole table from `lines`, and adds to each category among the `inputs` the values that
+/// it lacks. Returns the columns of those that have gaps.
 pub fn collect(
     lines: Lines,
-    layout: &Layout,
-    columns: &Columns,
+    (layout, given, columns): (&Layout, &Given, &Columns),
     inputs: &mut [Column],
     missing: Option<Missing>,
-) -> Result<()> {
-    let (mut records, mut row) = (Records::new(lines, layout.delimiter), Record::default());
-    let (mut sets, mut samples) = (vec![BTreeSet::<String>::new(); inputs.len()], 0);
-    while records.advance(&mut row)? {
-        let cells = || inputs.iter().zip(&columns.inputs).map(|(c, &at)| (&c.role, row.cell(at)));
-        let lacks =
-            |(role, cell)| if role == &Role::Number { is_missing(cell) } else { is_gap(cell) };
-        let unlabelled = columns.label.is_some_and(|label| is_gap(row.cell(label)));
-        let dropped =
-            missing.is_some_and(|how| unlabelled || (how == Missing::Drop && cells().any(lacks)));
-        if row.line <= layout.above || row.cells().eq(&layout.names) || dropped {
+) -> Result<Vec<usize>> {
+    let (mut records, mut row) = (layout.records(lines), Record::default());
+    let place = |file: &str, at| format!("{file}, {}", describe(layout, at));
+    let mut sets = vec![BTreeSet::<String>::new(); inputs.len()];
+    while records.advance(&mut row).unwrap_or(false) {
+        let cells = || inputs.iter().zip(&columns.inputs).map(|(c, &at)| (c, at, row.cell(at)));
+        let lacks = |(input, _, cell): (&Column, _, &str)| {
+            if input.role.values().is_some() { cell.is_empty() } else { is_missing(cell) }
+        };
+        let unlabelled = columns.label.is_some_and(|label| row.cell(label).is_empty());
+        let dropped = unlabelled || (missing == Some(Missing::Drop) && cells().any(lacks));
+        if !layout.is_sample(&row) || dropped {
             continue;
         }
-        samples += 1;
-        for (((role, cell), set), &at) in cells().zip(&mut sets).zip(&columns.inputs) {
-            if *role != Role::Number && !is_gap(cell) && !set.contains(&*value(cell)) {
+        for ((input, at, cell), set) in cells().zip(&mut sets) {
+            if input.role.values().is_some() && !set.contains(&*value(cell)) {
                 set.insert(value(cell).into());
                 ensure!(
                     set.len() <= MOST_VALUES,
-                    "{}, {}: a category may have at most {MOST_VALUES} values. Give --ignore {}",
-                    records.lines.name,
-                    describe(layout, at),
+                    "{}: a category may have at most {MOST_VALUES} values. Give --ignore {}",
+                    place(&records.lines.name, at),
                     at + 1
                 );
             }
         }
     }
+    let mut with_gaps = Vec::new();
     for ((input, set), &at) in inputs.iter_mut().zip(sets).zip(&columns.inputs) {
-        if let Role::Category(values) = &mut input.role {
-            *values = set.into_iter().collect();
-            if let Some(doubt) = doubt(values, samples, at + 1) {
-                terminal::warn(format!(
-                    "{}, {}: {doubt}",
-                    records.lines.name,
-                    describe(layout, at)
-                ));
-            }
+        let Role::Category(values) = &mut input.role else { continue };
+        let literal = layout.is_nominal(at) || given.kept.contains(&at);
+        let is_value = |cell: &&String| {
+            let all = set.iter().chain(&*values).map(String::as_str);
+            !is_gap(cell)
+                || (literal && !cell.is_empty())
+                || values.contains(cell)
+                || is_code(cell, all)
+        };
+        let found = Vec::from_iter(set.iter().filter(is_value).cloned());
+        with_gaps.extend((found.len() < set.len()).then_some(at));
+        extend(values, found);
+        let mut seen = HashMap::new();
+        let mut words = values.iter().filter(|value| value.len() > 1);
+        if let Some((a, b)) = words.find_map(|a| Some((a, seen.insert(likeness(a), a)?))) {
+            let place = place(&records.lines.name, at);
+            terminal::warn(format!("{place}: {a:?} is a value apart from {b:?}"));
         }
     }
-    Ok(())
+    Ok(with_gaps)
 }
 
-/// What looks wrong with the values of column `n`.
-fn doubt(values: &[String], samples: usize, n: usize) -> Option<String> {
-    let count = values.len();
-    if count > 20 && 2 * count > samples {
-        return Some(format!(
-            "{count} values in {samples} samples are too many to learn from. If they name the samples, give --ignore {n}"
-        ));
+/// Adds values to a category. Numbers come first, in their own order, and then text. A list that
+/// gains nothing stays as it is, whatever its order.
+pub fn extend(values: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    let all = BTreeSet::from_iter(values.iter().cloned().chain(more));
+    if all.len() > values.len() {
+        let size = |value: &String| Mark::either(value).unwrap_or(f64::INFINITY);
+        *values = all.into_iter().collect();
+        values.sort_by(|a, b| size(a).total_cmp(&size(b)));
     }
-    let mut seen = HashMap::new();
-    values.iter().filter(|value| value.len() > 1).find_map(|value| {
-        let twin = seen.insert(likeness(value), value)?;
-        Some(format!("{value:?} is a value apart from {twin:?}"))
-    })
 }
 
-/// The names of the features, as in `island=Biscoe`. Without a header, an input goes by its number.
+/// The names of the features, as in `island=Biscoe` and `embedding[0]`. Without a header, an input
+/// goes by its number.
 pub fn feature_names(inputs: &[Column]) -> Vec<String> {
-    if inputs.iter().all(|input| input.name.is_empty() && input.role == Role::Number) {
+    if inputs.iter().all(|input| input.name.is_empty() && input.role.values().is_none()) {
         return Vec::new();
     }
     let names = |(input, n): (&Column, usize)| {
@@ -88,6 +92,7 @@ pub fn feature_names(inputs: &[Column]) -> Vec<String> {
             Role::Category(values) => {
                 values.iter().map(|value| format!("{name}={value}")).collect()
             }
+            Role::Vector(length) => (0..*length).map(|i| format!("{name}[{i}]")).collect(),
             _ => vec![name],
         }
     };

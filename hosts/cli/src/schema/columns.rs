@@ -26,10 +26,15 @@ pub fn choose(
         [] => afresh(layout, file, given, wanted)?,
         _ => by_position(layout, file, given, table, wanted)?,
     };
-    let unnamed = |&&column: &&usize| !layout.names.is_empty() && layout.name(column).is_empty();
+    // A first file's nameless columns are left out later, unless a flag asks for them.
+    let stays = |at: usize| {
+        !table.is_empty() || given.kept.contains(&at) || given.categorical.contains(&at)
+    };
+    let unnamed =
+        |at: &&usize| !layout.names.is_empty() && layout.name(**at).is_empty() && stays(**at);
     if let Some(n) = columns.inputs.iter().find(unnamed).map(|column| column + 1) {
         bail!(
-            "{file}, line {}, column {n}: it has no name. If it numbers the rows, give --ignore {n}",
+            "{file}, line {}, column {n}: it has no name. Give it one, or --ignore {n}",
             layout.above
         );
     }
@@ -46,12 +51,6 @@ pub fn choose(
 /// rest are inputs.
 fn afresh(layout: &Layout, file: &str, given: &Given, wanted: &Wanted) -> Result<Columns> {
     let mut inputs = Vec::from_iter(layout.columns.clone().filter(|&column| !given.claims(column)));
-    if layout.row_names && !given.claims(0) {
-        inputs.remove(0);
-        terminal::warn(format!(
-            "{file}: the header is one cell short, as R writes it, so column 1 is taken for row names and left out. Give --ignore 1 to confirm that, or else complete the header"
-        ));
-    }
     let last = inputs.pop_if(|_| given.label.is_none() && !wanted.unlabelled);
     let label = given.label.or(last);
     let beside = if label.is_some() { " beside its labels" } else { "" };

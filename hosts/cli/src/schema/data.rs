@@ -1,16 +1,18 @@
 //! A file of samples in any format, read in batches.
 
-use super::remembered::{Missing, Schema};
+use super::labels::{Labels, marks_no_label};
+use super::remembered::{Column, Missing, Schema};
 use super::rows::{Opened, Rows, Shape, Tag};
 use super::wanted::{Purpose, Wanted};
 use super::words::{is_gap, value};
-use super::{feature_doubts, flags::Flags, labels::Labels, open::open};
+use super::{flags::Flags, keys, open::open};
 use crate::readers::array::Texts;
+use crate::readers::number::is_missing;
 use crate::source::Source;
-use crate::terminal::{self, counted};
+use crate::terminal::{self, counted, listed};
 use anyhow::{Context, Result, bail, ensure};
 use dpl::Samples;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The values in one batch of a stream: 64 MiB. Smaller batches take more memory in the end, since
 /// each class keeps its samples until it has enough for a scatter.
@@ -50,40 +52,54 @@ pub struct Data {
     pub labels: Labels,
     /// The samples so far, not counting those that were dropped.
     pub count: usize,
-    dropped: usize,
+    /// The samples that were dropped for a missing value, and for a missing label.
+    dropped: [usize; 2],
     rows: Box<dyn Rows>,
     /// The labels and the groups, where they are kept apart from the samples.
     lists: [Option<Texts>; 2],
     groups: Option<HashMap<String, i64>>,
     purpose: Purpose,
     unlabelled: bool,
-    /// Whether the next batch should be checked for columns that are not what they seem. That is
-    /// done for the first batch of a file that starts a model or a gallery.
+    /// Whether the next batch should be checked for row numbers. That is done for the first batch
+    /// of a file that starts a model or a gallery, unless it is a table, which leaves them out.
     unchecked: bool,
-    /// The names of known classes that look like missing values, such as NA.
-    gap_classes: Vec<String>,
+    /// For each label that looks like a missing value, such as NA, whether it is one.
+    gap_labels: BTreeMap<String, bool>,
+    /// The model's table, if this file should hold encoded rows but is as wide as raw ones could be.
+    raw_table: Vec<Column>,
 }
 
 impl Data {
     pub fn open(source: Source, flags: &Flags, mut wanted: Wanted) -> Result<Self> {
         let (name, unlabelled) = (source.name.clone(), wanted.unlabelled);
-        let Opened { rows, shape, schema, labels, groups } = open(source, flags, &mut wanted)?;
+        let Opened { rows, mut shape, schema, labels, groups } = open(source, flags, &mut wanted)?;
+        for text in labels.iter().flat_map(|list| &list.texts) {
+            *shape.label_counts.entry(text.trim().into()).or_default() += 1;
+        }
         let classes = wanted.classes.iter();
         let names = classes.flat_map(|all| all.labels.iter().map(|&label| all.value(label)));
+        let mut gap_labels = BTreeMap::from([(String::new(), true)]);
+        for name in names {
+            shape.label_counts.entry(name.clone()).or_insert(1);
+            gap_labels.extend(is_missing(&name).then_some((name, false)));
+        }
+        let (is_table, table) = (!shape.inputs.is_empty(), wanted.table());
+        let are_names = labels.as_ref().is_some_and(|labels| labels.are_names);
         Ok(Self {
             name,
-            shape,
             schema,
-            labels: Labels::new(labels.as_ref().is_some_and(|labels| labels.are_names)),
+            labels: Labels::new(are_names, shape.likelier_label),
             count: 0,
-            dropped: 0,
+            dropped: [0; 2],
             rows,
             lists: [labels, groups],
             groups: wanted.grouped.then(HashMap::new),
             purpose: wanted.purpose,
             unlabelled,
-            unchecked: wanted.features.is_none(),
-            gap_classes: names.filter(|name| is_gap(name)).collect(),
+            unchecked: wanted.features.is_none() && !is_table,
+            gap_labels,
+            raw_table: if !is_table && shape.features <= table.len() { table } else { Vec::new() },
+            shape,
         })
     }
 
@@ -105,9 +121,27 @@ impl Data {
     }
 
     fn finish(&self) -> Result<()> {
-        if self.dropped > 0 {
-            let dropped = counted(self.dropped, "sample");
-            terminal::remark(format!("{}: dropped {dropped} with a missing value", self.name));
+        let (name, [gaps, unlabelled]) = (&self.name, self.dropped.map(|n| counted(n, "sample")));
+        if !self.shape.account.is_empty() {
+            terminal::remark(format!("{name}: {}", self.shape.account));
+        }
+        if self.dropped[0] > 0 {
+            terminal::remark(format!("{name}: dropped {gaps} with a missing value"));
+        }
+        if self.dropped[1] > 0 {
+            let words = self.gap_labels.iter().filter(|(word, is)| **is && !word.is_empty());
+            let words = Vec::from_iter(words.map(|(word, _)| word));
+            let which = match (
+                words.is_empty(),
+                self.purpose == Purpose::Learn && !self.shape.inputs.is_empty(),
+            ) {
+                (true, _) => String::new(),
+                (_, false) => format!(" ({})", listed(&words)),
+                (_, true) => {
+                    format!(". If {} is a class, give its column to --keep", listed(&words))
+                }
+            };
+            terminal::remark(format!("{name}: dropped {unlabelled} without a label{which}"));
         }
         ensure!(self.count > 0 || self.purpose == Purpose::Predict, "{} has no samples", self.name);
         Ok(())
@@ -132,11 +166,13 @@ impl Data {
             let line = self.rows.read(row)?;
             self.check_lists(line.is_some())?;
             let Some(line) = line else { break };
-            if self.complete(row, line)? && self.add_tags(&mut batch)? {
+            self.check_encoded(row, line)?;
+            let complete = self.complete(row, line)? && self.has_group()?;
+            if complete && self.add_tags(&mut batch)? {
                 self.count += 1;
             } else {
                 row.fill(0.0);
-                self.dropped += 1;
+                self.dropped[usize::from(complete)] += 1;
                 if self.purpose != Purpose::Predict {
                     continue;
                 }
@@ -147,9 +183,7 @@ impl Data {
         }
         values.truncate(n * p);
         if std::mem::take(&mut self.unchecked) {
-            feature_doubts::row_numbers(&name, &self.shape, &values);
-            feature_doubts::copied_labels(&name, &self.shape, &values, &batch.labels);
-            self.labels.likelier = feature_doubts::likelier_label(&self.shape, &values);
+            keys::warn_of_row_numbers(&name, &values, p);
         }
         self.labels.check()?;
         Ok(Batch { values, ..batch })
@@ -157,7 +191,7 @@ impl Data {
 
     /// Checks that lists of labels and groups end when the samples do.
     fn check_lists(&self, more: bool) -> Result<()> {
-        let read = self.count + self.dropped;
+        let read = self.position();
         for (list, what) in self.lists.iter().zip(["labels", "groups"]) {
             let Some(list) = list.as_ref().filter(|list| more != (read < list.texts.len())) else {
                 continue;
@@ -169,6 +203,29 @@ impl Data {
                 false => "",
             };
             bail!("there are {listed} {what}, but {} has {samples} samples{cure}", self.name);
+        }
+        Ok(())
+    }
+
+    /// The number of samples before the present one.
+    fn position(&self) -> usize {
+        self.count + self.dropped[0] + self.dropped[1]
+    }
+
+    /// Refuses a row of an array that may be the table's raw row, as its categories are not encoded.
+    fn check_encoded(&self, mut row: &[f64], line: u64) -> Result<()> {
+        for Column { at, name, role } in &self.raw_table {
+            let features;
+            (features, row) = row.split_at(role.features());
+            let mut others = features.iter().filter(|&&value| value != 0.0 && !value.is_nan());
+            ensure!(
+                role.values().is_none()
+                    || matches!([others.next(), others.next()], [None | Some(1.0), None]),
+                "{}, {} {line}: only a table may hold raw rows, and this row is not encoded, since the features of {} are {features:?}. Save it as CSV, or encode it as `dpl info` names the features",
+                self.name,
+                self.unit(),
+                if name.is_empty() { format!("column {}", at + 1) } else { format!("{name:?}") }
+            );
         }
         Ok(())
     }
@@ -189,39 +246,54 @@ impl Data {
         Ok(how == Missing::Mean)
     }
 
-    /// Adds the present sample's label and group, or returns false if it is dropped for lack of
-    /// one.
+    /// The present sample's label or group.
+    fn text(&self, tag: Tag) -> Option<&str> {
+        match &self.lists[tag as usize] {
+            Some(list) => Some(list.texts[self.position()].trim()),
+            None => self.rows.tag(tag),
+        }
+    }
+
+    fn place(&self, tag: Tag) -> String {
+        let list = self.lists[tag as usize].as_ref();
+        list.map_or_else(|| self.rows.place(tag), |list| list.place(self.position()))
+    }
+
+    /// Returns false if the present sample is to be dropped for lack of a group.
+    fn has_group(&self) -> Result<bool> {
+        let lacks = self.groups.is_some() && self.text(Tag::Group) == Some("");
+        ensure!(
+            !lacks || self.schema.missing.is_some(),
+            "{}: the group is missing. To drop such samples, give --missing drop",
+            self.place(Tag::Group)
+        );
+        Ok(!lacks)
+    }
+
+    /// Adds the present sample's label and group, or returns false if it has no label.
     fn add_tags(&mut self, batch: &mut Batch) -> Result<bool> {
-        let (index, lists, rows) = (self.count + self.dropped, &self.lists, &self.rows);
-        let text = |tag| match &lists[tag as usize] {
-            Some(list) => Some(list.texts[index].trim()),
-            None => rows.tag(tag),
-        };
-        let place =
-            |tag| lists[tag as usize].as_ref().map_or_else(|| rows.place(tag), |l| l.place(index));
-        let label = (!self.unlabelled).then(|| text(Tag::Label));
-        let label = label
-            .map(|text| text.context("an array has no labels: give them with --labels"))
-            .transpose()?;
-        let group = self.groups.as_ref().and_then(|_| text(Tag::Group));
-        let no_label = label
-            .is_some_and(|text| is_gap(text) && !self.gap_classes.iter().any(|name| name == text));
-        let no_group = group.is_some_and(is_gap);
-        if self.schema.missing.is_some() && (no_label || no_group) {
-            return Ok(false);
+        if !self.unlabelled {
+            let text =
+                self.text(Tag::Label).context("an array has no labels: give them with --labels")?;
+            let (text, shape) = (text.to_owned(), &self.shape);
+            let dropping = self.schema.missing == Some(Missing::Drop);
+            let lacking = || match self.purpose {
+                Purpose::Learn => {
+                    !shape.literal_labels && marks_no_label(&text, &shape.label_counts, dropping)
+                }
+                _ => is_gap(&text),
+            };
+            if is_missing(&text) && *self.gap_labels.entry(text.clone()).or_insert_with(lacking) {
+                return Ok(false);
+            }
+            let place = if self.labels.has(&text) { String::new() } else { self.place(Tag::Label) };
+            batch.labels.push(self.labels.note(&text, place));
         }
-        if let Some((text, groups)) = group.zip(self.groups.as_mut()) {
-            ensure!(
-                !text.is_empty(),
-                "{}: the group is missing. To drop such samples, give --missing drop",
-                place(Tag::Group)
-            );
+        let group = self.text(Tag::Group).map(|text| value(text).into_owned());
+        if let Some((group, groups)) = group.zip(self.groups.as_mut()) {
             let next = groups.len() as i64;
-            batch.groups.push(*groups.entry(value(text).into()).or_insert(next));
+            batch.groups.push(*groups.entry(group).or_insert(next));
         }
-        batch
-            .labels
-            .extend(label.map(|text| self.labels.note(text, || place(Tag::Label))).transpose()?);
         Ok(true)
     }
 

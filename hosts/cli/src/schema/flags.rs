@@ -10,15 +10,18 @@ const FORMATS: &str = "\
 DATA is a file, or - for standard input, and may be gzipped. Its contents tell its format:
   CSV, TSV  A sample on each line, with or without a header. If the model and the file both have
             names, columns are matched by name, and other columns are left out.
+            A cell may hold a vector, such as \"[0.1, 0.5]\".
+  ARFF      A table that declares its names and categories, dense or sparse.
   LIBSVM    LABEL INDEX:VALUE INDEX:VALUE ..., with ascending indices.
   .npy      A sample in each row, and the labels in --labels. Further axes are flattened.
   .npz      The arrays that --variable and --label name.
   .mat      Up to version 7. TrData and TrLabel to learn from, TtData and TtLabel to test on, or
             the variables that --variable and --label name.
 
-A model or a gallery remembers --label, --ignore, --group, --categorical, --missing, --decimal,
---zero-based and --samples-in, so later commands need them only for a file that is laid out
-differently.
+In a table, text with few distinct values is a category, and a gap takes the feature's mean. A row
+number, a key, a copy of the labels and text that seldom recurs are left out, and so is a sample
+without a label. One line says what was done. A model or a gallery remembers how its file was read,
+so later commands need these flags only for a file that is laid out differently.
 
 If every label is a whole number (7, +7 or 7.0), the labels are numbers. Otherwise they are all
 names, and are kept as they are written. 007 is a name.";
@@ -35,10 +38,15 @@ pub struct Flags {
     /// If that file is a table, the labels' column: its name, or its number if there is no header
     #[arg(long, value_name = "NAME_OR_NUMBER", requires = "labels")]
     pub labels_column: Option<String>,
-    /// Columns that are not features, such as a row number
+    /// Columns that are not features
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     pub ignore: Vec<String>,
-    /// Columns of categories. Each becomes one feature for each of its values
+    /// Columns to take as they stand, although they look like a key or a copy of the labels
+    ///
+    /// In such a column of text, or of labels, NA and ? are values like any other.
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    pub keep: Vec<String>,
+    /// Columns that are categories, even if they hold numbers. Each value becomes a feature
     ///
     /// The features are named like island=Biscoe, and are 1 or 0. A value that training did not see
     /// makes them all 0.
@@ -46,8 +54,8 @@ pub struct Flags {
     pub categorical: Vec<String>,
     /// Drop samples that lack a value, or fill in the feature's mean in the training data
     ///
-    /// Samples that lack a label are dropped in either case. For a dropped sample, predict prints
-    /// an empty line.
+    /// A model fills gaps if it was trained with this flag, or on a table that had some. For a
+    /// dropped sample, predict prints an empty line.
     #[arg(long, value_name = "HOW")]
     pub missing: Option<Missing>,
     /// The column or variable that says which samples belong together. It is not a feature
@@ -90,6 +98,7 @@ pub struct Flags {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Table,
+    Arff,
     Libsvm,
     Npy,
     Npz,
@@ -103,19 +112,21 @@ impl Flags {
 
     /// The flags that were given, each with the formats in which it has a meaning.
     fn given(&self) -> impl Iterator<Item = (&'static str, &'static [Format])> {
-        use Format::{Libsvm, Mat, Npy, Npz, Table};
-        let all: &[_] = &[Table, Libsvm, Npy, Npz, Mat];
+        use Format::{Arff, Libsvm, Mat, Npy, Npz, Table};
+        let all: &[_] = &[Table, Arff, Libsvm, Npy, Npz, Mat];
         let qid = |name: &String| name == "qid";
-        let ignore: &[_] = if self.ignore.iter().all(qid) { &[Table, Libsvm] } else { &[Table] };
+        let ignore: &[_] =
+            if self.ignore.iter().all(qid) { &[Table, Arff, Libsvm] } else { &[Table, Arff] };
         let flags: [(_, _, &[_]); _] = [
-            ("--label", self.label.is_some(), &[Table, Mat, Npz]),
+            ("--label", self.label.is_some(), &[Table, Arff, Mat, Npz]),
             ("--labels", self.labels.is_some(), all),
             ("--ignore", !self.ignore.is_empty(), ignore),
-            ("--categorical", !self.categorical.is_empty(), &[Table]),
+            ("--categorical", !self.categorical.is_empty(), &[Table, Arff]),
+            ("--keep", !self.keep.is_empty(), &[Table, Arff]),
             ("--missing", self.missing.is_some(), all),
-            ("--group", self.group.is_some(), &[Table, Libsvm, Mat, Npz]),
+            ("--group", self.group.is_some(), &[Table, Arff, Libsvm, Mat, Npz]),
             ("--header", self.header.is_some(), &[Table]),
-            ("--skip", self.skip.is_some(), &[Table, Libsvm]),
+            ("--skip", self.skip.is_some(), &[Table, Arff, Libsvm]),
             ("--delimiter", self.delimiter.is_some(), &[Table]),
             ("--decimal", self.decimal.is_some(), &[Table]),
             ("--features", self.features.is_some(), &[Libsvm]),
@@ -130,6 +141,7 @@ impl Flags {
     pub fn check(&self, file: &str, format: Format) -> anyhow::Result<()> {
         let what = match format {
             Format::Table => "a table",
+            Format::Arff => "an ARFF file",
             Format::Libsvm => "in LIBSVM's format",
             Format::Npy => "a .npy file",
             Format::Npz => "a .npz file",
@@ -141,10 +153,12 @@ impl Flags {
         }
     }
 
-    /// Warns that these flags do nothing when DATA is a gallery.
-    pub fn warn_unused(&self, gallery: &str) {
-        for (flag, _) in self.given() {
-            crate::terminal::warn(format!("{gallery} is a gallery, so {flag} has no effect"));
+    /// Refuses them all. `why` says why no file of samples is read.
+    pub fn refuse(&self, why: &str) -> anyhow::Result<()> {
+        let encoding = self.encoding.map(|_| "--encoding");
+        match self.given().map(|(flag, _)| flag).chain(encoding).next() {
+            Some(flag) => anyhow::bail!("{why}, so {flag} can have no effect"),
+            None => Ok(()),
         }
     }
 }

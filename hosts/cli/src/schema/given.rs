@@ -12,13 +12,14 @@ pub struct Given {
     pub group: Option<usize>,
     pub ignored: BTreeSet<usize>,
     pub categorical: BTreeSet<usize>,
+    pub kept: BTreeSet<usize>,
 }
 
 impl Given {
     pub fn new(layout: &Layout, file: &str, flags: &Flags) -> Result<Self> {
         let all = |words: &[String]| {
             let found = words.iter().map(|word| find(layout, file, word));
-            Ok::<_, anyhow::Error>(found.collect::<Result<Vec<_>>>()?.into_iter().flatten())
+            found.collect::<Result<Vec<_>>>().map(|all| BTreeSet::from_iter(all.concat()))
         };
         let one = |word: &String| {
             let columns = find(layout, file, word)?;
@@ -34,7 +35,15 @@ impl Given {
         let group = flags.group.as_ref().map(one).transpose()?;
         ensure!(group.is_none() || group != label, "--group and --label name the same column");
         let (ignored, categorical) = (all(&flags.ignore)?, all(&flags.categorical)?);
-        Ok(Self { label, group, ignored: ignored.collect(), categorical: categorical.collect() })
+        let given = Self { label, group, ignored, categorical, kept: all(&flags.keep)? };
+        let kept = given.kept.iter().filter(|&&column| Some(column) != label);
+        if let Some(&column) = kept.chain(&given.categorical).find(|&&c| given.claims(c)) {
+            bail!(
+                "{file}, {}: one flag makes it a feature, and another does not",
+                describe(layout, column)
+            );
+        }
+        Ok(given)
     }
 
     /// Whether a flag has taken this column out of the features.
@@ -71,6 +80,13 @@ pub fn describe(layout: &Layout, column: usize) -> String {
         "" => format!("column {}", column + 1),
         name => format!("column {} ({name:?})", column + 1),
     }
+}
+
+/// A column in a list of them: its name, or else as in `column 3`.
+pub fn brief(layout: &Layout, column: usize) -> String {
+    Some(layout.name(column))
+        .filter(|name| !name.is_empty())
+        .map_or_else(|| describe(layout, column), String::from)
 }
 
 /// A column as a flag's value: its name if a shell would leave that alone, or else its number.

@@ -1,9 +1,9 @@
 //! Warnings about labels that are not what they seem. The labels are used as they are all the same.
 
 use super::classes::Classes;
-use super::labels::{DROP, Label, Labels, is_number};
-use super::words::{is_gap, likeness};
-use crate::terminal::{self, counted};
+use super::labels::{Label, Labels, is_number};
+use super::words::likeness;
+use crate::terminal;
 use std::collections::HashMap;
 
 impl Labels {
@@ -38,20 +38,13 @@ impl Labels {
         let new = Vec::from_iter(self.all.iter().filter(is_new));
         let header = || self.lone_first().filter(|first| headerless && is_new(&first.0));
         let word = || self.lone_word().filter(|word| is_new(&word.0));
-        self.rare_gap(&new).or_else(header).or_else(word).map(warn);
+        header().or_else(word).map(warn);
         twin(&new, known).map(warn);
     }
 
     /// The number of samples in the smallest class other than this one.
     fn fewest_beside(&self, label: &Label) -> Option<usize> {
         self.all.iter().filter(|other| other.text != label.text).map(|other| other.samples).min()
-    }
-
-    /// A label such as NA or ?, if it is rarer than any other. A common NA may be North America.
-    fn rare_gap<'a>(&self, new: &[&'a Label]) -> Option<(&'a Label, String)> {
-        let rare = |label: &Label| self.fewest_beside(label) > Some(label.samples);
-        let gap = new.iter().find(|label| is_gap(&label.text) && rare(label))?;
-        Some((gap, format!("is taken for a class, of {}. {DROP}", counted(gap.samples, "sample"))))
     }
 
     /// The first line's label, if it is a word that occurs only there while all others recur.

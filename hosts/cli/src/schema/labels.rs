@@ -1,16 +1,35 @@
 //! A file's distinct labels: collecting them, and passing them to the library's table of labels.
 
 use super::classes::Classes;
+use super::words::{is_code, is_gap};
 use crate::readers::number::{is_missing, whole};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use dpl::{LabelType, Options};
 use std::collections::HashMap;
 
 const ELSEWHERE: &str = "If the labels are elsewhere, give --label";
-pub(super) const DROP: &str = "To drop such samples, give --missing drop";
+
+/// The number of samples with each label, as it is written.
+pub type LabelCounts = HashMap<String, usize>;
 
 pub(super) fn is_number(text: &str) -> bool {
     text.replace(',', ".").parse().is_ok_and(f64::is_finite)
+}
+
+/// Whether a label that is to be learnt marks a sample without one. A word such as NA does so among
+/// numbers. Among names it is a class, unless it is rarer than any other or the user is `dropping`
+/// what is missing.
+pub(super) fn marks_no_label(text: &str, counts: &LabelCounts, dropping: bool) -> bool {
+    let others = || counts.iter().filter(|(other, _)| !is_gap(other));
+    let own = counts.get(text).unwrap_or(&0);
+    // A full stop may be a class beside the digits, in reading printed numbers.
+    if text != "." && is_missing(text) && others().any(|(other, _)| other != text) {
+        let numbers = others().all(|(other, _)| other == text || is_number(other));
+        let rarest = others().all(|(_, count)| count > own);
+        let code = is_code(text, counts.keys().map(String::as_str));
+        return numbers || (is_gap(text) && !code && (rarest || dropping));
+    }
+    false
 }
 
 pub struct Label {
@@ -25,26 +44,29 @@ pub struct Labels {
     pub all: Vec<Label>,
     /// Whether the file's own type says that they are text, even if they look like numbers.
     pub(super) are_names: bool,
-    /// The number of a column that could hold labels, in case these turn out not to be classes.
-    pub likelier: Option<usize>,
+    /// A column that could hold labels, in case these turn out not to be classes.
+    likelier: Option<usize>,
     positions: HashMap<String, usize>,
 }
 
 impl Labels {
-    pub fn new(are_names: bool) -> Self {
-        Self { all: Vec::new(), are_names, likelier: None, positions: HashMap::new() }
+    pub fn new(are_names: bool, likelier: Option<usize>) -> Self {
+        Self { all: Vec::new(), are_names, likelier, positions: HashMap::new() }
+    }
+
+    pub fn has(&self, text: &str) -> bool {
+        self.positions.contains_key(text)
     }
 
     /// Counts one sample of a label, and returns the label's position among the distinct ones.
-    pub fn note(&mut self, text: &str, place: impl FnOnce() -> String) -> Result<usize> {
+    pub fn note(&mut self, text: &str, place: String) -> usize {
         if let Some(&position) = self.positions.get(text) {
             self.all[position].samples += 1;
-            return Ok(position);
+            return position;
         }
-        ensure!(!text.is_empty(), "{}: the label is missing. {DROP}", place());
         self.positions.insert(text.into(), self.all.len());
-        self.all.push(Label { text: text.into(), place: place(), samples: 1 });
-        Ok(self.all.len() - 1)
+        self.all.push(Label { text: text.into(), place, samples: 1 });
+        self.all.len() - 1
     }
 
     pub(super) fn samples(&self) -> usize {
@@ -52,7 +74,8 @@ impl Labels {
     }
 
     pub(super) fn elsewhere(&self) -> String {
-        self.likelier.map_or(ELSEWHERE.into(), |n| format!("{ELSEWHERE}, as in --label {n}"))
+        self.likelier
+            .map_or(ELSEWHERE.into(), |at| format!("{ELSEWHERE}, as in --label {}", at + 1))
     }
 
     /// The first label with a fraction, if all are numbers.
@@ -62,19 +85,10 @@ impl Labels {
         self.all.iter().find(|label| fraction(&label.text))
     }
 
-    /// Refuses labels that would quietly turn into names: NA among numbers, or measurements.
+    /// Refuses labels that are measurements.
     pub fn check(&self) -> Result<()> {
-        // A full stop may be a class beside the digits, in reading printed numbers.
-        let lacking = |label: &&Label| is_missing(&label.text) && label.text != ".";
-        let (missing, rest): (Vec<_>, Vec<_>) = self.all.iter().partition(lacking);
-        let numbers = !self.are_names && rest.iter().all(|label| is_number(&label.text));
-        if let Some(Label { text, place, .. }) =
-            missing.first().filter(|_| numbers && !rest.is_empty())
-        {
-            bail!("{place}: the label is missing ({text:?}). {DROP}");
-        }
         if let Some(Label { text, place, .. }) = self.fraction()
-            && rest.len() > (self.samples() / 2).clamp(20, 1000)
+            && self.all.len() > (self.samples() / 2).clamp(20, 1000)
         {
             bail!("{place}: {text} is a measurement, and not a class. {}", self.elsewhere());
         }

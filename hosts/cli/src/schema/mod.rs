@@ -1,23 +1,24 @@
 //! What each column of a file is: the label, the group, a feature, a category or ignored. That is
 //! decided once, when a model or a gallery is started, and stored with it as a [`Schema`].
 
-mod advice;
 mod arrays;
 mod by_name;
 mod by_position;
 mod categories;
 mod classes;
 mod columns;
+mod contents;
 mod data;
-mod feature_doubts;
 mod flags;
 mod given;
+mod keys;
 mod label_doubts;
 mod labels;
 mod open;
 mod remembered;
 mod rows;
 mod sparse;
+mod survey;
 mod table;
 mod table_rows;
 mod wanted;
@@ -27,5 +28,5 @@ pub use classes::{Classes, Labelled, as_text};
 pub use data::{Batch, Data};
 pub use flags::{Flags, one_of, switch};
 pub use remembered::Schema;
-pub use wanted::{Purpose, Wanted};
+pub use wanted::{Categories, Purpose, Wanted};
 pub use words::likeness;

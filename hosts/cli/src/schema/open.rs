@@ -6,7 +6,7 @@ use super::rows::{Opened, Rows};
 use super::wanted::{Purpose, Wanted};
 use super::{arrays, sparse, table};
 use crate::readers::lines::{Decoding, Lines};
-use crate::readers::{label_file, libsvm, mat::Mat, npy, npz::Npz};
+use crate::readers::{arff, array::Texts, label_file, libsvm, mat::Mat, npy, npz::Npz};
 use crate::source::{Kind, Origin, Source};
 use anyhow::{Context, Result, bail, ensure};
 
@@ -18,23 +18,26 @@ pub fn open(mut source: Source, flags: &Flags, wanted: &mut Wanted) -> Result<Op
         label_file::read(Source::open(path)?, decoding, flags.labels_column.as_deref())
     });
     let list = list.transpose()?;
-    let count = list.as_ref().map(|list| list.texts.len());
     wanted.unlabelled |= list.is_some();
     wanted.schema.missing = flags.missing.or(wanted.schema.missing);
 
-    // The means take a pass of their own. They are measured under `drop` too, so that a later
-    // command can ask for `mean`.
-    let Wanted { purpose, ref schema, streaming, .. } = *wanted;
-    let measure = purpose == Purpose::Learn && schema.missing.is_some() && schema.means.is_empty();
-    if measure && !streaming {
+    if wanted.purpose == Purpose::Learn
+        && !wanted.streaming
+        && (source.kind == Kind::Text || wanted.schema.missing.is_some())
+    {
         source.keep()?;
     }
     let origin = source.origin.clone();
+    let mut opened = by_format(source, flags, wanted, list.as_ref())?;
+    // The means take a pass of their own. They are measured under `drop` too, so that a later
+    // command can ask for `mean`.
+    let schema = &opened.schema;
+    let measure =
+        wanted.purpose == Purpose::Learn && schema.missing.is_some() && schema.means.is_empty();
     ensure!(
         !(measure && schema.missing == Some(Missing::Mean) && matches!(origin, Origin::Pipe)),
         "{name} can be read only once, but --missing mean must first find the means: give a file, or --like"
     );
-    let mut opened = by_format(source, flags, wanted, count)?;
     let features = opened.shape.features;
     if let Some(expected) = wanted.features.filter(|&n| n != features && features > 0) {
         bail!("{name} has {features} features, but needs {expected}");
@@ -42,21 +45,21 @@ pub fn open(mut source: Source, flags: &Flags, wanted: &mut Wanted) -> Result<Op
     ensure!(features > 0 || opened.shape.samples.unwrap_or(0) == 0, "{name} has no features");
     if let Some(again) = measure.then(|| origin.reopen()).flatten() {
         let means = means(&mut *opened.rows, features)?;
-        opened = by_format(again?, flags, wanted, count)?;
+        opened = by_format(again?, flags, wanted, list.as_ref())?;
         opened.schema.means = means;
     }
     Ok(Opened { labels: list.or(opened.labels), ..opened })
 }
 
 /// Opens the source with the reader for its format.
-/// `count` is the number of labels in `--labels`, if it was given.
+/// `listed` is the labels in `--labels`, if it was given.
 fn by_format(
     source: Source,
     flags: &Flags,
     wanted: &Wanted,
-    count: Option<usize>,
+    listed: Option<&Texts>,
 ) -> Result<Opened> {
-    let name = source.name.clone();
+    let (name, count) = (source.name.clone(), listed.map(|list| list.texts.len()));
     let check = |format| flags.check(&name, format).map(|()| format);
     match source.kind {
         Kind::Stored => bail!("{name} is a model or a gallery, where samples should be"),
@@ -78,12 +81,15 @@ fn by_format(
             let values = table::clues(flags, &wanted.schema.columns).values;
             let is_data = |word: &str| word.parse::<f64>().is_ok() || values.contains(word);
             let head = lines.head(patient, is_data)?;
-            if libsvm::votes(&head) + i64::from(flags.features.is_some()) > 0 {
+            if arff::begins(&head) {
+                check(Format::Arff)?;
+                table::open(lines, &head, flags, wanted, listed)
+            } else if libsvm::votes(&head) + i64::from(flags.features.is_some()) > 0 {
                 check(Format::Libsvm)?;
                 sparse::open(lines, &head, flags, wanted)
             } else {
                 check(Format::Table)?;
-                table::open(lines, &head, flags, wanted)
+                table::open(lines, &head, flags, wanted, listed)
             }
         }
     }

@@ -53,8 +53,10 @@ pub enum Role {
     Ignored,
     /// One feature.
     Number,
-    /// One feature for each of these values, which are sorted.
+    /// One feature for each of these values, in this order.
     Category(Vec<String>),
+    /// This many features, from a list of numbers in each cell.
+    Vector(usize),
 }
 
 /// What becomes of a sample that lacks a value.
@@ -78,13 +80,23 @@ impl Role {
         match self {
             Self::Number => 1,
             Self::Category(values) => values.len(),
+            Self::Vector(length) => *length,
             _ => 0,
         }
     }
 
-    /// Whether the column is an input: a number or a category.
+    /// Whether the column is an input: a number, a category or a vector.
     pub fn is_input(&self) -> bool {
-        matches!(self, Self::Number | Self::Category(_))
+        matches!(self, Self::Number | Self::Category(_) | Self::Vector(_))
+    }
+
+    /// A category's values.
+    pub fn values(&self) -> Option<&Vec<String>> {
+        if let Self::Category(values) = self { Some(values) } else { None }
+    }
+
+    pub fn values_mut(&mut self) -> Option<&mut Vec<String>> {
+        if let Self::Category(values) = self { Some(values) } else { None }
     }
 }
 
@@ -95,7 +107,7 @@ impl Schema {
     /// Reads the schema of a model with this many features, unless it does not suit them.
     pub fn parse(text: &str, features: usize) -> Option<Self> {
         let schema: Self = serde_json::from_str(text).ok()?;
-        let numbers = features.checked_sub(schema.category_features())?;
+        let numbers = features.checked_sub(schema.listed_features())?;
         let sound = schema.columns.is_sorted_by(|a, b| a.at < b.at)
             && schema.columns.iter().all(|column| {
                 column.at < numbers + schema.columns.len() && column.role != Role::Number
@@ -124,7 +136,7 @@ impl Schema {
             columns("--label", |role| *role == Role::Label),
             columns("--group", |role| *role == Role::Group),
             columns("--ignore", |role| *role == Role::Ignored),
-            columns("--categorical", Role::is_input),
+            columns("--categorical", |role| role.values().is_some()),
             self.missing.map(|how| format!("--missing {how:?}").to_lowercase()),
             self.zero_based.map(|on| format!("--zero-based={}", if on { "on" } else { "off" })),
             self.decimal_comma
@@ -139,8 +151,8 @@ impl Schema {
         self.columns.iter().any(|column| column.role == Role::Group)
     }
 
-    fn category_features(&self) -> usize {
-        self.columns.iter().map(|column| column.role.features()).sum()
+    fn listed_features(&self) -> usize {
+        self.columns.iter().map(|column| column.role.features()).fold(0, usize::saturating_add)
     }
 
     /// Every column of the table, given the number of the model's features and their names, if any.
@@ -156,6 +168,6 @@ impl Schema {
             feature += column.role.features();
             column
         };
-        (0..features - self.category_features() + self.columns.len()).map(column).collect()
+        (0..features - self.listed_features() + self.columns.len()).map(column).collect()
     }
 }

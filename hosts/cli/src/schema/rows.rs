@@ -1,6 +1,7 @@
 //! Samples of any format, one at a time.
 
-use super::remembered::Schema;
+use super::labels::LabelCounts;
+use super::remembered::{Column, Schema};
 use crate::readers::array::Texts;
 use anyhow::Result;
 
@@ -13,7 +14,7 @@ pub enum Tag {
 
 pub trait Rows {
     /// Fills a row of zeros with the next sample, and gives its line or its number. A missing
-    /// value is NaN if `--missing` allows it, and otherwise an error.
+    /// value is NaN if the schema allows it, and otherwise an error.
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>>;
 
     /// That sample's label or group, if the file has them beside the features.
@@ -38,8 +39,16 @@ pub struct Shape {
     pub features: usize,
     /// The names of the features, or none.
     pub names: Vec<String>,
-    /// For a table, the column from 0 of each feature that is a plain number.
-    pub columns: Vec<Option<usize>>,
+    /// A table's numbers, categories and vectors, in the order of their features.
+    pub inputs: Vec<Column>,
+    /// What was done to a table's columns although no flag asked for it, in one line.
+    pub account: String,
+    /// The labels that a first pass found, if there was one.
+    pub label_counts: LabelCounts,
+    /// Whether labels such as NA are known to be classes.
+    pub literal_labels: bool,
+    /// A column that could hold the labels, in case those that were taken are not classes.
+    pub likelier_label: Option<usize>,
     /// The number of samples, if it is known before they are read.
     pub samples: Option<usize>,
     /// Whether samples are numbered by their place in an array, and not by their line.

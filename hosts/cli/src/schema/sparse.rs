@@ -3,7 +3,7 @@
 use super::rows::{Opened, Rows, Shape, Tag};
 use super::wanted::{Purpose, Wanted};
 use super::{flags::Flags, remembered::Schema};
-use crate::readers::libsvm::{Libsvm, MOST_FEATURES, declares_zero_based};
+use crate::readers::libsvm::{Extent, Libsvm, MOST_FEATURES, declares_zero_based};
 use crate::readers::lines::Lines;
 use crate::terminal;
 use anyhow::{Result, bail, ensure};
@@ -15,8 +15,8 @@ struct SparseRows {
     grouped: bool,
     /// Whether an index beyond the features is left out, as LIBLINEAR does in predicting.
     lenient: bool,
-    /// Whether it is only assumed that indices count from 1. Seeing the last feature confirms it.
-    assumed: bool,
+    /// Whether indices are taken to count from 0 only because the training file's did.
+    remembered_zero: bool,
     // Which warnings are still to be given. Each is given at most once.
     warn_beyond: bool,
     warn_query: bool,
@@ -24,48 +24,61 @@ struct SparseRows {
 }
 
 /// Opens a file in LIBSVM's format. `head` is the preview of `lines`.
-pub fn open(lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Result<Opened> {
+pub fn open(mut lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Result<Opened> {
     let name = lines.name.clone();
     let grouped = flags.group.is_some();
     ensure!(
         flags.group.as_ref().is_none_or(|group| group == "qid"),
         "{name} is in LIBSVM's format, where --group can only be qid"
     );
-    let said = flags.zero_based.or(declares_zero_based(head));
-    let known = said.or(wanted.schema.zero_based);
-    if said == Some(true) && wanted.schema.base_assumed {
-        terminal::warn(format!(
-            "{name} counts from 0, but the training file was taken to count from 1. If that counted from 0 too, every feature is now off by one: train again with --zero-based"
-        ));
-    }
-    let (base, gaps) = (u64::from(known != Some(true)), wanted.schema.missing.is_some());
-    let mut file = Libsvm { lines, base, gaps };
-    let (samples, features) = match flags.features.or(wanted.features) {
-        Some(features) => (None, features),
-        None if wanted.streaming && file.lines.is_pipe() => {
-            bail!("{name} can be read only once: give --features")
-        }
-        None => {
-            let (samples, features) = Libsvm { lines: file.lines.twin()?, base, gaps }.measure()?;
-            (Some(samples), features)
-        }
+    let (said, learning) =
+        (flags.zero_based.or(declares_zero_based(head)), wanted.purpose == Purpose::Learn);
+    let (known, given) = (said.or(wanted.schema.zero_based), flags.features.or(wanted.features));
+    // Of a pipe that is taken in batches, only the preview can be seen beforehand.
+    let partial = wanted.streaming && lines.is_pipe();
+    ensure!(!partial || given.is_some(), "{name} can be read only once: give --features");
+    let extent = match partial || (!learning && known.is_some()) {
+        true => Libsvm::measure(lines.instead(head.as_bytes().into()))?,
+        false => Libsvm::measure(lines.twin(false)?)?,
     };
+    let zero_based = known.map_or_else(|| counts_from_zero(&name, &extent, wanted), Ok)?;
+    ensure!(
+        !(wanted.schema.base_assumed && (zero_based || extent.has_zero)),
+        "{name} counts from 0, but the training file had no index 0 and was taken to count from 1. Train again with --zero-based if it counts from 0 too, or else with --zero-based=off"
+    );
+    let base = u64::from(!zero_based);
+    let features =
+        given.unwrap_or(extent.highest.map_or(1, |last| (last + 1 - base).max(1) as usize));
+    let samples = (learning && !partial).then_some(extent.samples);
+    let file = Libsvm { lines, base, gaps: wanted.schema.missing.is_some() };
     let valid = (1..=MOST_FEATURES).contains(&(features as u64));
     ensure!(valid, "--features is {features}, but must be from 1 to {MOST_FEATURES}");
-    let learning = wanted.purpose == Purpose::Learn;
     let rows = SparseRows {
         file,
         labelled: !wanted.unlabelled,
         grouped,
         lenient: !learning,
-        assumed: known.is_none() && wanted.features.is_some(),
+        remembered_zero: zero_based && said.is_none() && !extent.has_zero,
         warn_beyond: true,
         warn_query: wanted.grouped && !grouped && flags.ignore.is_empty(),
         warn_several: !wanted.unlabelled,
     };
-    let base_assumed = said.is_none() && wanted.features.is_none();
-    let schema = Schema { zero_based: Some(base == 0), base_assumed, ..wanted.schema.clone() };
-    Ok(Opened::new(rows, Shape { features, samples, ..Shape::default() }, schema))
+    let base_assumed = said.is_none() && !zero_based && wanted.features.is_none();
+    let schema = Schema { zero_based: Some(zero_based), base_assumed, ..wanted.schema.clone() };
+    let shape = Shape { features, samples, label_counts: extent.labels, ..Shape::default() };
+    Ok(Opened::new(rows, shape, schema))
+}
+
+/// Whether the indices count from 0, when nobody has said. A first file counts from 1 unless it has
+/// an index 0. A later one must show which, by its first feature or its last.
+fn counts_from_zero(name: &str, extent: &Extent, wanted: &Wanted) -> Result<bool> {
+    let short = |&features: &usize| extent.highest.is_some_and(|last| last < features as u64);
+    match wanted.features.filter(|features| !extent.has_zero && short(features)) {
+        Some(features) => bail!(
+            "{name}: no index is 0 or {features}, so they could count from 0 or from 1. Give --zero-based if scikit-learn wrote it that way, or else --zero-based=off"
+        ),
+        None => Ok(extent.has_zero),
+    }
 }
 
 impl SparseRows {
@@ -101,18 +114,12 @@ impl Rows for SparseRows {
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>> {
         let features = row.len();
         if !self.file.advance()? {
-            if self.assumed && self.file.lines.number > 0 {
-                terminal::warn(format!(
-                    "{}: its indices are taken to count from 1, but none is as high as {features}. If they count from 0, as scikit-learn writes them, give --zero-based; otherwise --zero-based=off",
-                    self.file.lines.name
-                ));
-            }
             return Ok(None);
         }
         self.check_start()?;
         let file = &self.file;
         let read = file.pairs(|word, feature, value| {
-            self.assumed &= feature + 1 < features;
+            self.remembered_zero &= feature > 0;
             if feature < features {
                 row[feature] = value;
             } else if std::mem::take(&mut self.warn_beyond) {
@@ -121,7 +128,7 @@ impl Rows for SparseRows {
                 let one_over = file.base == 0 && feature == features;
                 let cure =
                     if one_over { ". If indices count from 1, give --zero-based=off" } else { "" };
-                ensure!(self.lenient, "{beyond}{cure}");
+                ensure!(self.lenient && !(one_over && self.remembered_zero), "{beyond}{cure}");
                 terminal::warn(format!("{beyond} of the model. Such values are left out{cure}"));
             }
             Ok(())

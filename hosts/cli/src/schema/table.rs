@@ -2,21 +2,23 @@
 
 use super::categories;
 use super::columns::{choose, remember};
-use super::given::{Columns, Given, describe};
-use super::remembered::{Column, Role};
+use super::given::{Columns, Given, brief, describe};
+use super::remembered::{Column, Missing, Role, Schema};
 use super::rows::{Opened, Shape};
-use super::{flags::Flags, table_rows::TableRows, wanted::Wanted};
-use crate::readers::{header::Clues, layout::Layout, lines::Lines, number::Mark};
+use super::wanted::{Categories, Wanted};
+use super::{flags::Flags, survey::Survey, table_rows::TableRows};
+use crate::readers::{
+    arff, array::Texts, header::Clues, layout::Layout, lines::Lines, number::Mark,
+};
+use crate::terminal::{self, first_few};
 use anyhow::{Result, ensure};
 
 /// What the flags and the model's `table` say about the words in a header and in samples.
 pub fn clues<'a>(flags: &'a Flags, table: &'a [Column]) -> Clues<'a> {
-    let named = [flags.label.as_slice(), flags.group.as_slice(), &flags.ignore, &flags.categorical];
+    let (label, group) = (flags.label.as_slice(), flags.group.as_slice());
+    let named = [label, group, &flags.ignore, &flags.categorical, &flags.keep];
     let inputs = table.iter().filter(|column| column.role.is_input() && !column.name.is_empty());
-    let values = table.iter().flat_map(|column| match &column.role {
-        Role::Category(values) => &values[..],
-        _ => &[],
-    });
+    let values = table.iter().filter_map(|column| column.role.values()).flatten();
     Clues {
         header: flags.header,
         any_name: named.into_iter().flatten().map(String::as_str).collect(),
@@ -25,60 +27,116 @@ pub fn clues<'a>(flags: &'a Flags, table: &'a [Column]) -> Clues<'a> {
     }
 }
 
-/// Opens a table. `head` is the preview of `lines`.
-pub fn open(mut lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Result<Opened> {
-    let (file, table, mut schema) = (lines.name.clone(), wanted.table(), wanted.schema.clone());
-    let layout = Layout::new(&lines, head, flags.delimiter, &clues(flags, &table))?;
-    let (mut columns, mut inputs) = (Columns::default(), Vec::new());
+/// Opens a table. `head` is the preview of `lines`, and `listed` is the labels in `--labels`.
+pub fn open(
+    mut lines: Lines,
+    head: &str,
+    flags: &Flags,
+    wanted: &Wanted,
+    listed: Option<&Texts>,
+) -> Result<Opened> {
+    let (file, table) = (lines.name.clone(), wanted.table());
+    let layout = match arff::begins(head) {
+        true => Layout::of_arff(&lines, head)?,
+        false => Layout::new(&lines, head, flags.delimiter, &clues(flags, &table))?,
+    };
+    let mut reading = Reading { schema: wanted.schema.clone(), ..Reading::default() };
     if !layout.columns.is_empty() {
         let given = Given::new(&layout, &file, flags)?;
-        columns = choose(&layout, &file, &given, &table, wanted)?;
-        inputs = describe_inputs(&layout, &file, &given, &columns, table)?;
-        if wanted.features.is_none() && inputs.iter().any(|input| input.role != Role::Number) {
+        reading.columns = choose(&layout, &file, &given, &table, wanted)?;
+        reading.shape.inputs = table.into_iter().filter(|column| column.role.is_input()).collect();
+        for (input, at) in reading.shape.inputs.iter().zip(&reading.columns.inputs) {
             ensure!(
-                !(wanted.streaming && lines.is_pipe()),
-                "{file} can be read only once, but --categorical must first find the values: give a file, or --like"
+                !given.categorical.contains(at) || input.role.values().is_some(),
+                "{file}, {}: it was a number in training, so it cannot be --categorical now",
+                describe(&layout, *at)
             );
-            categories::collect(lines.twin()?, &layout, &columns, &mut inputs, schema.missing)?;
         }
-        schema.columns = remember(&layout, &columns, &inputs);
+        if wanted.categories != Categories::Fixed {
+            reading.learn(&mut lines, &layout, &given, wanted, listed)?;
+        }
+        reading.schema.columns = remember(&layout, &reading.columns, &reading.shape.inputs);
     }
+    let Reading { columns, mut shape, mut schema } = reading;
     schema.decimal_comma = flags.decimal.map(|mark| mark == Mark::Comma).or(schema.decimal_comma);
-    let column = |(input, &at): (&Column, &usize)| {
-        std::iter::repeat_n((input.role == Role::Number).then_some(at), input.role.features())
-    };
-    let shape = Shape {
-        features: inputs.iter().map(|input| input.role.features()).sum(),
-        names: categories::feature_names(&inputs),
-        columns: inputs.iter().zip(&columns.inputs).flat_map(column).collect(),
-        assumed_headerless: layout.names.is_empty() && flags.header.is_none(),
-        ..Shape::default()
-    };
-    let rows = TableRows::new(lines, layout, (columns, inputs), flags.decimal, wanted);
+    shape.features = shape.inputs.iter().map(|input| input.role.features()).sum();
+    shape.names = categories::feature_names(&shape.inputs);
+    shape.assumed_headerless = layout.names.is_empty() && flags.header.is_none();
+    let gaps = schema.missing.is_some();
+    let rows = TableRows::new(lines, layout, (columns, &shape.inputs, gaps), flags.decimal, wanted);
     Ok(Opened::new(rows, shape, schema))
 }
 
-/// The name and role of each input: the model's, or else as the header and the flags give them.
-fn describe_inputs(
-    layout: &Layout,
-    file: &str,
-    given: &Given,
-    columns: &Columns,
-    table: Vec<Column>,
-) -> Result<Vec<Column>> {
-    let mut known = table.into_iter().filter(|column| column.role.is_input());
-    let input = |&at: &usize| {
-        let (name, categorical) = (layout.name(at).into(), given.categorical.contains(&at));
-        let Some(known) = known.next() else {
-            let role = if categorical { Role::Category(Vec::new()) } else { Role::Number };
-            return Ok(Column { at, name, role });
+/// How a table is to be read.
+#[derive(Default)]
+struct Reading {
+    columns: Columns,
+    shape: Shape,
+    schema: Schema,
+}
+
+impl Reading {
+    /// Settles what the samples must tell: what a first file's columns are, the values of the
+    /// categories, and whether there are gaps. The account lists whatever no flag asked for.
+    fn learn(
+        &mut self,
+        lines: &mut Lines,
+        layout: &Layout,
+        given: &Given,
+        wanted: &Wanted,
+        listed: Option<&Texts>,
+    ) -> Result<()> {
+        let Self { columns, shape, schema } = self;
+        let survey = Survey::new(lines.twin(wanted.streaming)?, layout, columns, listed);
+        let (first_file, mut left_out) = (shape.inputs.is_empty(), Vec::new());
+        if first_file {
+            (shape.inputs, left_out) = survey.decide(layout, given, columns);
+            shape.likelier_label = survey.likelier_label(&columns.inputs);
+        }
+        if wanted.categories == Categories::Found {
+            shape
+                .inputs
+                .iter_mut()
+                .filter_map(|input| input.role.values_mut())
+                .for_each(Vec::clear);
+        }
+        let with = |inputs: &[Column], wanted: fn(&Role) -> bool| {
+            let all = columns.inputs.iter().zip(inputs).filter(|(_, input)| wanted(&input.role));
+            Vec::from_iter(all.map(|(&at, _)| at))
         };
-        ensure!(
-            !categorical || known.role != Role::Number,
-            "{file}, {}: it was a number in training, so it cannot be --categorical now",
-            describe(layout, at)
-        );
-        Ok(known)
-    };
-    columns.inputs.iter().map(input).collect()
+        let mut categories = with(&shape.inputs, |role| role.values().is_some());
+        let mut gaps = with(&shape.inputs, |role| role.values().is_none());
+        gaps.retain(|&at| survey.has_gaps(at));
+        if !categories.is_empty() {
+            let label = columns.label.filter(|_| !wanted.unlabelled);
+            let (twin, table) = (
+                lines.twin(wanted.streaming)?,
+                (layout, given, &Columns { label, ..columns.clone() }),
+            );
+            gaps.extend(categories::collect(twin, table, &mut shape.inputs, schema.missing)?);
+            gaps.sort_unstable();
+        }
+        gaps.retain(|_| schema.missing.is_none());
+        schema.missing = schema.missing.or(gaps.first().map(|_| Missing::Mean));
+        categories.retain(|at| first_file && !given.categorical.contains(at));
+        let literal = |at: usize| layout.is_nominal(at) || given.kept.contains(&at);
+        shape.literal_labels = columns.label.is_some_and(literal);
+        shape.label_counts = if listed.is_none() { survey.labels } else { Default::default() };
+
+        let named = |columns: Vec<usize>| columns.into_iter().map(|at| brief(layout, at)).collect();
+        let why = |&(at, reason): &(usize, &str)| format!("{} ({reason})", brief(layout, at));
+        let parts: [(_, Vec<String>); _] = [
+            ("categories", named(categories)),
+            ("gaps take the mean", named(gaps)),
+            ("left out, unless you give --keep", left_out.iter().map(why).collect()),
+        ];
+        let parts = parts.iter().filter(|(_, columns)| !columns.is_empty());
+        let mut parts =
+            Vec::from_iter(parts.map(|(what, all)| format!("{what}: {}", first_few(all))));
+        let guessed = columns.label.filter(|_| columns.guessed && !parts.is_empty());
+        parts.splice(..0, guessed.map(|at| format!("labels: {}", brief(layout, at))));
+        shape.account = terminal::one_line(&parts.join("; "));
+        ensure!(!shape.inputs.is_empty(), "{} has no feature: {}", lines.name, shape.account);
+        Ok(())
+    }
 }

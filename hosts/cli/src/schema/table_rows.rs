@@ -1,34 +1,37 @@
 //! Turning the rows of a table into samples.
 
-use super::advice::Survey;
-use super::given::{Columns, describe};
+use super::given::{Columns, describe, spell};
 use super::remembered::{Column, Role};
 use super::rows::{Rows, Tag};
-use super::wanted::{Purpose, Wanted};
+use super::wanted::{Categories, Purpose, Wanted};
 use super::words::{self, is_gap};
-use crate::readers::number::{Decimals, Mark, fault, is_missing};
+use crate::readers::number::{Decimals, Mark, fault, is_missing, plain, vector};
 use crate::readers::records::{Record, Records};
 use crate::readers::{layout::Layout, lines::Lines};
 use crate::terminal;
 use anyhow::{Result, bail};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-/// After a cell that cannot be read, this many more are searched, so that one error can list them
-/// all.
-const SURVEYED: usize = 20_000_000;
+const GAP_CURE: &str = ". Give --missing drop, or train with --missing mean";
 
 pub struct TableRows {
     records: Records,
     record: Record,
     layout: Layout,
     columns: Columns,
-    inputs: Vec<Column>,
+    /// Each input's role, and for a category the position of each value.
+    inputs: Vec<(Role, HashMap<String, usize>)>,
     decimals: Decimals,
     /// Whether missing values are allowed.
     gaps: bool,
-    /// Whether a model has fixed what the columns are.
+    /// Whether a row may end early. Gaps that were only found in the file do not excuse that.
+    short_rows: bool,
+    purpose: Purpose,
+    labelled: bool,
+    /// Whether a model has fixed the categories' values.
     fixed: bool,
-    predicting: bool,
+    /// Whether those values had to be found from the start of a pipe.
+    guessed: bool,
     /// The kinds of warning that have been given, each with its column.
     warned: HashSet<(&'static str, usize)>,
 }
@@ -37,24 +40,31 @@ impl TableRows {
     pub fn new(
         lines: Lines,
         layout: Layout,
-        (columns, inputs): (Columns, Vec<Column>),
+        (columns, inputs, gaps): (Columns, &[Column], bool),
         mark: Option<Mark>,
         wanted: &Wanted,
     ) -> Self {
-        let numbers = columns.inputs.iter().zip(&inputs).filter(|(_, c)| c.role == Role::Number);
+        let numbers = columns.inputs.iter().zip(inputs).filter(|(_, c)| c.role == Role::Number);
         let mark = mark.or_else(|| Mark::of(numbers.flat_map(|(&at, _)| layout.cells(at))));
         let in_doubt =
             wanted.schema.decimal_comma.map(|is| if is { Mark::Comma } else { Mark::Point });
+        let input = |Column { role, .. }: &Column| {
+            (role.clone(), role.values().into_iter().flatten().cloned().zip(0..).collect())
+        };
+        let fixed = wanted.categories == Categories::Fixed;
         Self {
-            records: Records::new(lines, layout.delimiter),
+            fixed,
+            guessed: !fixed && wanted.streaming && lines.is_pipe(),
+            labelled: !wanted.unlabelled,
+            records: layout.records(lines),
             record: Record::default(),
             decimals: Decimals { mark, semicolons: layout.delimiter == b';', in_doubt },
             layout,
             columns,
-            inputs,
-            gaps: wanted.schema.missing.is_some(),
-            fixed: wanted.features.is_some(),
-            predicting: wanted.purpose == Purpose::Predict,
+            inputs: inputs.iter().map(input).collect(),
+            gaps,
+            short_rows: wanted.schema.missing.is_some(),
+            purpose: wanted.purpose,
             warned: HashSet::new(),
         }
     }
@@ -72,17 +82,17 @@ impl TableRows {
 
     /// Moves to the next row that is a sample.
     fn advance(&mut self) -> Result<bool> {
-        let mut empty = None;
+        let (mut empty, predicting) = (None, self.purpose == Purpose::Predict);
         while self.records.advance(&mut self.record)? {
             let (line, width) = (self.record.line, self.record.width());
             if line <= self.layout.above {
                 continue;
-            } else if width == 0 && !(self.gaps && self.predicting) {
+            } else if width == 0 && !(self.gaps && predicting) {
                 empty = empty.or(Some(line));
             } else if width > 0 && self.record.cells().eq(&self.layout.names) {
                 self.warn_of_row(line, "the header is repeated here, and is skipped");
             } else {
-                if let Some(line) = empty.filter(|_| self.predicting) {
+                if let Some(line) = empty.filter(|_| predicting) {
                     self.warn_of_row(line, "rows of empty cells get no answer without --missing");
                 }
                 return Ok(true);
@@ -91,7 +101,7 @@ impl TableRows {
         Ok(false)
     }
 
-    /// Refuses cells beyond the table, and points out a row that ends early.
+    /// Refuses cells beyond the table, and a row that ends early.
     fn check_width(&mut self) -> Result<()> {
         let (record, used) = (&self.record, &self.layout.columns);
         let Columns { inputs, label, group, .. } = &self.columns;
@@ -107,7 +117,19 @@ impl TableRows {
             let (place, width) = (self.cell_place(column), used.len());
             bail!("{place}: the row has more cells than the table's {width}. {cure}");
         }
-        if self.gaps && record.written < used.end {
+        let label = label.filter(|_| self.labelled);
+        let needed = || inputs.iter().copied().chain(label);
+        if record.written < used.end
+            && let Some(column) = needed().filter(|&column| column >= record.written).min()
+        {
+            if !self.short_rows {
+                let cure =
+                    self.header_cure().unwrap_or(". If that is meant, give --missing".into());
+                bail!(
+                    "{}: the row ends early, so the value is missing{cure}",
+                    self.cell_place(column)
+                );
+            }
             self.warn_of_row(
                 record.line,
                 "the row ends early, so its last values count as missing",
@@ -116,37 +138,64 @@ impl TableRows {
         Ok(())
     }
 
-    /// The advice to append to the error about a cell that could not be read.
-    fn cure(&mut self, column: usize) -> String {
-        let Self { layout, columns, inputs, record, records, .. } = self;
-        let (cell, numbers) = (record.cell(column), columns.inputs.iter().zip(&*inputs));
-        if Mark::reads(cell) || cell.parse().is_ok_and(f64::is_infinite) {
-            return String::new();
-        }
-        let numbers = numbers.filter(|(_, input)| input.role == Role::Number);
+    /// The advice for a row that cannot be read, if it stands where a header or a title would.
+    fn header_cure(&self) -> Option<String> {
+        let Self { layout, columns, inputs, record, .. } = self;
+        let numbers =
+            columns.inputs.iter().zip(inputs).filter(|(_, input)| input.0 == Role::Number);
         let sound = |row: &&Record| numbers.clone().all(|(&at, _)| Mark::reads(row.cell(at)));
-        let at_top = layout.rows.iter().take(5).find(sound).filter(|row| row.line > record.line);
-        let wordy = layout.names.is_empty() || !record.cells().any(Mark::reads);
-        let rare = layout.cells(column).filter(|cell| !Mark::reads(cell)).count() < 5;
-        if let Some(sound) = at_top.filter(|_| wordy && rare && !is_missing(cell)) {
-            let lines = sound.line - 1;
-            return format!(
-                ". If this line is the header, give --header; if a title, --skip {lines}"
-            );
+        let lines =
+            layout.rows.iter().take(5).find(sound).filter(|row| row.line > record.line)?.line - 1;
+        (layout.names.is_empty() || !record.cells().any(Mark::reads)).then(|| {
+            format!(". If this line is the header, give --header; if a title, --skip {lines}")
+        })
+    }
+
+    /// The advice to append to the error about a cell that could not be read.
+    fn cure(&self, column: usize) -> String {
+        let (cell, name) = (self.record.cell(column), spell(&self.layout, column));
+        if is_missing(cell) {
+            return GAP_CURE.into();
         }
-        let (mut survey, mut row) = (Survey::new(layout, columns, inputs), record.clone());
-        layout.rows.iter().take_while(|row| row.line < record.line).for_each(|row| survey.add(row));
-        // Whoever writes to a pipe may be waiting for our answer.
-        let waits = self.predicting && records.lines.is_pipe();
-        loop {
-            if row.width() > 0 {
-                survey.add(&row);
-            }
-            let enough = survey.rows * inputs.len() > SURVEYED || (waits && !records.lines.ready());
-            if enough || !records.advance(&mut row).unwrap_or(false) {
-                return survey.advice(self.gaps, self.fixed);
-            }
+        let is_word = !Mark::reads(cell) && cell.parse::<f64>().is_err() && vector(cell).is_none();
+        let flags = format!(". Correct it, or give --categorical {name} or --ignore {name}");
+        let cure = || self.header_cure().or((!self.fixed).then_some(flags));
+        is_word.then(cure).flatten().unwrap_or_default()
+    }
+
+    /// Writes the features of one input of the present row, or says why it cannot.
+    #[inline]
+    fn encode(&mut self, input: usize, features: &mut [f64]) -> Result<(), String> {
+        let (column, (role, positions)) = (self.columns.inputs[input], &self.inputs[input]);
+        let cell = self.record.cell(column);
+        let outcome = match role {
+            Role::Category(_) => match positions.get(&*words::value(cell)) {
+                Some(&at) => {
+                    features[at] = 1.0;
+                    Ok(())
+                }
+                None if is_gap(cell) => Err(fault(cell)),
+                None if self.guessed => Err(format!(
+                    "{cell:?} is not among the values at the start of the pipe: give a file"
+                )),
+                None => {
+                    if self.fixed && self.warned.insert(("new value", column)) {
+                        terminal::warn(format!(
+                            "{}: training did not see {cell:?}, so it counts as none of the known values",
+                            self.cell_place(column)
+                        ));
+                    }
+                    Ok(())
+                }
+            },
+            Role::Vector(_) => read_vector(cell, features, self.gaps),
+            _ => self.decimals.read(cell).map(|value| features[0] = value),
+        };
+        if outcome.is_err() && self.gaps && is_missing(cell) {
+            features.fill(f64::NAN);
+            return Ok(());
         }
+        outcome
     }
 
     fn column(&self, tag: Tag) -> Option<usize> {
@@ -157,43 +206,46 @@ impl TableRows {
     }
 }
 
+/// Reads a cell that should hold one number for each of the `features`.
+fn read_vector(cell: &str, features: &mut [f64], gaps: bool) -> Result<(), String> {
+    let length = features.len();
+    let other = || {
+        if is_missing(cell) {
+            fault(cell)
+        } else {
+            format!("it is not a vector of {length} numbers")
+        }
+    };
+    let mut count = 0;
+    for item in vector(cell).ok_or_else(other)? {
+        if item == "..." {
+            return Err("the vector was cut short with \"...\" as it was saved. Save it as a list, with .tolist()".into());
+        }
+        let value = plain(item).or((gaps && is_missing(item)).then_some(f64::NAN));
+        let value = value.ok_or_else(|| format!("in the vector, {}", fault(item)))?;
+        features.iter_mut().skip(count).take(1).for_each(|feature| *feature = value);
+        count += 1;
+    }
+    if count == length {
+        Ok(())
+    } else {
+        Err(format!("the vector has {count} numbers, but needs {length}"))
+    }
+}
+
 impl Rows for TableRows {
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>> {
         if !self.advance()? {
             return Ok(None);
         }
         self.check_width()?;
-        let (mut next, mut faulty) = (0, None);
-        for (input, &column) in self.inputs.iter().zip(&self.columns.inputs) {
-            let cell = self.record.cell(column);
-            let cause = if let Role::Category(values) = &input.role {
-                let features = &mut row[next..next + values.len()];
-                next += values.len();
-                let value = words::value(cell);
-                if is_gap(cell) {
-                    features.fill(f64::NAN);
-                } else if let Ok(at) = values.binary_search_by(|known| (**known).cmp(&value)) {
-                    features[at] = 1.0;
-                } else if self.fixed && self.warned.insert(("new value", column)) {
-                    let place = self.cell_place(column);
-                    terminal::warn(format!(
-                        "{place}: training did not see {cell:?}, so it counts as none of the known values"
-                    ));
-                }
-                (is_gap(cell) && !self.gaps).then(|| fault(cell))
-            } else {
-                let value = self.decimals.read(cell);
-                row[next] = *value.as_ref().unwrap_or(&f64::NAN);
-                next += 1;
-                value.err().filter(|_| !(self.gaps && is_missing(cell)))
-            };
-            if let Some(cause) = cause {
-                faulty = Some((column, cause));
-                break;
+        let mut next = 0;
+        for input in 0..self.inputs.len() {
+            let (column, count) = (self.columns.inputs[input], self.inputs[input].0.features());
+            if let Err(cause) = self.encode(input, &mut row[next..next + count]) {
+                bail!("{}: {cause}{}", self.cell_place(column), self.cure(column));
             }
-        }
-        if let Some((column, cause)) = faulty {
-            bail!("{}: {cause}{}", self.cell_place(column), self.cure(column));
+            next += count;
         }
         Ok(Some(self.record.line))
     }

@@ -15,6 +15,16 @@ pub enum Purpose {
     Predict,
 }
 
+/// Which values a table's categories are to have.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Categories {
+    /// Those that the table holds.
+    #[default]
+    Found,
+    /// The schema's.
+    Fixed,
+}
+
 #[derive(Default)]
 pub struct Wanted<'a> {
     pub purpose: Purpose,
@@ -30,6 +40,7 @@ pub struct Wanted<'a> {
     pub grouped: bool,
     /// Whether the samples will be taken a batch at a time.
     pub streaming: bool,
+    pub categories: Categories,
 }
 
 impl<'a> Wanted<'a> {
@@ -50,6 +61,7 @@ impl<'a> Wanted<'a> {
             schema: schema.unwrap_or_default(),
             classes: Some(Classes::of(owner)),
             unlabelled: purpose == Purpose::Predict,
+            categories: features.map_or(Categories::Found, |_| Categories::Fixed),
             ..Self::default()
         }
     }

@@ -9,6 +9,18 @@ pub fn is_gap(cell: &str) -> bool {
     is_missing(cell) && !["-", "."].contains(&cell) && !cell.eq_ignore_ascii_case("none")
 }
 
+/// Whether a cell is NA among `values` that are all short codes in capitals, such as EU and APAC.
+/// It is then North America or Namibia, and no gap.
+pub fn is_code<'a>(cell: &str, values: impl Iterator<Item = &'a str>) -> bool {
+    let is_code = |value: &str| {
+        (2..=5).contains(&value.len())
+            && value.bytes().all(|byte| byte.is_ascii_uppercase())
+            && !["YES", "TRUE", "FALSE"].contains(&value)
+    };
+    let mut others = values.filter(|value| !is_gap(value)).peekable();
+    cell == "NA" && others.peek().is_some() && others.all(is_code)
+}
+
 /// A cell's value, in which 3.0 is 3. pandas writes whole numbers that way in a column with a gap.
 pub fn value(cell: &str) -> Cow<'_, str> {
     whole(cell).map_or(cell.into(), |number| number.to_string().into())

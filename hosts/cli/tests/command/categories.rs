@@ -98,34 +98,6 @@ fn a_table_of_words_keeps_its_first_row() {
 }
 
 #[test]
-fn one_error_gives_the_flags_that_work() {
-    let desk = Desk::new();
-    let row = |i: usize| {
-        let (age, cabin) =
-            (if i == 250 { "" } else { "30.5" }, if i.is_multiple_of(9) { "C1" } else { "" });
-        let (sex, port) = (["m", "f"][i % 2], if i == 7 { "" } else { ["S", "C", "Q"][i % 3] });
-        format!("{},\"Doe, No. {i}\",{sex},{age},{cabin},{port}\n", i % 2)
-    };
-    desk.put(
-        "ship.csv",
-        "Survived,Full name,Sex,Age,Cabin,Port\n".to_owned()
-            + &String::from_iter((0..300).map(row)),
-    );
-    for label in ["--label Survived", ""] {
-        let words = format!("train ship.csv model {label}");
-        desk.refuses(
-            &words,
-            &["line 2, column 2", "\"Sex\"", "\"Age\"", "\"Cabin\"", "1 missing value"],
-        );
-        let message = String::from_utf8(desk.piped(&words, b"").stderr).unwrap();
-        let flags = message.split("add: ").nth(1).unwrap().lines().next().unwrap();
-        let port = if label.is_empty() { "" } else { ",Port" };
-        assert_eq!(flags, format!("--ignore 2,Cabin --categorical Sex{port} --missing mean"));
-        desk.warned(&format!("{words} {flags}"));
-    }
-}
-
-#[test]
 fn gaps_in_arrays_libsvm_and_labels_are_handled_alike() {
     let desk = Desk::new();
     let expected = desk.model("4,1,1\n2,2,1\n1,9,2\n1,8,2\n", "");
@@ -137,8 +109,7 @@ fn gaps_in_arrays_libsvm_and_labels_are_handled_alike() {
         desk.model("1 1:4 2:1\n1 1:nan 2:2\n2 1:1 2:9\n2 1:1 2:8\n", "--missing mean") == expected
     );
     desk.rows("gaps.csv", "4,1,1 2,2,1 5,5,NA 1,9,2 5,5, 1,8,2");
-    desk.refuses("train gaps.csv model", &["label is missing", "--missing drop"]);
-    desk.warns("train gaps.csv model --missing mean", &["dropped 2 samples"]);
+    desk.warns("train gaps.csv model", &["dropped 2 samples without a label"]);
     assert!(desk.learnt("model") == expected);
 }
 

@@ -5,34 +5,6 @@ use crate::support::{DIGITS, Desk, PETS, joined, labelled, pet_values, rewritten
 use std::io::Write;
 
 #[test]
-fn a_row_number_is_pointed_out() {
-    let desk = Desk::new();
-    let digits = joined(DIGITS.lines().take(100));
-    let numbered = |table, number: fn(usize) -> usize| {
-        rewritten(table, |i, x, y| format!("{},{x},{y}", number(i)))
-    };
-    let shuffled = numbered(PETS, |i| i * 50 % 97);
-    let tables = [
-        (numbered(PETS, |i| i + 1), "column 1"),
-        (numbered(PETS, |i| 1000 + i * i), "column 1"),
-        (numbered(&digits, |i| i * 37 % 131), "column 1"),
-        (format!("Unnamed: 0,a,b,c,d,e,pet\n{shuffled}"), "\"Unnamed: 0\""),
-        (format!("X,a,b,c,d,e,pet\n{shuffled}"), "\"X\""),
-        (format!("PetId,a,b,c,d,e,pet\n{shuffled}"), "\"PetId\""),
-    ];
-    for (table, column) in tables {
-        desk.put("odd.csv", table);
-        for words in ["train odd.csv model", "train odd.csv model --stream", "suspects odd.csv"] {
-            desk.warns(words, &[column, "row number", "--ignore 1"]);
-        }
-        desk.run("train odd.csv model --ignore 1");
-    }
-    desk.warns("enrol gallery odd.csv", &["--ignore 1"]);
-    desk.put("fine.csv", format!("acid,a,b,c,d,e,pet\n{shuffled}"));
-    assert!(!desk.warned("train fine.csv model").1.contains("row number"));
-}
-
-#[test]
 fn an_empty_label_column_is_pointed_out() {
     let desk = Desk::new();
     desk.rows("odd.csv", "9,0,1, 8,1,1, 0,9,2, 1,8,2,");
@@ -75,8 +47,6 @@ fn a_line_that_is_no_sample_is_pointed_out() {
     desk.warns("train odd.csv model", &["line 1", "--header"]);
     desk.put("odd.csv", labelled(&["1", "2", "3"]) + "9,9,9,9,9,Total\n");
     desk.warns("train odd.csv model", &["line 13", "\"Total\""]);
-    desk.put("odd.csv", format!("{PETS}1,1,1,1,1,?\n"));
-    desk.warns("train odd.csv model", &["line 13", "--missing drop"]);
     desk.put("odd.csv", format!("a,b,c,d,e,pet\n{PETS}").repeat(2));
     assert!(desk.warns("train odd.csv model", &["line 14", "header"]).contains("24 samples"));
 }
@@ -87,7 +57,7 @@ fn rs_row_names_are_left_out() {
     let expected = desk.model(format!("a,b,c,d,e,pet\n{PETS}"), "");
     let rows = rewritten(PETS, |i, x, y| format!("\"{}\",{x},\"{y}\"", i + 1));
     desk.put("r.txt", format!("\"a\",\"b\",\"c\",\"d\",\"e\",\"pet\"\n{rows}").replace(',', " "));
-    desk.warns("train r.txt model", &["row names", "--ignore 1"]);
+    desk.warns("train r.txt model", &["left out", "column 1 (no name)"]);
     assert!(desk.learnt("model") == expected);
     assert_eq!(desk.json("score model r.txt")["correct"], 12);
     desk.run("train r.txt model --ignore 1");
@@ -147,25 +117,10 @@ fn a_row_of_too_many_cells_is_refused() {
 }
 
 #[test]
-fn serial_numbers_and_a_copy_of_the_labels_are_pointed_out() {
-    let (desk, table) = (Desk::new(), joined(DIGITS.lines().take(60)));
-    let serial = |i: usize| 840_000 + i * i * 7919 % 100_003;
-    desk.put("odd.csv", rewritten(&table, |i, x, y| format!("{},{x},{y}", serial(i))));
-    desk.warns("train odd.csv model", &["column 1", "a key", "--ignore 1"]);
-
-    desk.put("odd.csv", rewritten(&table, |_, x, y| format!("{x},{y},digit {y}")));
-    desk.warns("train odd.csv model", &["column 65", "copy of the labels", "--ignore 65"]);
-    desk.run("train odd.csv model --ignore 65");
-    desk.put("odd.csv", &table);
-    desk.put("y.txt", rewritten(&table, |_, _, y| y.into()));
-    desk.warns("train odd.csv model --labels y.txt", &["--ignore 65"]);
-}
-
-#[test]
 fn a_stray_word_among_numbers_is_to_be_corrected() {
     let desk = Desk::new();
     desk.put("odd.csv", format!("{PETS}1,2,<0.01,4,5,cat\n"));
-    desk.refuses("train odd.csv model", &["line 13, column 3", "column 3 is mostly numbers"]);
+    desk.refuses("train odd.csv model", &["line 13, column 3", "Correct it"]);
     // SAS and Stata write a full stop for a missing value, and C writes -nan.
     desk.put("odd.csv", format!("{PETS}1,2,.,-nan,5,cat\n"));
     desk.warns("train odd.csv model --missing drop", &["dropped 1 sample"]);

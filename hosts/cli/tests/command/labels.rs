@@ -39,7 +39,8 @@ fn other_labels_come_back_as_they_were_written() {
 fn a_gap_or_a_measurement_is_no_class() {
     let desk = Desk::new();
     desk.put("gap.csv", labelled(&["1", "2", "NaN"]));
-    desk.refuses("train gap.csv model", &["line 3, column 6", "missing"]);
+    let printed = desk.warns("train gap.csv model", &["dropped 4 samples", "\"NaN\""]);
+    assert!(printed.contains("2 classes"), "{printed}");
     let table = labelled(&["1"]).repeat(4);
     desk.put("real.csv", rewritten(&table, |i, features, _| format!("{features},{i}.5")));
     desk.refuses("train real.csv model", &["line 1, column 6", "--label"]);

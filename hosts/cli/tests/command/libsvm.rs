@@ -23,6 +23,8 @@ fn it_gives_the_model_of_the_same_table() {
         assert!(desk.learnt("piped") == expected);
     }
     assert!(desk.model(sparse(&table, 0), "--zero-based") == expected);
+    assert!(desk.model("a 0:1 1:9\nb 0:2 2:9\n", "") == desk.model("1,9,0,a\n2,0,9,b\n", ""));
+    desk.model(&table, "");
     desk.put("sparse", &text);
     desk.run("train sparse streamed --stream");
     desk.agree("model", "streamed", "test.csv");
@@ -50,7 +52,6 @@ fn a_bad_pair_is_refused_by_line_and_column() {
     let cases = [
         ("1 1:1 2000000000:1", "column 7", "index is 2000000000"),
         ("1 99999999999999999999999:1 2:1", "column 3", "index is 9999"),
-        ("1 0:1", "column 3", "--zero-based"),
         ("1 -1:1", "column 3", "index is -1"),
         ("1 2:1 1:1", "column 7", "ascend"),
         ("1 1:1 1:2", "column 7", "ascend"),

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod arff;
 mod arrays;
 mod bundles;
 mod categories;
@@ -11,6 +12,7 @@ mod labels;
 mod libsvm;
 mod lives;
 mod models;
+mod ordinary;
 mod process;
 mod remembering;
 mod saving;

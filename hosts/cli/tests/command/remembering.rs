@@ -75,20 +75,22 @@ fn the_label_column_is_remembered_by_position() {
 }
 
 #[test]
-fn the_index_base_is_remembered_or_pointed_out() {
+fn the_index_base_is_remembered_or_shown_or_asked_for() {
     let desk = Desk::new();
     desk.put("zero", "a 1:9 2:1\nb 1:1 2:9\n");
     desk.model("a 0:1 1:9\nb 0:1 2:9\n", "--zero-based");
     assert_eq!(desk.run("predict model zero"), "a\nb\n");
     desk.put("one", "a 2:9 3:1\nb 2:1 3:9\n");
-    desk.warns("predict model one", &["--zero-based=off"]);
+    desk.refuses("predict model one", &["--zero-based=off"]);
     assert_eq!(desk.run("predict model one --zero-based=off"), "a\nb\n");
 
     // A table says nothing of the base, and feature 0 is zero throughout.
     desk.model("0,9,0,a\n0,0,9,b\n", "");
     for words in ["predict model zero", "score model zero"] {
-        desk.warns(words, &["--zero-based"]);
+        desk.refuses(words, &["from 0 or from 1", "--zero-based"]);
     }
+    desk.put("shown", "a 0:0.1 1:9\nb 2:9\n");
+    assert_eq!(desk.run("predict model shown"), "a\nb\n");
     assert_eq!(desk.run("predict model zero --zero-based"), "a\nb\n");
     assert_eq!(desk.run("predict model one"), "a\nb\n");
     desk.put("said", "# Column indices are zero-based\na 1:9 2:1\nb 1:1 2:9\n");
@@ -111,11 +113,13 @@ fn info_shows_the_version_and_a_note() {
 }
 
 #[test]
-fn a_base_that_was_only_assumed_is_pointed_out_when_it_proves_wrong() {
+fn a_base_that_was_only_assumed_is_refused_when_it_may_be_wrong() {
     let desk = Desk::new();
     desk.model("a 1:9 2:1\nb 1:1 2:9\n", "");
     desk.put("zero", "a 0:1 1:9\n");
-    desk.warns("predict model zero --zero-based", &["off by one", "train again"]);
+    for flag in ["", "--zero-based"] {
+        desk.refuses(&format!("predict model zero {flag}"), &["counts from 0", "Train again"]);
+    }
     desk.rows("whole.csv", "0,9,1 0,1,9");
     desk.warns("predict model whole.csv", &["column 3", "--ignore"]);
     desk.run("train data model --zero-based=off");

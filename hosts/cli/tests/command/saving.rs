@@ -40,7 +40,7 @@ fn a_gallery_keeps_its_owner_and_its_mode() {
 }
 
 #[test]
-fn a_read_only_file_is_replaced_with_a_warning() {
+fn a_read_only_file_is_not_replaced() {
     let desk = Desk::new();
     desk.run("enrol gallery pets.csv");
     desk.run("train gallery model");
@@ -48,10 +48,9 @@ fn a_read_only_file_is_replaced_with_a_warning() {
     for name in ["gallery", "model"] {
         fs::set_permissions(desk.path(name), Permissions::from_mode(0o444)).unwrap();
     }
-    desk.warns("train gallery model", &["model", "read-only"]);
-    desk.warns("enrol gallery pets.csv", &["gallery", "read-only"]);
-    assert!(desk.get("gallery") != before);
-    assert!(fs::metadata(desk.path("gallery")).unwrap().permissions().readonly());
+    desk.refuses("train gallery model", &["model", "read-only"]);
+    desk.refuses("enrol gallery pets.csv", &["gallery", "read-only"]);
+    assert!(desk.get("gallery") == before);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Rejecting strangers, size budgets and groups.
 
-use crate::support::{DIGITS, Desk, joined, rewritten};
+use crate::support::{DIGITS, Desk, joined, labelled, rewritten};
 use dpl::{Model, Options, Samples};
 use serde_json::json;
 
@@ -29,6 +29,19 @@ fn score_counts_strangers_as_predict_rejects_them() {
     );
     desk.run("train train.csv plain");
     desk.refuses("score plain test.csv --reject 0.05", &["--calibrate"]);
+}
+
+#[test]
+fn a_file_with_none_of_the_models_labels_is_refused() {
+    let desk = Desk::new();
+    desk.put("data", labelled(&["yes", "no", "no"]).repeat(3));
+    desk.warned("train data model --calibrate");
+    desk.put("dotted.csv", labelled(&["yes.", "no.", "no."]));
+    for flags in ["", "--json", "--reject 0.1"] {
+        desk.refuses(&format!("score model dotted.csv {flags}"), &["\"yes.\"", "\"yes\""]);
+    }
+    desk.refuses("score model pets.csv", &["\"cat\"", "\"yes\""]);
+    assert_eq!(desk.json("score model pets.csv --reject 0.1")["reject"]["strangers"], 12);
 }
 
 #[test]

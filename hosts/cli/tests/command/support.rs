@@ -104,6 +104,20 @@ impl Desk {
         self.learnt("model")
     }
 
+    /// What is learnt by training on a table, with a remark that has all these parts.
+    #[track_caller]
+    pub fn remarked(&self, data: impl AsRef<[u8]>, flags: &str, parts: &[&str]) -> Vec<u8> {
+        self.put("data", data);
+        self.warns(&format!("train data model {flags}"), parts);
+        self.learnt("model")
+    }
+
+    /// The names of a model's or a gallery's features, with spaces between them.
+    pub fn features(&self, name: &str) -> String {
+        let names = self.json(&format!("info {name}"))["feature_names"].take();
+        serde_json::from_value::<Vec<String>>(names).unwrap().join(" ")
+    }
+
     /// Checks that two models give the same three best classes, and residuals to rounding.
     #[track_caller]
     pub fn agree(&self, a: &str, b: &str, data: &str) {

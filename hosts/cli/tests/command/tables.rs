@@ -52,15 +52,10 @@ fn what_is_ambiguous_names_the_flag_that_settles_it() {
     let numbered = labelled(&["1", "2", "3"]);
     let headed = |header: &str, table: &str| format!("{header}\n{table}");
     let indexed = rewritten(PETS, |i, features, label| format!("{i},{features},{label}"));
-    let photos = rewritten(PETS, |i, features, label| format!("{i}.jpg,{features},{label}"));
-    let first = rewritten(PETS, |_, features, label| format!("{label},{features}"));
     let cases = [
-        (headed("Pets", PETS), "line 1, column 1", "--skip 1", PETS),
+        (headed("Pets", PETS), "line 1", "--skip 1", PETS),
         (headed("0,1,2,3,4,pet", PETS), "line 1", "--header", &headed("0,1,2,3,4,pet", PETS)),
         (headed("9,7,8,5,6,pet", &numbered), "line 1", "--header", ""),
-        (headed(",a,b,c,d,e,pet", &indexed), "column 1", "--ignore 1", &format!("{HEADER}{PETS}")),
-        (photos, "line 1, column 1", "--ignore 1", PETS),
-        (first, "line 1, column 1", "--label 1", PETS),
     ];
     for (table, place, flag, clean) in cases {
         desk.put("odd.csv", &table);
@@ -101,13 +96,9 @@ fn thousands_and_truth_values_are_numbers() {
 fn a_bad_cell_is_refused_by_line_and_column() {
     let desk = Desk::new();
     let cases = [
-        ("1,,3,4,5,cat", "column 2", "missing"),
-        ("NA,NA,NA,NA,NA,cat", "column 1", "missing"),
-        ("1,2,nan,4,5,cat", "column 3", "missing"),
         ("1,2,3,1e999,5,cat", "column 4", "not finite"),
         ("1,2,3,4,tall,cat", "column 5", "\"tall\" is not a number"),
         ("1,2,3,\"4,5\",5,cat", "column 4", "decimal mark"),
-        ("1,2,3,4,5,", "column 6", "label is missing"),
         ("1,2,3", "column 4", "missing"),
         ("1,2,3,4,5,6,cat", "column 7", "more cells"),
         ("1,2,3,4,5,\"cat", "column 6", "never closed"),
@@ -123,7 +114,8 @@ fn a_bad_cell_is_refused_by_line_and_column() {
     }
     for first in ["1,NA,3,4,5,cat", "NA,NA,NA,NA,NA,cat", ",,,,,cat"] {
         desk.put("bad.csv", format!("{first}\n{PETS}"));
-        desk.refuses("train bad.csv model", &["line 1", "missing"]);
+        assert!(desk.warns("train bad.csv model", &["take the mean"]).contains("13 samples"));
+        std::fs::remove_file(desk.path("model")).unwrap();
     }
     for empty in ["", "\n\n", HEADER] {
         desk.put("bad.csv", empty);
