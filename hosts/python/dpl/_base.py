@@ -1,10 +1,9 @@
-"""The methods that the two estimators share: everything that a trained model can do."""
+"""The methods that the two classifiers share: everything that a trained model can do."""
 
 import operator
 from collections.abc import Callable
 from copy import copy
-from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,18 +11,9 @@ from numpy.typing import ArrayLike
 from . import _labels
 from ._arrays import Array, Floats, Samples, weights
 from ._fitted import Fitted
-from ._library import FilePath
 from ._model import Model
 from ._options import Settings
 from ._report import Decisions
-
-if TYPE_CHECKING:
-    from onnx import ModelProto
-
-UNCALIBRATED = (
-    "needs a calibrated model: fit with probability=True, or use the copy that calibrate(X, y) "
-    "returns"
-)
 
 
 class BaseDPL(Fitted):
@@ -54,34 +44,11 @@ class BaseDPL(Fitted):
         with np.errstate(divide="ignore"):  # a class without samples has probability 0
             return np.log(self.predict_proba(X))
 
-    def familiarity(self, X: ArrayLike) -> Floats:
-        """For each sample, a p-value in (0, 1] that is low if it belongs to no known class.
-
-        Rejecting samples at or below alpha turns away about a fraction alpha of those that do
-        belong to known classes, as long as they resemble the samples that calibrated the model.
-        """
-        if not self._model.has_familiarity:
-            raise NotImplementedError(f"familiarity {UNCALIBRATED}")
-        return self._apply(Model.familiarity, X)
-
     def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
         """A copy with `predict_proba` and `familiarity`, learnt from samples not trained on."""
         calibrated = copy(self)
         calibrated._state = self._model.calibrated(*self._like_training(X), y)
         return calibrated
-
-    def compact(self) -> Self:
-        """A copy in single precision, at half the size. It has no dictionaries or codes."""
-        compact = copy(self)
-        compact._state = self._model.compact(self._resources)
-        return compact
-
-    def residuals(self, X: ArrayLike) -> Floats:
-        """The squared error with which each class reconstructs each scaled sample.
-
-        For the scaled sample z, that is |z - D P z|^2. The shape is (n_samples, n_classes).
-        """
-        return self._apply(Model.residuals, X)
 
     def codes(self, X: ArrayLike) -> Floats:
         """Each scaled sample's coefficient for each atom, P z: (n_samples, n_classes, atoms)."""
@@ -105,29 +72,6 @@ class BaseDPL(Fitted):
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy: the weighted fraction of the samples that get their own label."""
         return float(super().score(X, _labels.clean(y), weights(sample_weight)))
-
-    def save(self, path: FilePath) -> None:
-        """Write the model's file, atomically. Every host of libdpl can load it."""
-        self._model.save(path)
-
-    def to_onnx(self) -> "ModelProto":
-        """The model as an ONNX model of standard operators. Needs the package `onnx`.
-
-        Its input "X" is float32, of shape (n_samples, n_features). Its outputs are "label" and
-        "residuals", and if the model is calibrated also "probabilities" and "familiarity".
-        """
-        from ._onnx.export import export
-
-        return export(self._model)
-
-    def onnx_parser(self) -> Callable[..., list[Any]]:
-        """The hook that skl2onnx calls on a class it does not know. It registers our converter.
-
-        So a pipeline converts with no extra import, and `import dpl` need not load skl2onnx.
-        """
-        from ._onnx.pipelines import register
-
-        return partial(register, self)
 
     def _apply(self, method: Callable[[Model, Samples, Settings], Array], X: ArrayLike) -> Array:
         return method(self._model, *self._like_training(X))

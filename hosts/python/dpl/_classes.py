@@ -53,6 +53,7 @@ class Classes:
     The library orders classes by their int64, and scikit-learn by label. The two can differ,
     because a class that is enrolled later gets a higher int64 whatever its label. `declared` may
     list classes that the library has not seen, and results then have a place for those too.
+    `places` gives each of the library's classes its position in `ascending`.
     """
 
     def __init__(
@@ -67,13 +68,13 @@ class Classes:
         check(get_ids(handle, *span(self._ids)))
         self._values = _decode(handle, get_values, self._ids)
         order = np.argsort(self._values, kind="stable")
-        self.ascending, self._places = self._values[order], np.argsort(order)
+        self.ascending, self.places = self._values[order], np.argsort(order)
         self.ids = dict(zip(self.ascending.tolist(), self._ids[order].tolist(), strict=True))
         if declared is not None:
             self.ascending = _labels.union(declared, self._values)
             places = {value: place for place, value in enumerate(self.ascending.tolist())}
-            self._places = np.array([places[value] for value in self._values.tolist()], np.intp)
-            self._values = self.ascending[self._places]
+            self.places = np.array([places[value] for value in self._values.tolist()], np.intp)
+            self._values = self.ascending[self.places]
 
     def of(self, ids: Integers) -> Array:
         """The label for each int64."""
@@ -89,10 +90,10 @@ class Classes:
     def arrange(self, results: Array, axis: int = 0, unseen: float = 0) -> Array:
         """Reorder an axis from the library's order to `ascending`. Unseen classes get `unseen`."""
         count = len(self.ascending)
-        if np.array_equal(self._places, np.arange(count)):
+        if np.array_equal(self.places, np.arange(count)):
             return results
         arranged = np.full(
             (*results.shape[:axis], count, *results.shape[axis + 1 :]), unseen, float
         )
-        arranged.swapaxes(0, axis)[self._places] = results.swapaxes(0, axis)
+        arranged.swapaxes(0, axis)[self.places] = results.swapaxes(0, axis)
         return arranged

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import _labels
 from ._arrays import Array, Floats, borrowed, dense, plain, samples
-from ._base import UNCALIBRATED, BaseDPL
+from ._base import BaseDPL
 from ._classes import encode
 from ._library import FilePath, check, create, lib, span
 from ._model import Model
@@ -19,6 +19,7 @@ from ._parameters import documented
 from ._sparse import on_whole
 from ._statistics import Statistics, gallery
 from ._stream import Stream
+from ._trained import UNCALIBRATED
 
 
 @documented

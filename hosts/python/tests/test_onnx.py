@@ -1,49 +1,44 @@
-"""ONNX Runtime gives our results from an exported model."""
+"""ONNX Runtime and OpenCV give our results from an exported model."""
 
-import subprocess
-import sys
+import json
 
 import numpy as np
 import onnx
-import onnxruntime
 import pandas as pd
 import pytest
-import skl2onnx
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import clone
-from sklearn.compose import make_column_transformer
-from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from dpl import DPLClassifier, DPLClassifierCV, Statistics
+from onnx_runs import run
 
 
-def run(exported, **inputs):
-    onnx.checker.check_model(exported, full_check=True)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(exported.SerializeToString(), options)
-    return dict(
-        zip([o.name for o in session.get_outputs()], session.run(None, inputs), strict=True)
-    )
+def types(exported):
+    """The type of the graph's input, and whether anything in the graph is a double."""
+    graph = onnx.shape_inference.infer_shapes(exported).graph
+    used = {value.type.tensor_type.elem_type for value in graph.value_info}
+    used |= {constant.data_type for constant in graph.initializer}
+    given = onnx.helper.tensor_dtype_to_np_dtype(graph.input[0].type.tensor_type.elem_type)
+    return given, onnx.TensorProto.DOUBLE in used
 
 
 def assert_agrees(model, X):
-    X, exported = np.asarray(X, np.float32), model.to_onnx()
+    exported = model.to_onnx()
+    X = np.asarray(X, types(exported)[0])
     assert {node.domain for node in exported.graph.node} == {""}
     theirs, residuals = run(exported, X=X), model.residuals(X)
-    assert_array_equal(theirs.pop("label"), model.predict(X))
+    assert_array_equal(theirs["label"], model.predict(X))
+    assert_array_equal(model.classes_[list(theirs.values())[1].argmax(1)], theirs.pop("label"))
     scale = np.max(residuals, where=np.isfinite(residuals), initial=0)
-    assert_allclose(theirs.pop("residuals"), residuals, rtol=1e-6, atol=1e-6 * scale)
+    assert_allclose(theirs.pop("residuals"), residuals, rtol=1e-3, atol=1e-3 * scale)
     if hasattr(model, "predict_proba"):
-        assert_allclose(theirs.pop("probabilities"), model.predict_proba(X), atol=1e-4)
-        # Rounding may move a sample past one held-out sample, but only rarely.
+        assert_allclose(theirs.pop("probabilities"), model.predict_proba(X), atol=0.005)
+        # Rounding may move a sample past a held-out sample or two, but only rarely.
         errors = np.abs(theirs.pop("familiarity") - model.familiarity(X))
-        assert np.all(errors < 0.004)
-        assert np.sum(errors > 1e-6) <= 0.02 * len(X)
+        assert np.all(errors < 0.008)
+        assert np.sum(errors > 1e-6) <= 0.05 * len(X)
+    else:
+        assert_allclose(theirs.pop("scores"), model.decision_function(X), atol=1e-3 * scale)
     assert not theirs
 
 
@@ -69,7 +64,9 @@ def test_every_kind_of_model(digits, name, compact):
     model.fit(digits.X[rows], digits.words[rows])
     model = model.compact() if compact else model
     assert_agrees(model, np.vstack([digits.test, digits.test[:5] * 30, -digits.test[:5]]))
-    assert model.to_onnx().ByteSize() < model.report_.bytes + 10_000
+    assert model.to_onnx().ByteSize() < model.report_.bytes + 12_000
+    exact = run(model.to_onnx(np.float64), X=digits.test)["residuals"]
+    assert_allclose(exact, model.residuals(digits.test), rtol=1e-6, atol=1e-6 * exact.max())
     blank = np.zeros((1, 64), np.float32)
     assert run(model.to_onnx(), X=blank)["familiarity"] == np.float32(model.familiarity(blank))
 
@@ -94,23 +91,93 @@ def test_a_budgeted_model_stays_small(digits, name):
     assert model.report_.bits == bits
     stray = digits.test[:20] + 3000 * np.eye(20, 64, 20)  # these need a second 8-bit digit
     assert_agrees(model, np.vstack([digits.test, digits.test[:5] * 30, stray]))
-    assert model.to_onnx().ByteSize() < params["max_bytes"] + 10_000
+    assert model.to_onnx().ByteSize() < params["max_bytes"] + 12_000
 
 
 @pytest.mark.parametrize(
-    ("params", "scale", "offset"),
+    ("params", "scale", "offset", "given", "has_doubles"),
     [
-        ({"kernel": "rbf", "width": 128, "gamma": 1e-9}, 1, 0),
-        ({"standardize": True}, 1, 1e6),
-        ({"kernel": "rbf", "normalize": False}, 1, 1e6),
-        ({}, 1e30, 0),
-        ({}, 1e-30, 0),
+        ({}, 1, 0, np.float32, False),
+        ({"probability": True, "max_bytes": 16_000}, 1, 0, np.float32, False),
+        ({"probability": True, "kernel": "rbf"}, 1, 0, np.float32, False),
+        ({"standardize": True}, 1, 100, np.float32, False),
+        ({}, 1e30, 0, np.float32, False),
+        ({}, 1e-30, 0, np.float32, False),
+        ({"kernel": "rbf", "width": 128, "gamma": 1e-9}, 1, 0, np.float32, True),
+        ({"lam": 5e-6, "gamma": 5e-6}, 1, 300, np.float32, True),
+        ({"standardize": True}, 1, 1.7e9, np.float64, True),
+        ({"kernel": "rbf", "normalize": False}, 1, 1e6, np.float64, True),
+        ({"standardize": True}, 1e60, 0, np.float64, True),
     ],
 )
-def test_what_single_precision_would_ruin(digits, params, scale, offset):
+def test_doubles_are_used_only_where_needed(digits, params, scale, offset, given, has_doubles):
     model = DPLClassifier(8, **params).fit(digits.X[:400] * scale + offset, digits.y[:400])
-    assert model.score(digits.test * scale + offset, digits.truth) > 0.9
+    assert model.score(digits.test * scale + offset, digits.truth) > 0.8
+    assert types(model.to_onnx()) == (given, has_doubles)
     assert_agrees(model, digits.test * scale + offset)
+
+
+def test_the_type_of_the_input_can_be_chosen(digits):
+    model = DPLClassifier(8, standardize=True).fit(digits.X + 1e6, digits.y)
+    labels = run(model.to_onnx("float32"), X=np.float32(digits.test + 1e6))["label"]
+    assert_array_equal(labels, model.predict(digits.test + 1e6))
+    with pytest.raises(ValueError, match="float32 or float64, not int8"):
+        model.to_onnx(np.int8)
+
+
+def test_a_sample_far_from_every_landmark(digits):
+    params = {"kernel": "rbf", "normalize": False, "tau": 0.05}
+    model = DPLClassifier(8, **params).fit(digits.X[:400], digits.y[:400])
+    far, exported = np.float32(digits.test[:100] * 3.5), model.to_onnx()
+    assert np.median(np.ptp(model.residuals(far), axis=1)) < 1e-7
+    assert types(exported) == (np.float32, False)
+    assert np.mean(run(exported, X=far)["label"] == model.predict(far)) > 0.97
+
+
+@pytest.mark.parametrize(
+    ("classes", "none"),
+    [([0, 1], -(2**63)), (np.uint8([7, 255]), 254), ([2.0, 7.0], np.nan), (["a", "b"], "")],
+)
+@pytest.mark.parametrize("params", [{}, {"kernel": "rbf", "standardize": True}])
+def test_a_sample_that_the_library_refuses_has_no_answer(digits, params, classes, none):
+    y, X = np.asarray(classes)[digits.y[:200] % 2], np.float32(digits.test[:3])
+    model = DPLClassifier(3, probability=True, **params).fit(digits.X[:200], y)
+    X[0, 0], X[1, 5] = np.nan, np.inf  # the first feature is constant
+    theirs = run(model.to_onnx(), X=X)
+    assert_array_equal(theirs.pop("label"), [none, none, *model.predict(X[2:])])
+    for values in theirs.values():
+        assert np.isnan(values[:2]).all()
+        assert np.isfinite(values[2]).all()
+
+
+def test_boolean_labels_have_no_value_for_no_answer(digits):
+    exported = DPLClassifier(3).fit(digits.X, digits.y > 4).to_onnx()
+    with pytest.raises(Exception, match="out of data bounds"):
+        run(exported, X=np.full((1, 64), np.nan, np.float32))
+
+
+def test_the_graph_names_its_features_and_classes(digits):
+    frame = pd.DataFrame(digits.X).add_prefix("píxel ")
+    exported = DPLClassifier(3).fit(frame, digits.words).to_onnx()
+    found = {entry.key: json.loads(entry.value) for entry in exported.metadata_props}
+    assert found == {"feature_names": list(frame.columns), "classes": sorted(digits.names)}
+
+
+@pytest.mark.parametrize(
+    "params",
+    [{}, {"max_bytes": 16_000}, {"kernel": "rbf", "standardize": True, "max_bytes": 80_000}],
+)
+def test_opencv(digits, tmp_path, params):
+    cv2 = pytest.importorskip("cv2")
+    model = DPLClassifier(8, probability=True, **params).fit(digits.X[:400], digits.y[:400])
+    onnx.save(model.to_onnx(), tmp_path / "model.onnx")
+    net = cv2.dnn.readNetFromONNX(str(tmp_path / "model.onnx"))
+    for X in digits.test[:1], digits.test[:50]:
+        net.setInput(np.float32(X))
+        labels, probabilities, familiarity = net.forward(["label", "probabilities", "familiarity"])
+        assert_array_equal(labels.ravel(), model.predict(X))
+        assert_allclose(probabilities, model.predict_proba(X), atol=0.005)
+        assert_allclose(familiarity.ravel(), model.familiarity(X), atol=0.008)
 
 
 @pytest.mark.parametrize("count", [0, 1])
@@ -161,52 +228,3 @@ def test_a_file_with_the_boosts_of_format_3(root):
 def test_an_unfitted_estimator_is_refused():
     with pytest.raises(NotFittedError):
         DPLClassifier().to_onnx()
-
-
-ESTIMATORS = {
-    "plain": DPLClassifier(5, bias=True),
-    "calibrated": DPLClassifier(5, kernel="rbf", landmarks=99, probability=True),
-    "tuned": DPLClassifierCV(5, kernel="linear", folds=2),
-    "grid search": GridSearchCV(DPLClassifier(bias=True), {"atoms": [2, 5]}, cv=2),
-}
-
-
-@pytest.mark.parametrize(
-    ("dtype", "how"),
-    [(np.float32, {}), (np.float64, {"target_opset": 13, "options": {"zipmap": False}})],
-)
-@pytest.mark.parametrize("name", ESTIMATORS)
-def test_a_whole_pipeline(digits, name, dtype, how):
-    pipeline = make_pipeline(StandardScaler(), PCA(30), clone(ESTIMATORS[name]))
-    X = digits.test.astype(dtype)
-    pipeline.fit(digits.X[:300].astype(dtype), digits.words[:300])
-    theirs = run(skl2onnx.to_onnx(pipeline, X[:1], **how), X=X)
-    assert np.mean(theirs["label"] == pipeline.predict(X)) > 0.998
-    assert ("probabilities" in theirs) == hasattr(pipeline, "predict_proba")
-    if "probabilities" in theirs:
-        assert_allclose(theirs["probabilities"], pipeline.predict_proba(X), atol=1e-3)
-
-
-def test_a_pipeline_for_a_table(digits):
-    table = pd.DataFrame(digits.X[:, 20:30], dtype=np.float32).add_prefix("p")
-    table["hint"] = digits.names[digits.y // 3]
-    encode = make_column_transformer((OneHotEncoder(), ["hint"]), remainder=StandardScaler())
-    pipeline = make_pipeline(encode, DPLClassifier(4, bias=True)).fit(table, digits.y)
-    columns = {name: table[[name]].to_numpy() for name in table}
-    theirs = run(skl2onnx.to_onnx(pipeline, table[:1]), **columns)
-    assert np.mean(theirs["label"] == pipeline.predict(table)) > 0.998
-
-
-def test_the_first_conversion_needs_no_import_of_ours():
-    program = """
-import sys, numpy as np, dpl
-assert "onnx" not in sys.modules
-from skl2onnx import to_onnx
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer
-X = np.eye(2, dtype=np.float32)
-pipeline = make_pipeline(Normalizer(), dpl.DPLClassifier()).fit(X, ["a", "b"])
-for _ in range(2):
-    print(*(o.name for o in to_onnx(pipeline, X, options={"zipmap": False}).graph.output))
-"""
-    assert subprocess.check_output([sys.executable, "-c", program]) == b"label residuals\n" * 2

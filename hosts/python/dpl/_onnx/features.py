@@ -1,50 +1,54 @@
-"""Scaling and kernels as ONNX nodes, in the steps that docs/formats.md gives.
-
-The arithmetic is in double precision, as in the library. In single precision the offset of a
-standardised feature would swamp its values, and a kernel model's large coefficients would magnify
-the rounding errors.
-"""
+"""Scaling and kernels as ONNX nodes, in the steps that docs/formats.md gives."""
 
 import numpy as np
 
+from .._arrays import Array
 from .graph import Value
 from .stored import Stored
 
 
-def mapped(x: Value, stored: Stored) -> tuple[Value, Value]:
-    """The samples as the dictionaries take them, (n, d), and each one's κ(y, y), (n, 1)."""
-    y = _scaled(x, stored)
-    yy = (y * y).sum()
-    return _compared(y, yy, stored) if stored.fields["kernel"] else (y, yy)
+def filled(x: Value, stored: Stored) -> Value:
+    """The samples with the feature's mean for each NaN, if the model fills gaps."""
+    if "fill" not in stored.tensors:
+        return x
+    return x.op("Equal", x).op("Where", x, stored.tensors["fill"])
 
 
-def _scaled(x: Value, stored: Stored) -> Value:
+def scaled(x: Value, stored: Stored) -> Value:
+    """Filled samples after the rest of the model's scaling, (n, q)."""
     fields, tensors = stored.fields, stored.tensors
     if "center" in tensors:
-        x = ((x - tensors["center"]) * tensors["factor"]).op("Clip", -1e100, 1e100)
+        x = (x - tensors["center"]) * tensors["factor"]
     if fields["bias"] > 0:
         x = x.op("Pad", [0, 0, 0, 1], float(fields["bias"]))
     if fields["normalize"]:
-        x = x * (x * x).sum().op("Sqrt").inverse()
+        x = x.unit()
     return x - tensors["origin"] if "origin" in tensors else x
 
 
-def _compared(y: Value, yy: Value, stored: Stored) -> tuple[Value, Value]:
-    """κ(landmarks, y) and κ(y, y), from the scaled samples and their squared lengths."""
-    kernel, tensors, graph = stored.fields["kernel"], stored.tensors, y.graph
-    width, spread = float(kernel["width"]), float(kernel["spread"])
-    # The runtime evaluates these constant expressions once, when it loads the model.
-    points = graph.double(tensors["landmarks"].T)
-    if tensors["landmarks"].dtype != np.float64:
-        points = points * spread**0.5
-    if "landmark_scales" in tensors:
-        points = points * graph.double(tensors["landmark_scales"])
-    xy = y @ points
+def mapped(y: Value, stored: Stored) -> tuple[Value, Value]:
+    """Scaled samples as the dictionaries take them, (n, d), and each one's κ(y, y), (n, 1)."""
+    if not (kernel := stored.fields["kernel"]):
+        return y, (y * y).sum()
+    # In units of the spread, squares stay within the range of single precision.
+    width, y = float(kernel["width"]), y * float(kernel["spread"]) ** -0.5
+    # The runtime evaluates constant expressions once, when it loads the model.
+    points = y.graph.widened(landmarks(stored).T)
+    if "landmark_scales" in stored.tensors:
+        points = points * y.graph.widened(stored.tensors["landmark_scales"])
+    xy, yy = y @ points, (y * y).sum()
     if kernel["kind"] == "polynomial":
         k, own = (
-            ((inner / spread + width) / (width + 1)).op("Pow", float(kernel["degree"]))
-            for inner in (xy, yy)
+            ((dot + width) / (width + 1)).op("Pow", float(kernel["degree"])) for dot in (xy, yy)
         )
         return k, own
     distances = (yy + (points * points).op("ReduceSum", [0]) - xy * 2.0).at_least(0.0)
-    return (distances / (-spread * width)).op("Exp"), graph.constant(1.0)
+    return (distances / -width).op("Exp"), y.graph.constant(1.0)
+
+
+def landmarks(stored: Stored) -> Array:
+    """The landmarks over the root of the spread, in their stored type, before any scales."""
+    points = stored.tensors["landmarks"]
+    return (
+        points * stored.fields["kernel"]["spread"] ** -0.5 if points.dtype == np.float64 else points
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 # Only operators whose inputs and attributes are the same in every later opset are used, because
@@ -24,9 +24,10 @@ def _held_as(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 class Graph:
-    """Collects nodes and constants, and names them."""
+    """Collects nodes and constants, and names them. It computes in the type `real`."""
 
-    def __init__(self) -> None:
+    def __init__(self, real: DTypeLike) -> None:
+        self.real: np.dtype[Any] = np.dtype(real)
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
         self._inputs: list[ValueInfoProto] = []
@@ -37,22 +38,27 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, element(dtype), ["n", *shape]))
         return Value(self, name)
 
-    def output(self, name: str, value: "Value", dtype: DTypeLike, *shape: int) -> None:
-        self._outputs.append(helper.make_tensor_value_info(name, element(dtype), ["n", *shape]))
+    def output(self, name: str, value: "Value", dtype: DTypeLike, *shape: int | str) -> None:
+        self._outputs.append(helper.make_tensor_value_info(name, element(dtype), shape))
         self._nodes.append(helper.make_node("Identity", [value.name], [name], name))
 
     def constant(self, values: Operand) -> "Value":
-        """A constant in the type that it has in NumPy, so a Python float is a double."""
+        """A constant in the type that it has in NumPy, except that a double becomes `real`."""
         if isinstance(values, Value):
             return values
-        array, name = np.asarray(values), f"dpl_c{len(self._constants)}"
+        array = np.asarray(values)
+        return self.verbatim(array.astype(self.real) if array.dtype == np.float64 else array)
+
+    def verbatim(self, array: NDArray[Any]) -> "Value":
+        """A constant of exactly this type."""
+        name = f"dpl_c{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(array.astype(_held_as(array.dtype)), name))
         return Value(self, name)
 
-    def double(self, values: ArrayLike) -> "Value":
-        """A constant that stays in its own narrow type in the file, and is a double in use."""
+    def widened(self, values: NDArray[Any]) -> "Value":
+        """A constant that stays in its own narrow type in the file, and is `real` in use."""
         value = self.constant(values)
-        return value if np.asarray(values).dtype == np.float64 else value.cast(np.float64)
+        return value if values.dtype in (self.real, np.float64) else value.cast(self.real)
 
     def op(self, kind: str, *inputs: Operand, **attributes: Any) -> "Value":
         names, name = [self.constant(value).name for value in inputs], f"dpl_v{len(self._nodes)}"
@@ -91,9 +97,14 @@ class Value:
     def at_least(self, floor: Operand) -> "Value":
         return self.op("Max", floor)
 
+    def unit(self) -> "Value":
+        """Each row at unit length. It is divided by its largest value first, lest it overflow."""
+        tame = self / self.op("Abs").max().at_least(np.finfo(self.graph.real).tiny)
+        return tame * (tame * tame).sum().op("Sqrt").inverse()
+
     def inverse(self) -> "Value":
         """One over a value that is 0 or more. It stays finite, so that 0 times it is 0."""
-        return self.graph.op("Div", 1.0, self.at_least(1e-300))
+        return self.graph.op("Div", 1.0, self.at_least(np.finfo(self.graph.real).tiny))
 
     def __add__(self, other: Operand) -> "Value":
         return self.op("Add", other)

@@ -4,22 +4,38 @@ Equation numbers are those of docs/method.md. A model's tensors keep their own t
 so that a small model stays small.
 """
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from .._arrays import Array
+from .features import mapped
 from .graph import Value
 from .stored import Stored
 
 # These two are part of the definition of an 8-bit model. A sample whose rounded values average
 # less than the first gets a second digit, which is finer by a factor of the second.
-_COARSE, _BASE = np.float32(10), np.float32(127)
+_COARSE, _BASE = 10.0, 127.0
 
 
-def residuals(y: Value, yy: Value, stored: Stored) -> Value:
-    """The residuals (22), (n, K), of mapped samples y whose squared lengths are yy."""
-    tensors = stored.tensors
+class Residuals(NamedTuple):
+    """Each sample's κ(y, y), (n, 1), and how much of it each class explains, (n, K).
+
+    The residuals are their difference. Far from all its landmarks, a sample's residuals differ by
+    too little for single precision, so decisions are made from `explained`.
+    """
+
+    yy: Value
+    explained: Value
+
+    @property
+    def values(self) -> Value:
+        return self.yy - self.explained
+
+
+def residuals(scaled: Value, stored: Stored) -> Residuals:
+    """The residuals (22) of scaled samples."""
+    tensors, (y, yy) = stored.tensors, mapped(scaled, stored)
     if "synthesis" in tensors:
         # With c = P y, |R c|^2 - 2 c . D'y is the same as c . (R'R P - 2 D') y.
         shape, analysis, root = tensors["analysis"].shape, tensors["analysis"], tensors["root"]
@@ -32,8 +48,13 @@ def residuals(y: Value, yy: Value, stored: Stored) -> Value:
     excess = terms.op("Reshape", [0, *shape[:2]]).op("ReduceSum", [2], keepdims=0)
     if "boosts" in tensors:  # only files of format 3 have these
         excess = excess * tensors["boosts"]
-    plain = (yy + excess).at_least(0.0)
-    return plain + yy * tensors["class_offsets"] if "class_offsets" in tensors else plain  # (24)
+    # A sum with this loses just the digits that the library's sum with κ(y, y) loses, so the same
+    # classes tie.
+    part = yy * float(np.finfo(np.float64).eps / np.finfo(y.graph.real).eps)
+    explained = (part - (part + excess)).op("Min", yy)
+    if "class_offsets" in tensors:
+        explained = explained - yy * tensors["class_offsets"]  # (24)
+    return Residuals(yy, explained)
 
 
 def _columns(rows: Array) -> Array:
@@ -49,52 +70,39 @@ def _codes(y: Value, stored: Stored) -> list[Value]:
         # Each class has one norm for all its rows. The runtime spreads it over them at loading.
         spread = np.array(factors[0].shape[:2])
         return [
-            y @ graph.double(_columns(rows)) * graph.op("Expand", norms, spread).op("Reshape", [-1])
+            y
+            @ graph.widened(_columns(rows))
+            * graph.op("Expand", norms, spread).op("Reshape", [-1])
             for rows, norms in zip(factors, np.hsplit(tensors["norms"], 2), strict=True)
         ]
 
     # Integer rows act on what is left of a sample without its component along one direction.
-    direction = graph.double(tensors["direction"])
+    direction = graph.widened(tensors["direction"])
     along = (y * direction).sum()
     rest = y - along * direction
-    times = _rounded(rest, tensors["gains"]) if "gains" in tensors else _widened(rest)
+    if "gains" in tensors:
+        rest = _rounded(rest, tensors["gains"])
     return [
-        times(_columns(rows)) * graph.double(scales.ravel()) + along * graph.double(offsets.ravel())
+        rest @ graph.widened(_columns(rows)) * graph.widened(scales.ravel())
+        + along * graph.widened(offsets.ravel())
         for rows, scales, offsets in zip(
             factors, tensors["scales"], tensors["offsets"], strict=True
         )
     ]
 
 
-def _widened(samples: Value) -> Callable[[Array], Value]:
-    """The function that multiplies these samples by a matrix of 16-bit integers."""
-    return lambda matrix: samples @ samples.graph.double(matrix)
+def _rounded(samples: Value, gains: Array) -> Value:
+    """The samples times the gains, rounded to 8 bits as in the library, so that labels agree.
 
-
-def _rounded(samples: Value, gains: Array) -> Callable[[Array], Value]:
-    """The function that multiplies these samples by a matrix of 8-bit integers.
-
-    The samples are rounded to 8 bits exactly as the library rounds them, so that labels agree.
+    The digits stay in floating point, because WebGPU and OpenCV cannot multiply integer matrices.
     """
-    graph, single = samples.graph, np.float32
-    values = samples.cast(single) * gains
-    # The scale brings the largest pair of neighbours to a sum of 127. Pairs count from the end.
+    values = samples * samples.graph.widened(gains)
+    # The step brings the largest pair of neighbours to a sum of 127. Pairs count from the end.
     sizes, odd = values.op("Abs"), len(gains) % 2
     pairs = sizes.op("Pad", [0, odd, 0, 0]).op("Reshape", [0, (len(gains) + odd) // 2, 2])
-    largest = pairs.op("ReduceSum", [2], keepdims=0).max().at_least(single(1e-30))
-    scaled = values * graph.op("Div", single(127), largest)
+    step = pairs.op("ReduceSum", [2], keepdims=0).max().at_least(1e-30) / 127.0
+    scaled = values / step
     first = scaled.op("Round")
     is_coarse = first.op("Abs").sum().op("Less", sizes.op("Sign").sum() * _COARSE)
-    second = ((scaled - first) * _BASE).op("Round") * is_coarse.cast(single)
-    # Both operands are shifted to be unsigned. With one signed and one unsigned, ONNX Runtime
-    # uses an instruction that saturates on processors without VNNI.
-    zero = graph.constant(np.uint8(128))
-    digits = [(digit + single(128)).cast(np.uint8) for digit in (first, second)]
-    step = (largest / single(127)).cast(np.float64)
-
-    def times(matrix: Array) -> Value:
-        shifted = graph.constant((matrix.astype(np.int16) + 128).astype(np.uint8))
-        high, low = (d.op("MatMulInteger", shifted, zero, zero).cast(np.float64) for d in digits)
-        return (high + low / float(_BASE)) * step
-
-    return times
+    second = ((scaled - first) * _BASE).op("Round") * is_coarse.cast(samples.graph.real)
+    return (first + second / _BASE) * step
