@@ -5,7 +5,8 @@ different partitions, or be shuffled twice into two different orders. This modul
 of X, y and the weights so that neither can mix up their rows.
 """
 
-import warnings
+import re
+from collections import Counter
 from typing import Any
 
 import dask.array as da
@@ -18,7 +19,12 @@ from . import _arrays, _labels
 from ._arrays import Samples, samples
 
 _READERS = {"y": _labels.clean, "sample_weight": _arrays.weights}
-_CURE = "put them in one Dask frame, and pass selections of its columns"
+_CURE = "put them in one Dask frame, and pass it with the name of the labels' column"
+_APART = f"X and {{}} are shuffled or merged apart, so their rows may not match: {_CURE}"
+# The tasks with which Dask shuffles, sorts and merges frames.
+_REORDERING = re.compile(
+    "diskshuffle|taskshuffle|shuffle-transfer|hash-join-transfer|broadcastjoin"
+)
 
 
 def is_frame(collection: Any) -> bool:
@@ -33,6 +39,25 @@ def unordered_shuffles(collection: Any) -> set[str]:
     """
     names = {key[0] for key in collection.__dask_graph__() if isinstance(key, tuple)}
     return {name for name in names if key_split(name) == "diskshuffle"}
+
+
+def _reorderings(collection: Any) -> Counter[str]:
+    """How many tasks of each kind change the order of the rows in a collection's graph."""
+    names = (key[0] for key in collection.__dask_graph__() if isinstance(key, tuple))
+    kinds = ((_REORDERING.search(key_split(name)), count) for name, count in Counter(names).items())
+    return sum((Counter({kind[0]: count}) for kind, count in kinds if kind), Counter())
+
+
+def _in_step(x: Any, values: Any) -> bool:
+    """Whether the two have their rows in one order, as far as their graphs can show.
+
+    Dask plans an array when it is made from a frame, and a narrow selection may get other
+    partitions than a wide one. Even a repeatable shuffle then leaves the two in different orders.
+    Frames are planned later, and together.
+    """
+    if unordered_shuffles(x) != unordered_shuffles(values):
+        return False
+    return (is_frame(x) and is_frame(values)) or _reorderings(x) == _reorderings(values)
 
 
 def rows(X: Any) -> da.Array:
@@ -56,32 +81,36 @@ def partition(frame: Any, columns: list[Any] | None) -> Samples:
     return samples(frame)
 
 
+def named_batches(table: Any, names: dict[str, Any]) -> list[Delayed]:
+    """`batches` for a Dask frame that has the labels and weights too, in the columns `names`."""
+    columns = [column for column in table.columns if column not in names.values()]
+    return [delayed(_cut)(part, columns, list(names.values())) for part in table.to_delayed()]
+
+
+def _cut(part: Any, columns: list[Any], names: list[Any]) -> tuple[Any, ...]:
+    return samples(part[columns]), *(part[name] for name in names)
+
+
 def batches(X: Any, y: Any, sample_weight: Any) -> list[Delayed]:
     """For each block of rows, the delayed tuple of its samples, labels and (if given) weights."""
     columns = list(X.columns) if is_frame(X) and hasattr(X, "columns") else None
     x = rows(X) if columns is None else X
     given = {"y": y} if sample_weight is None else {"y": y, "sample_weight": sample_weight}
     beside = {name: _beside(x, values, name) for name, values in given.items()}
-    shuffles = unordered_shuffles(x)
     for name, values in beside.items():
-        if unordered_shuffles(values) != shuffles:
-            warnings.warn(
-                f"X and {name} are shuffled apart, so their rows may not match: {_CURE}, not "
-                "arrays made from them",
-                stacklevel=3,
-            )
+        if not _in_step(x, values):
+            raise ValueError(_APART.format(name))
     parts, how = [x, *beside.values()], {"columns": columns, "whole": x.npartitions == 1}
     if all(is_frame(part) and part.npartitions == x.npartitions for part in parts):
         return _joined(parts, how)
     # Optimising a frame can merge small partitions, as it has for any array made from that frame.
-    for optimize in (False, True):
+    for optimize in (False,) if unordered_shuffles(x) else (False, True):
         blocks = [_delayed(part, optimize=optimize) for part in parts]
         if len({len(each) for each in blocks}) == 1:
             return [delayed(_batch)(*block, **how) for block in zip(*blocks, strict=True)]
     counts = " and ".join(f"{name} has {part.npartitions}" for name, part in beside.items())
     raise ValueError(
-        f"X has {x.npartitions} blocks and {counts}, and their lengths are unknown: {_CURE}, or "
-        "call compute_chunk_sizes() on arrays"
+        f"X has {x.npartitions} blocks and {counts}, and their lengths are unknown: {_CURE}"
     )
 
 
@@ -99,6 +128,8 @@ def _beside(x: Any, values: Any, name: str) -> Any:
     vector = da.asarray(values if is_dask_collection(values) else _READERS[name](values), chunks=-1)
     if is_frame(x) or np.isnan(x.shape[0]) or np.isnan(vector.shape[0]):
         return vector  # the library compares the lengths of each pair of blocks
+    if _reorderings(x) and vector.chunks[0] != x.chunks[0]:
+        raise ValueError(_APART.format(name))
     if len(vector) != len(x):
         raise ValueError(f"{name} has {len(vector)} values for {len(x)} samples")
     return vector.rechunk({0: x.chunks[0]})

@@ -6,7 +6,6 @@ them, settings are chosen only if no class is too large to keep its samples. Tas
 their inputs, so Dask can run any of them again when a worker is lost.
 """
 
-import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, TypeAlias
@@ -37,10 +36,13 @@ _Method: TypeAlias = Callable[[Model, Samples, Settings], Array]
 def fit(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = None) -> DPLClassifier:
     """Fit `estimator` on the current Dask scheduler, and return it.
 
-    With frames, pass y and the weights as columns of the frame that X was selected from.
+    Pass one frame as X, with the name of its column of labels as y, and that of any weights as
+    `sample_weight`. Every other column is a feature. Labels and weights may also be collections of
+    their own, unless their rows could be in another order than those of X.
     """
     total = statistics(estimator, X, y, sample_weight).compute()
-    return estimator._adopt(total._train(estimator.get_params(deep=False)), _header(X))
+    model = total._train(estimator.get_params(deep=False))
+    return estimator._adopt(model, _header(_features(X, _names(X, y, sample_weight))))
 
 
 def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = None) -> Delayed:
@@ -50,10 +52,14 @@ def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = No
     settings, resources = estimator.get_params(deep=False), estimator._resources
     with options(settings):  # a bad parameter is better found before the cluster has worked
         empty = delayed(Statistics(**_statistics.mapping(settings)))
-    shared = delayed(named(resources, X), traverse=False)
-    level: list[Delayed] = [
-        delayed(_reduce)(empty, batch, shared) for batch in _blocks.batches(X, y, sample_weight)
-    ]
+    names = _names(X, y, sample_weight)
+    features, given = _features(X, names), {"y": y, "sample_weight": sample_weight}
+    if _blocks.is_frame(X) and all(value is None or key in names for key, value in given.items()):
+        batches = _blocks.named_batches(X, names)
+    else:
+        batches = _blocks.batches(features, **given | {key: X[own] for key, own in names.items()})
+    shared = delayed(named(resources, features), traverse=False)
+    level: list[Delayed] = [delayed(_reduce)(empty, batch, shared) for batch in batches]
     while len(level) > 1:
         pairs = zip(level[::2], level[1::2], strict=False)
         odd_one = level[-1:] if len(level) % 2 else []
@@ -78,6 +84,22 @@ def residuals(estimator: BaseDPL, X: Any, *, as_frame: bool = False) -> Any:
     class instead. See `predict`.
     """
     return _map(Model.residuals, estimator, X, as_frame)
+
+
+def _names(X: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
+    """Those of the labels and weights that were given as the name of a column of X."""
+    if y is None:
+        raise ValueError("training requires y: the labels, or the name of their column in X")
+    given = {"y": y, "sample_weight": sample_weight}
+    names = {key: value for key, value in given.items() if np.isscalar(value)}
+    for key, name in names.items():
+        if name not in list(getattr(X, "columns", ())):
+            raise ValueError(f"{key} is {name!r}, but X has no column of that name")
+    return names
+
+
+def _features(X: Any, names: dict[str, Any]) -> Any:
+    return X[[column for column in X.columns if column not in names.values()]] if names else X
 
 
 def _header(X: Any) -> Any:
@@ -115,11 +137,10 @@ def _map(method: _Method, estimator: BaseDPL, X: Any, as_frame: bool) -> Any:
         how: dict[str, Any] = {"method": method, "columns": list(X.columns), "resources": resources}
         return X.map_partitions(_indexed, model=shared, **how, meta=_indexed(X._meta, model, **how))
     x = _blocks.rows(X)
-    if _blocks.is_frame(X) and _blocks.unordered_shuffles(X):
-        warnings.warn(
-            "X is shuffled, so the order of its rows can change each time that it is computed: "
-            "pass as_frame=True to match the results with the rows",
-            stacklevel=3,
+    if _blocks.unordered_shuffles(x):
+        raise ValueError(
+            "X is shuffled or merged, so the order of its rows can change each time that it is "
+            "computed: pass its frame with as_frame=True, which matches the results with the rows"
         )
     like = method(model, *estimator._like_training(_header(X)))
     # Labels are computed as one column, because early versions of Dask cannot drop an axis of

@@ -12,7 +12,6 @@ import dpl.dask
 from dpl import DPLClassifier
 
 COLUMNS = [f"pixel{j}" for j in range(64)]
-pytestmark = pytest.mark.filterwarnings("error:X.* shuffled")
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +73,7 @@ FROM_FILES = [(plan, "parquet") for plan in ("plain", "merge", "shuffle", "sort_
 def test_selections_from_one_frame(table, folder, expected, assert_fits, plan, source):
     read = dd.read_parquet(folder / "all") if source == "parquet" else dd.from_pandas(table, 4)
     t = PLANS[plan](read)
+    assert_fits(t[[*COLUMNS, "weight", "label"]], "label", "weight")
     assert_fits(t[COLUMNS], t["label"], t["weight"])
 
     guessed = t.assign(guess=dpl.dask.predict(expected, t[COLUMNS], as_frame=True))
@@ -134,13 +134,50 @@ def test_rows_that_cannot_be_matched_are_refused(table):
             dpl.dask.fit(DPLClassifier(), X[COLUMNS], y)
 
 
-def test_arrays_from_a_shuffled_frame_give_a_warning(table, expected):
+def test_columns_by_name(table, assert_fits):
     t = dd.from_pandas(table, 4).shuffle("day")
-    for X in t[COLUMNS], t[COLUMNS].to_dask_array(lengths=True):
-        with pytest.warns(UserWarning, match="X and y are shuffled apart"):
-            dpl.dask.statistics(DPLClassifier(), X, t.row.to_dask_array(lengths=True))
-    with pytest.warns(UserWarning, match="as_frame=True"):
-        dpl.dask.predict(expected, t[COLUMNS])
+    assert_fits(t[["label", *COLUMNS]], "label", t.weight)
+    assert_fits(table[["weight", *COLUMNS, "label"]], "label", "weight")
+    model = dpl.dask.fit(DPLClassifier(2), t[["label", *COLUMNS]], "label")
+    assert list(model.feature_names_in_) == COLUMNS
+    for X in t, da.ones((9, 2)):
+        with pytest.raises(ValueError, match="y is 'class', but X has no column"):
+            dpl.dask.fit(DPLClassifier(), X, "class")
+
+
+def arrays(t):
+    return [t[own].to_dask_array().compute_chunk_sizes() for own in (COLUMNS, "label", "weight")]
+
+
+@pytest.mark.parametrize("plan", ["shuffle", "merge", "sort_values"])
+def test_arrays_from_a_frame_that_is_shuffled_on_disk(table, expected, plan):
+    t = PLANS[plan](dd.from_pandas(table, 4))
+    X, y, _ = arrays(t)
+    for pair in (X, y), (t[COLUMNS], y), (X, t.label), (X, y.compute()):
+        with pytest.raises(ValueError, match="shuffled or merged apart.*one Dask frame"):
+            dpl.dask.fit(DPLClassifier(), *pair)
+    for samples in X, t[COLUMNS]:
+        with pytest.raises(ValueError, match="as_frame=True"):
+            dpl.dask.predict(expected, samples)
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_slices_of_one_shuffled_array(table, expected):
+    numbered = table[COLUMNS].assign(label=table.label.rank(method="dense"), weight=table.weight)
+    whole = dd.from_pandas(numbered, 4).shuffle("weight").to_dask_array(lengths=True)
+    model = dpl.dask.fit(DPLClassifier(5), whole[:, :64], whole[:, 64], whole[:, 65])
+    X = table[COLUMNS].to_numpy()
+    assert_allclose(model.residuals(X), expected.residuals(X), atol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:X has feature names")
+@pytest.mark.parametrize("plan", ["merge", "broadcast merge", "sort_values"])
+def test_arrays_from_a_frame_that_is_shuffled_by_tasks(table, folder, assert_fits, plan):
+    with dask.config.set({"dataframe.shuffle.method": "tasks"}):
+        assert_fits(*arrays(PLANS[plan](dd.from_pandas(table, 4))))
+        # Dask reads fewer, larger partitions for the labels than for the samples.
+        with pytest.raises(ValueError, match="shuffled or merged apart"):
+            assert_fits(*arrays(PLANS[plan](dd.read_parquet(folder / "all"))))
 
 
 def test_results_keep_the_order_and_the_index_of_the_rows(table, folder, expected):
