@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-// The images of some digits, class after class, which is the order that a gallery keeps them in.
+// The images of some digits, class after class.
 static const digits *some_of(const digits *set, int64_t first, int64_t last) {
     static digits batch;
     batch.count = 0;

@@ -104,6 +104,10 @@ void dpl_free(struct dpl_model *model);
 // The message of this thread's last failed call, valid until its next one. Never NULL.
 const char *dpl_last_error(void);
 
+// The system's code for this thread's last failed call, if the system refused to read or write a
+// file, and otherwise 0. It is an `errno` value, or on Windows one of `GetLastError`.
+int32_t dpl_last_errno(void);
+
 // Success.
 #define DPL_OK 0
 
@@ -183,9 +187,10 @@ struct dpl_options *dpl_options_new(void);
 // Frees options. NULL is fine.
 void dpl_options_free(struct dpl_options *options);
 
-// New options for training more models like this one. They hold its settings, its fitted scaling
-// and landmarks, and its names. If a setting of the scaling or the kernel is then changed, those
-// are fitted anew. Free them with `dpl_options_free`, before or after the model.
+// New options for training more models like this one. They hold its settings and its names, and a
+// linear model's fitted scaling, but never its landmarks. Models and galleries that are made with
+// them name only the classes that they have. Free them with `dpl_options_free`, before or after the
+// model.
 dpl_status dpl_model_options(const struct dpl_model *model, struct dpl_options **options);
 
 // The most threads a call uses, the caller's included. 0 (the default) is every core that
@@ -319,6 +324,14 @@ dpl_status dpl_train_weighted(const struct dpl_matrix *x,
                               const struct dpl_options *options,
                               struct dpl_model **model);
 
+// Checks that `dpl_train` would have the memory for samples of `n_features` features with these
+// labels, and fails as it would if not. It needs no samples, so a caller can ask before it makes a
+// large matrix.
+dpl_status dpl_train_check(size_t n_features,
+                           const int64_t *labels,
+                           size_t n_labels,
+                           const struct dpl_options *options);
+
 // Builds a linear model from dictionaries trained elsewhere. Each matrix has K * m "samples" of
 // p features, class after class in the order of the K distinct `labels`: the columns of each
 // D_k in `synthesis`, and the rows of each P_k in `analysis`. The options say whether the model
@@ -352,7 +365,7 @@ dpl_status dpl_options_set_folds(struct dpl_options *options, size_t folds);
 
 // The group of each sample, such as its video clip or its patient. The values are copied.
 // `dpl_tune`, `dpl_held_out_residuals` and calibration while training hold out the samples of one
-// group together. NULL and 0 removes the groups.
+// group together, and a gallery keeps the groups of each batch. NULL and 0 removes the groups.
 dpl_status dpl_options_set_groups(struct dpl_options *options, const int64_t *groups, size_t len);
 
 // The most samples that a search or a calibration holds out. Default 2500 for a search.
@@ -379,9 +392,8 @@ dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *
 // ==== Know how far to trust a label ==============================================================
 
 // 1 makes `dpl_train` calibrate its model from held-out residuals, for `dpl_probabilities` and
-// `dpl_familiarity`; 0 (the default) does not. It works for `dpl_stats_train` too, unless the
-// gallery holds some class only as a scatter. A model from such a gallery, or from `dpl_import`,
-// has no samples to hold out, and needs `dpl_calibrate`.
+// `dpl_familiarity`; 0 (the default) does not. It works for `dpl_stats_train` too. A model from a
+// stream, or from `dpl_import`, has no samples to hold out, and needs `dpl_calibrate`.
 dpl_status dpl_options_set_calibrate(struct dpl_options *options, int32_t on);
 
 // A copy of any model that gives `dpl_probabilities` and `dpl_familiarity`. The samples must be
@@ -739,20 +751,18 @@ dpl_status dpl_model_history(const struct dpl_model *model,
 
 // ==== Galleries: add samples, and train at any time ==============================================
 
-// A gallery: the samples that have been added so far, or a summary of them for a large class. It
-// can train a model at any time.
+// A gallery: the samples that have been added so far, with their weights, groups and names. It can
+// train a model at any time. When its samples pass `keep_bytes` it becomes a stream, which holds
+// only a fixed feature map and a summary of each class.
 typedef struct dpl_stats dpl_stats;
 
-// A new, empty gallery. It keeps the options' scaling, kernel, labels, feature names, metadata and
-// `boost_rare`; the first batch fixes p. A kernel, standardizing or DPL_BIAS_AUTO must be measured
-// on samples, so it needs `dpl_options_set_landmark_samples` or `dpl_model_options`, or else use
-// `dpl_stats_start`. Given a model's options, the gallery remembers the model's other settings too,
-// and whether it was calibrated. Free it with `dpl_stats_free`.
+// A new, empty gallery. It remembers the options' settings, names and metadata, and the first batch
+// fixes p. Given a model's options, it remembers what was asked of that model and what was chosen,
+// but none of its landmarks, and the name of a class only once that class is added. Free it with
+// `dpl_stats_free`.
 dpl_status dpl_stats_new(const struct dpl_options *options, struct dpl_stats **stats);
 
-// A new gallery that holds this first batch. Its scaling and landmarks are those that
-// `dpl_train_weighted` would fit on the batch, and they stay fixed. One class is enough. In all
-// else it is `dpl_stats_new` and then `dpl_stats_add`.
+// `dpl_stats_new`, and then `dpl_stats_add` with the same options. One class is enough.
 dpl_status dpl_stats_start(const struct dpl_matrix *x,
                            const int64_t *labels,
                            size_t n_labels,
@@ -761,10 +771,10 @@ dpl_status dpl_stats_start(const struct dpl_matrix *x,
                            const struct dpl_options *options,
                            struct dpl_stats **stats);
 
-// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A class keeps its samples
-// as they were given, up to 1,000 of them or as many as there are features or landmarks. A larger
-// one is held as its scatter matrix. A batch that is rejected or cancelled changes nothing. Only
-// the options' threads, memory limit, progress callback and feature names apply.
+// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is rejected
+// or cancelled changes nothing. The options give the batch's groups, whose values mean the same in
+// every batch. Of the rest, only their feature names, `keep_bytes`, threads, memory limit and
+// progress callback apply.
 dpl_status dpl_stats_add(struct dpl_stats *stats,
                          const struct dpl_matrix *x,
                          const int64_t *labels,
@@ -774,8 +784,8 @@ dpl_status dpl_stats_add(struct dpl_stats *stats,
                          const struct dpl_options *options);
 
 // `dpl_stats_add` for labels that have names or values in the options. They are matched as in
-// `dpl_stats_merge_named`. Names from `dpl_options_set_name` may join a gallery of numbers, which
-// then become text. Any other mixture of text and numbers is DPL_ERROR_LABELS.
+// `dpl_stats_merge_named`. Text may join a gallery of numbers, which then become text. Numbers
+// that join text are DPL_ERROR_LABELS.
 dpl_status dpl_stats_add_named(struct dpl_stats *stats,
                                const struct dpl_matrix *x,
                                const int64_t *labels,
@@ -784,18 +794,17 @@ dpl_status dpl_stats_add_named(struct dpl_stats *stats,
                                size_t n_weights,
                                const struct dpl_options *options);
 
-// Trains the model that `dpl_train_weighted` would give on all the samples added. The scaling, the
-// kernel and the names come from the gallery; options that contradict the first two are an error.
-// Settings that the options leave unset are those that the gallery remembers, `calibrate` included.
-// Asking to calibrate is an error if a class is held only as a scatter matrix.
+// Trains on all the samples added, with their weights, groups and names. Settings that the options
+// leave unset are those that the gallery remembers, `calibrate` included. What the library chose for
+// the model that the gallery was started from is chosen again, as `dpl_train` or `dpl_tune` did,
+// unless the samples have hardly changed. A stream keeps the choices that it made when it became
+// one: asking it for another scaling or kernel, or to calibrate, is an error.
 dpl_status dpl_stats_train(const struct dpl_stats *stats,
                            const struct dpl_options *options,
                            struct dpl_model **model);
 
-// `dpl_tune` on the gallery's samples, class after class. The scaling, the kernel and the other
-// settings of a search are chosen afresh, unless the options set them. Settings that no search
-// chooses are those that the gallery remembers. The gallery does not change. The result is
-// DPL_ERROR_DATA if a class is held only as a scatter matrix.
+// `dpl_tune` on the gallery's samples. It chooses afresh all that neither the options nor the
+// gallery's settings ask for. The gallery does not change. A stream gives DPL_ERROR_DATA.
 dpl_status dpl_stats_tune(const struct dpl_stats *stats,
                           const struct dpl_options *options,
                           struct dpl_model **model);
@@ -803,12 +812,24 @@ dpl_status dpl_stats_tune(const struct dpl_stats *stats,
 // Frees a gallery. NULL is fine.
 void dpl_stats_free(struct dpl_stats *stats);
 
+// The most bytes of samples that a gallery keeps, counting 32 for each one's label, weight and
+// group. The call that passes it makes the gallery a stream, and `dpl_stats_warning` then says so.
+// 0 streams from the start. A new gallery remembers it. Default 256 MiB.
+dpl_status dpl_options_set_keep_bytes(struct dpl_options *options, uint64_t bytes);
+
+// A new gallery with the same settings and no samples. The copy of a stream is a stream with the
+// same feature map, so streams that are filled from such copies can always be merged.
+dpl_status dpl_stats_empty_copy(const struct dpl_stats *stats, struct dpl_stats **copy);
+
+// A warning if the last change turned the gallery into a stream, or else "". The text is static.
+dpl_status dpl_stats_warning(const struct dpl_stats *stats, const char **warning);
+
 // ==== Galleries: merge, correct and forget =======================================================
 
 // Adds everything in `other` to `stats`, or on failure nothing. They must be two handles that
-// agree on features, scaling and kernel, and on what labels mean if both have a legend. The result
-// lacks any landmark that either has forgotten. As an exception, an empty gallery that was started
-// from a model takes the samples of any gallery that keeps them all, whatever its scaling and kernel.
+// agree on the features, and on what labels mean if both have a legend. `stats` keeps its settings,
+// or takes the other's if it has none. If either is a stream, so is the result, and two streams
+// must have the same feature map.
 dpl_status dpl_stats_merge(struct dpl_stats *stats,
                            const struct dpl_stats *other,
                            const struct dpl_options *options);
@@ -836,11 +857,10 @@ dpl_status dpl_stats_relabel(struct dpl_stats *stats,
                              size_t n_labels,
                              const char *legend);
 
-// Takes out samples that were added with these labels and at least these weights (or NULL and 0).
-// A sample that is a landmark stops being one. A class that loses all its samples goes, but gets its
-// label back if its name is added again. If a sample was never added, the result is DPL_ERROR_DATA
-// and nothing changes. A class that is held as a scatter matrix cannot always detect such a sample,
-// and keeps its landmarks until it is dropped.
+// Takes out samples that were added with these labels. With NULL and 0 for the weights, each takes
+// out one sample whole; otherwise it takes out that much of its weight. A class that loses all its
+// samples goes, with its name. If a sample was never added, or `stats` is a stream, the result is
+// DPL_ERROR_DATA and nothing changes.
 dpl_status dpl_stats_remove(struct dpl_stats *stats,
                             const struct dpl_matrix *x,
                             const int64_t *labels,
@@ -849,10 +869,11 @@ dpl_status dpl_stats_remove(struct dpl_stats *stats,
                             size_t n_weights,
                             const struct dpl_options *options);
 
-// Forgets the class with this label, its name, and the kernel's landmarks that were its samples.
-// It is an error if the gallery has none of these. If no landmark is left, new ones are taken from
-// the samples that stay. Where that is impossible, `dpl_stats_warning` says so.
-dpl_status dpl_stats_drop(struct dpl_stats *stats, int64_t label);
+// Forgets the class with this label: its samples, its name, and in a stream the landmarks that
+// were made from it. It is an error if the gallery has none of these, or if a stream's other classes
+// would be left with no landmark.
+dpl_status dpl_stats_drop(struct dpl_stats *stats,
+                          int64_t label);
 
 // `dpl_stats_drop` for many classes in one pass, with the options' threads, memory limit and
 // progress callback. If it fails or is cancelled, nothing has changed.
@@ -860,11 +881,6 @@ dpl_status dpl_stats_drop_with(struct dpl_stats *stats,
                                const int64_t *labels,
                                size_t n_labels,
                                const struct dpl_options *options);
-
-// A warning if the last drop, removal or merge left landmarks behind or made a class inexact, or
-// else "".
-// The text is static.
-dpl_status dpl_stats_warning(const struct dpl_stats *stats, const char **warning);
 
 // ==== Galleries: save and load ===================================================================
 
@@ -904,8 +920,8 @@ dpl_status dpl_stats_labels(const struct dpl_stats *stats, int64_t *out, size_t 
 // The total weight of each of the K classes: its number of samples, if no weights were given.
 dpl_status dpl_stats_weights(const struct dpl_stats *stats, double *out, size_t len);
 
-// Writes the samples that a class keeps to `out`, p values each, as they were given and in that
-// order, and their number to `count`. That is 0 if the class is held only as a scatter matrix.
+// Writes the samples of a class to `out`, p values each, as they were given and in that
+// order, and their number to `count`. That is 0 in a stream.
 // With NULL and 0 for `out` and `len`, only counts them.
 dpl_status dpl_stats_samples(const struct dpl_stats *stats,
                              int64_t label,
@@ -916,7 +932,7 @@ dpl_status dpl_stats_samples(const struct dpl_stats *stats,
 // Explains a label, under any kernel. For each sample of `x`, finds the `k` nearest samples of the
 // class with this label, nearest first. It gives their `positions` among `dpl_stats_samples`, and
 // their Euclidean `distances` after the gallery's scaling, which may be NULL. Each buffer holds
-// `len` values, k for each sample. `k` must not exceed the number of samples that the class keeps.
+// `len` values, k for each sample. `k` must not exceed the number of samples in the class.
 dpl_status dpl_stats_nearest(const struct dpl_stats *stats,
                              const struct dpl_matrix *x,
                              int64_t label,
@@ -932,7 +948,8 @@ dpl_status dpl_stats_label_values(const struct dpl_stats *stats,
                                   const char **values,
                                   size_t len);
 
-// `dpl_model_label` for a gallery. One that was started from a model knows that model's names too.
+// `dpl_model_label` for a gallery. One that was started from a model knows that model's names too,
+// until it is saved.
 dpl_status dpl_stats_label(const struct dpl_stats *stats, const char *name, int64_t *label);
 
 // `dpl_options_set_metadata` for a gallery. Its models inherit every key that their options lack.

@@ -19,6 +19,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -28,14 +29,18 @@ namespace dpl {
 /// A call that failed. what() is the library's message.
 class Error : public std::runtime_error {
 public:
-    Error(dpl_status status, const std::string &message)
-        : std::runtime_error(message), status_(status) {}
+    Error(dpl_status status, const std::string &message, int system = 0)
+        : std::runtime_error(message), status_(status), system_(system) {}
 
     /// A DPL_ERROR_ code.
     dpl_status status() const noexcept { return status_; }
 
+    /// The system's own error, if it refused to read or write a file.
+    std::error_code code() const noexcept { return {system_, std::system_category()}; }
+
 private:
     dpl_status status_;
+    int system_;
 };
 
 /// What the labels stand for: the type's name, which is empty for plain whole numbers, and each
@@ -61,7 +66,7 @@ template <class Function, class... Args> void call(Function function, Args... ar
     const dpl_status status = function(args...);
     pending = outer;
     if (thrown) std::rethrow_exception(thrown);
-    if (status != DPL_OK) throw Error(status, dpl_last_error());
+    if (status != DPL_OK) throw Error(status, dpl_last_error(), dpl_last_errno());
 }
 
 // Calls a function whose last argument receives one value.
@@ -235,6 +240,7 @@ public:
     Options &rare_offset(double value) { return set(dpl_options_set_rare_offset, value); }
     Options &rank(std::size_t codes) { return set(dpl_options_set_rank, codes); }
     Options &max_bytes(std::uint64_t bytes) { return set(dpl_options_set_max_bytes, bytes); }
+    Options &keep_bytes(std::uint64_t bytes) { return set(dpl_options_set_keep_bytes, bytes); }
     Options &kernel(std::int32_t code) { return set(dpl_options_set_kernel, code); }
     Options &width(double value) { return set(dpl_options_set_width, value); }
     Options &degree(std::size_t value) { return set(dpl_options_set_degree, value); }
@@ -473,7 +479,7 @@ public:
                                     options.get());
     }
 
-    /// The model's settings, scaling, landmarks and names, to start a gallery or train another with.
+    /// The model's settings and names, to start a gallery or train another with.
     Options options() const {
         Options out;
         out.handle_.reset(detail::fetch<dpl_options *>(dpl_model_options, get()));
@@ -628,6 +634,12 @@ inline Model train(const Matrix &x, const List<std::int64_t> &labels, const Opti
     return train(x, labels, {}, options);
 }
 
+/// Throws what train() would throw for lack of memory, before any samples exist.
+inline void train_check(std::size_t n_features, const List<std::int64_t> &labels,
+                        const Options &options = {}) {
+    detail::call(dpl_train_check, n_features, labels.data(), labels.size(), options.get());
+}
+
 /// Cross-validates with a weight and a fold for each sample. Either may be {}.
 inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
                   const List<std::int64_t> &folds, const Options &options = {}) {
@@ -670,12 +682,18 @@ public:
     /// Takes ownership of a handle from the C API.
     explicit Statistics(dpl_stats *handle) noexcept : handle_(handle) {}
 
-    /// A new gallery whose scaling and landmarks are fitted on this first batch.
+    /// A new gallery with a first batch that has weights.
     static Statistics start(const Matrix &x, const List<std::int64_t> &labels,
                             const List<double> &weights, const Options &options) {
-        return Statistics(detail::fetch<dpl_stats *>(dpl_stats_start, &x, labels.data(),
-                                                     labels.size(), weights.data(), weights.size(),
-                                                     options.get()));
+        Statistics gallery(detail::fetch<dpl_stats *>(dpl_stats_start, &x, labels.data(),
+                                                      labels.size(), weights.data(), weights.size(),
+                                                      options.get()));
+        detail::warn(options, gallery.warning());
+        return gallery;
+    }
+
+    Statistics empty_copy() const {
+        return Statistics(detail::fetch<dpl_stats *>(dpl_stats_empty_copy, get()));
     }
 
     static Statistics load(const std::filesystem::path &path, const Options &options) {
@@ -707,6 +725,7 @@ public:
              const Options &options = {}) {
         detail::call(dpl_stats_add, get(), &x, labels.data(), labels.size(), weights.data(),
                      weights.size(), options.get());
+        detail::warn(options, warning());
     }
 
     void add(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
@@ -722,6 +741,7 @@ public:
                    const Options &options) {
         detail::call(dpl_stats_add_named, get(), &x, labels.data(), labels.size(), weights.data(),
                      weights.size(), options.get());
+        detail::warn(options, warning());
     }
 
     void merge_named(const Statistics &other, const Options &options = {}) {
@@ -730,12 +750,13 @@ public:
     }
 
     /// Adds samples of the class with this name, which may be a newcomer. Returns its label.
-    std::int64_t enrol(const Matrix &x, const std::string &text) {
+    std::int64_t enrol(const Matrix &x, const std::string &text,
+                       const List<std::int64_t> &groups = {}) {
         const std::vector<std::int64_t> zeros(x.n_samples);
         if (zeros.empty() || text.empty()) {
             throw Error(DPL_ERROR_ARGUMENT, "enrolling needs a name and at least one sample");
         }
-        add_named(x, zeros, {}, Options().name(0, text));
+        add_named(x, zeros, {}, Options().name(0, text).groups(groups));
         return label(text);
     }
 
@@ -743,7 +764,6 @@ public:
                 const Options &options = {}) {
         detail::call(dpl_stats_remove, get(), &x, labels.data(), labels.size(), weights.data(),
                      weights.size(), options.get());
-        detail::warn(options, warning());
     }
 
     void remove(const Matrix &x, const List<std::int64_t> &labels, const Options &options = {}) {
@@ -758,17 +778,13 @@ public:
         detail::call(dpl_stats_merge_classes_with, get(), into, from, options.get());
     }
 
-    void drop(std::int64_t label) {
-        detail::call(dpl_stats_drop, get(), label);
-        detail::warn({}, warning());
-    }
+    void drop(std::int64_t label) { detail::call(dpl_stats_drop, get(), label); }
 
     void drop(const List<std::int64_t> &labels, const Options &options) {
         detail::call(dpl_stats_drop_with, get(), labels.data(), labels.size(), options.get());
-        detail::warn(options, warning());
     }
 
-    /// Empty, unless the last drop, removal or merge left landmarks behind or made a class inexact.
+    /// Empty, unless the last change turned the gallery into a stream.
     std::string warning() const { return detail::fetch<const char *>(dpl_stats_warning, get()); }
 
     void set_metadata(const std::string &key, const std::string &text) {
@@ -793,7 +809,7 @@ public:
         return detail::trained(options, dpl_stats_tune, get());
     }
 
-    /// The number of samples that a class keeps, or 0 if it is held only as a scatter matrix.
+    /// The number of samples in a class, or 0 in a stream.
     std::size_t n_samples(std::int64_t label) const {
         return detail::fetch<std::size_t>(dpl_stats_samples, get(), label, nullptr, std::size_t{0});
     }

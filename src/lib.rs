@@ -33,6 +33,8 @@ mod linalg;
 /// cbindgen:ignore
 mod model;
 /// cbindgen:ignore
+mod old;
+/// cbindgen:ignore
 mod options;
 /// cbindgen:ignore
 mod settings;
@@ -45,11 +47,11 @@ mod tune;
 
 pub use data::{Element, LabelType, Samples};
 pub use error::{Error, Fault, Result};
+pub use gallery::Statistics;
 pub use holdout::calibrate;
 pub use job::Stage;
 pub use model::{Candidate, Decisions, Model, Report, Search, Stop, Warning};
 pub use nalgebra;
 pub use options::Options;
 pub use settings::{Axis, Bias, Kernel, Settings, Solver};
-pub use statistics::Statistics;
 pub use tune::{for_each_held_out, held_out_residuals, train, train_weighted, tune};

@@ -1,6 +1,9 @@
 //! What the caller asks for. Every value is checked as it is set.
 
 mod naming;
+mod recipe;
+
+pub use recipe::Recipe;
 
 use crate::data::{FeatureNames, Legend, Reference, Samples};
 use crate::error::{Error, Result};
@@ -18,6 +21,9 @@ pub struct Options {
     pub(crate) controls: Controls,
     pub(crate) reference: Option<Arc<Reference>>,
     pub(crate) legend: Legend,
+    /// How the model that these options were taken from was made.
+    pub(crate) earlier: Option<Recipe>,
+    pub(crate) keep_bytes: Option<u64>,
 }
 
 fn require<T: std::fmt::Debug>(valid: bool, name: &'static str, value: T, rule: &str) -> Result<T> {
@@ -126,6 +132,8 @@ impl Options {
         set_calibrate(plan; calibrate: bool);
         /// Whether a search tries only the grids that were set, each combination on real folds.
         set_grid_only(plan; grid_only: bool);
+        /// The most bytes of samples that a gallery keeps. Beyond that it becomes a stream.
+        set_keep_bytes(; keep_bytes: u64);
         /// The most threads a call uses. 0 is every core that the process may use.
         set_threads(controls; threads: usize);
         /// The most bytes a call may need. 0 is what the process can get.
@@ -149,7 +157,7 @@ impl Options {
 
     /// Text that says what the labels stand for, kept in models and galleries.
     pub fn set_legend(&mut self, legend: &str) -> Result<&mut Self> {
-        self.replace_legend(self.legend.with_text(legend)?);
+        self.legend = self.legend.with_text(legend)?;
         Ok(self)
     }
 
@@ -166,7 +174,7 @@ impl Options {
     }
 
     /// The group of each sample, such as its video clip or its patient. Wherever samples are held
-    /// out, those of one group are held out together. An empty list removes the groups.
+    /// out, those of one group are held out together. A gallery keeps the groups of each batch. An empty list removes the groups.
     pub fn set_groups(&mut self, groups: &[i64]) -> &mut Self {
         self.plan.groups = (!groups.is_empty()).then(|| groups.into());
         self

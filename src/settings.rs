@@ -1,5 +1,7 @@
 //! The settings of a model and of a search, as plain values, and the defaults for those not set.
 
+mod fields;
+
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -39,7 +41,8 @@ pub enum Kernel {
 }
 
 /// A constant feature, which lets linear DPL tell y from −y.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Bias {
     /// No such feature.
@@ -90,7 +93,7 @@ impl Settings {
 }
 
 /// The model settings that the caller set. `None` takes the default, or is left to a search.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Asked {
     pub atoms: Option<usize>,
     pub tau: Option<f64>,
@@ -106,11 +109,12 @@ pub struct Asked {
     pub boost_rare: Option<bool>,
     pub rare_offset: Option<f64>,
     pub max_bytes: Option<u64>,
+    #[serde(flatten)]
     pub map: Mapping,
 }
 
-/// The settings that shape the feature map. A gallery fixes these when it is made.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// The settings that shape the feature map. A stream cannot change these.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mapping {
     pub standardize: Option<bool>,
     pub normalize: Option<bool>,
@@ -163,27 +167,6 @@ impl Asked {
     /// Whether training gives every class the same weight, which boosting rare classes implies.
     pub fn balanced(&self) -> bool {
         self.balanced.unwrap_or(false) || self.boost_rare.unwrap_or(false)
-    }
-
-    /// These settings, with `earlier` ones in place of any that are not set.
-    pub fn or(&self, earlier: &Settings) -> Self {
-        Self {
-            atoms: self.atoms.or(Some(earlier.atoms)),
-            tau: self.tau.or(Some(earlier.tau)),
-            lambda: self.lambda.or(Some(earlier.lambda)),
-            gamma: self.gamma.or(Some(earlier.gamma)),
-            solver: self.solver.or(Some(earlier.solver)),
-            max_iterations: self.max_iterations.or(Some(earlier.max_iterations)),
-            tolerance: self.tolerance.or(Some(earlier.tolerance)),
-            change_tolerance: self.change_tolerance.or(Some(earlier.change_tolerance)),
-            seed: self.seed.or(Some(earlier.seed)),
-            balanced: self.balanced.or(Some(earlier.balanced)),
-            rank: self.rank.or(Some(earlier.rank)),
-            boost_rare: self.boost_rare.or(Some(earlier.boost_rare)),
-            rare_offset: self.rare_offset.or(earlier.rare_offset),
-            max_bytes: self.max_bytes.or(Some(earlier.max_bytes)),
-            map: self.map,
-        }
     }
 }
 
@@ -256,8 +239,8 @@ pub struct Plan {
     /// Whether a search tries the caller's grid and nothing else.
     pub grid_only: bool,
     pub calibrate: Option<bool>,
-    /// Whether the offset for classes of unequal size is fitted even if τ, λ or γ is set. A gallery
-    /// asks for that, because the sizes of its classes change.
+    /// Whether an unset offset for classes of unequal size is fitted even if τ, λ or γ is set. It is
+    /// when those were the library's own choice for an earlier model.
     pub fits_offset: bool,
     /// The caller's group of each sample. Samples of one group are held out together.
     pub groups: Option<Arc<[i64]>>,

@@ -1,15 +1,15 @@
 //! Fitting a feature map, and applying it for training.
 
-use super::landmarks::{Landmarks, Points, Source};
+use super::landmarks::{Landmarks, Points};
 use super::means::{means, pool};
 use super::reference::{Reference, with_source};
 use super::{batch::Batch, features::FeatureMap, kernel::KernelFunction};
-use super::{rows::Rows, samples::Samples, scaling::Scaling};
+use super::{samples::Samples, scaling::Scaling};
 use crate::error::{Error, Result};
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Cholesky, Dense, PANEL, Pivoted, columns_mut, gram};
 use crate::linalg::{panel_width, scale};
-use crate::settings::{Asked, Kernel, MOST_LANDMARKS, Mapping};
+use crate::settings::{Asked, Kernel, MOST_LANDMARKS};
 use std::sync::Arc;
 
 /// A landmark is dropped when the others explain all but this fraction of it.
@@ -21,75 +21,47 @@ const REDUNDANT: f64 = 1e-10;
 pub struct Embedding {
     pub map: FeatureMap,
     pub whitening: Option<Arc<Cholesky>>,
+    /// The class that each landmark was made from, unless the caller gave it or several classes
+    /// share it. A stream needs this to forget a class.
+    pub owners: Vec<Option<i64>>,
 }
 
 impl Embedding {
-    /// Takes the map from the reference if there is one, or else fits it on the batch.
+    /// Takes the map from the reference if that has a suitable one, or else fits it on the batch.
     pub fn fit(
         asked: &Asked,
         reference: Option<&Reference>,
-        batch: Option<&Batch>,
+        batch: &Batch,
         job: Job,
     ) -> Result<Self> {
-        if let Some(Reference::Embedded { map, whitening, .. }) = reference {
-            return Ok(Self { map: map.clone(), whitening: whitening.clone() });
-        }
-        if let Some(fitted) = reference.and_then(|reference| reference.fitted(&asked.map)) {
-            let mut map = fitted.widened(job)?;
-            // A landmark that is one of the batch's samples belongs to the class that the batch
-            // gives it, even if the earlier model labelled it otherwise.
-            let batch = batch.filter(|batch| batch.x.n_features() == map.n_features);
-            if let Some(batch) = batch.filter(|_| map.landmarks.is_some()) {
-                map.claim(&Rows::of(batch)?, fitted.points().is_none(), job)?;
-            }
-            return Self::of(map, job);
+        if let Some(map) = reference.and_then(|reference| reference.fitted(&asked.map)) {
+            return Self::of(map.clone(), Vec::new(), job);
         }
         let given = reference.and_then(Reference::samples).is_some();
-        with_source(reference, batch, |source| Self::fit_on(asked, source, given, batch, job))
+        with_source(reference, None, |source| {
+            Self::fit_on(asked, source.unwrap_or(batch), given, batch, job)
+        })
     }
 
-    /// Finds C for a map whose landmarks are in double precision. They are in the order of C's
-    /// pivots, so a plain factorisation serves, unless rounding has made some of them redundant.
-    pub fn of(map: FeatureMap, job: Job) -> Result<Self> {
+    /// Finds C, after dropping the map's redundant landmarks and putting the rest in pivot order.
+    pub fn of(map: FeatureMap, owners: Vec<Option<i64>>, job: Job) -> Result<Self> {
         let Some((function, points)) = map.function().zip(map.points()) else {
-            return Ok(Self { map, whitening: None });
-        };
-        match Cholesky::new(function.matrix(&gram(points.v(), job)?, job)?, 0.0, job)? {
-            Some(factor) => Ok(Self { map, whitening: Some(Arc::new(factor)) }),
-            None => Self::pivoted(&map, job),
-        }
-    }
-
-    /// Finds C after dropping the map's redundant landmarks, and putting the rest in pivot order.
-    pub fn pivoted(map: &FeatureMap, job: Job) -> Result<Self> {
-        let Some((function, points)) = map.function().zip(map.points()) else {
-            return Ok(Self { map: map.clone(), whitening: None });
+            return Ok(Self { map, whitening: None, owners });
         };
         let factor = independent(function, points, job)?;
         let kept = Points::Double(Block::picked(points.v(), &factor.pivots, job)?);
         let landmarks = Some(Arc::new(Landmarks::new(function, kept)));
-        let sources = factor.pivots.iter().map(|&j| map.sources[j]).collect();
+        let owners = factor.pivots.iter().map(|&j| owners[j]).collect();
         let whitening = Some(Arc::new(factor.leading(job)?));
-        Ok(Self { map: FeatureMap { landmarks, sources, ..map.clone() }, whitening })
+        Ok(Self { map: FeatureMap { landmarks, ..map }, whitening, owners })
     }
 
-    fn fit_on(
-        asked: &Asked,
-        source: Option<&Batch>,
-        given: bool,
-        batch: Option<&Batch>,
-        job: Job,
-    ) -> Result<Self> {
-        let (kind, mut scaling) = (asked.map.kernel(), Scaling::fit(&asked.map, source, job)?);
-        if kind == Kernel::Linear {
-            let fixed = if scaling.standardizer.is_some() { source } else { batch };
-            let n_features = fixed.map_or(0, |batch| batch.x.n_features());
-            let map = FeatureMap { n_features, scaling, landmarks: None, sources: Vec::new() };
-            return Ok(Self { map, whitening: None });
+    fn fit_on(asked: &Asked, source: &Batch, given: bool, batch: &Batch, job: Job) -> Result<Self> {
+        let mut scaling = Scaling::fit(&asked.map, Some(source), job)?;
+        if asked.map.kernel() == Kernel::Linear {
+            let measured = if scaling.standardizer.is_some() { source } else { batch };
+            return Self::of(FeatureMap::linear(measured.x.n_features(), scaling), Vec::new(), job);
         }
-
-        let rule = "linear when training in batches, unless samples are given as landmarks";
-        let source = source.ok_or_else(|| Error::setting("kernel", kind, rule))?;
         if given {
             source.x.check("landmarks", scaling.limit(), job)?;
         }
@@ -105,39 +77,12 @@ impl Embedding {
         function.samples_per_landmark = function.samples_per_landmark.filter(|_| !given);
         scaling.origin = origin;
 
-        let candidates = if averaged {
+        let (mut points, mut owners) = if averaged {
             means(source, &scaling, (map, seed), job)?
         } else {
             let owners = chosen.iter().map(|&i| (!given).then(|| source.labels[i]));
             (scaling.points(source.x, &chosen, job)?, owners.collect())
         };
-        Self::over(candidates, (source.x.n_features(), scaling, function), map, job)
-    }
-
-    /// The scaling and the kernel of `fitted`, over means that are made afresh from a batch.
-    pub fn with_means_of(
-        fitted: &FeatureMap,
-        batch: &Batch,
-        asked: &Asked,
-        job: Job,
-    ) -> Result<Self> {
-        let Some(function) = fitted.function() else { return Self::of(fitted.clone(), job) };
-        let candidates = means(batch, &fitted.scaling, (&asked.map, asked.seed()), job)?;
-        Self::over(
-            candidates,
-            (fitted.n_features, fitted.scaling.clone(), function),
-            &asked.map,
-            job,
-        )
-    }
-
-    /// The embedding over those of some points, given with their classes, that are worth keeping.
-    fn over(
-        (mut points, mut owners): (Block, Vec<Option<i64>>),
-        (n_features, scaling, function): (usize, Scaling, KernelFunction),
-        map: &Mapping,
-        job: Job,
-    ) -> Result<Self> {
         if function.kind == Kernel::Polynomial {
             // A stray landmark, raised to the kernel's power, would drown all the others.
             let mut weights = vec![1.0; points.columns];
@@ -147,11 +92,7 @@ impl Embedding {
             points = Block::picked(points.v(), &kept, job)?;
         }
         let landmarks = Some(Arc::new(Landmarks::new(function, Points::Double(points))));
-        let sources = Source::all(owners.into_iter());
-        let mut fitted =
-            Self::pivoted(&FeatureMap { n_features, scaling, landmarks, sources }, job)?;
-        fitted.map.sources = Source::all(fitted.map.sources.iter().map(|source| source.owner));
-        Ok(fitted)
+        Self::of(FeatureMap { n_features: source.x.n_features(), scaling, landmarks }, owners, job)
     }
 
     /// The samples that `fit` makes landmarks from. A lower limit on the landmarks uses no others.

@@ -1,7 +1,7 @@
 //! From samples to the vectors that dictionaries act on.
 
 use super::kernel::KernelFunction;
-use super::landmarks::{Landmarks, Points, Source, squares};
+use super::landmarks::{Landmarks, Points, squares};
 use super::{samples::Samples, scaling::Scaling};
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -15,8 +15,6 @@ pub struct FeatureMap {
     pub n_features: usize,
     pub scaling: Scaling,
     pub landmarks: Option<Arc<Landmarks>>,
-    /// One for each landmark.
-    pub sources: Vec<Source>,
 }
 
 /// Mapped samples as columns, and κ(y, y) for each.
@@ -26,6 +24,10 @@ pub struct Inputs<'a> {
 }
 
 impl FeatureMap {
+    pub fn linear(n_features: usize, scaling: Scaling) -> Self {
+        Self { n_features, scaling, landmarks: None }
+    }
+
     /// The length of a mapped sample.
     pub fn dimension(&self) -> usize {
         self.landmarks
@@ -53,7 +55,6 @@ impl FeatureMap {
         if let Some((points, function)) = self.points().zip(self.function()) {
             let first = Points::Double(Block::copy(points.v().subcols(0, count), job)?);
             map.landmarks = Some(Arc::new(Landmarks::new(function, first)));
-            map.sources.truncate(count);
         }
         Ok(map)
     }
@@ -82,14 +83,7 @@ impl FeatureMap {
 
     /// Checks the number of features, for a model or a gallery that the message calls `owner`.
     pub fn check_features(&self, owner: &str, x: &Samples) -> Result<()> {
-        let (n, p, expected) = (x.n_samples(), x.n_features(), self.n_features);
-        if p == expected || (n, p) == (0, 0) {
-            return Ok(());
-        }
-        let hint = Samples::transposed_hint(n == expected);
-        Err(Error::Data(format!(
-            "x has {n} samples of {p} features, but {expected} features are expected by {owner}{hint}"
-        )))
+        x.check_features(owner, self.n_features)
     }
 
     /// Fills the columns of `out` with the chosen samples, mapped.
@@ -121,6 +115,20 @@ impl FeatureMap {
             self.scaling.apply(x, &[i], &mut scaled);
             check_length(i, function.squared_length(dot(&scaled, &scaled)))
         })
+    }
+}
+
+impl Samples<'_> {
+    /// Checks the number of features against that of something that the message calls `owner`.
+    pub(crate) fn check_features(&self, owner: &str, expected: usize) -> Result<()> {
+        let (n, p) = (self.n_samples(), self.n_features());
+        if p == expected || (n, p) == (0, 0) {
+            return Ok(());
+        }
+        let hint = Samples::transposed_hint(n == expected);
+        Err(Error::Data(format!(
+            "x has {n} samples of {p} features, but {expected} features are expected by {owner}{hint}"
+        )))
     }
 }
 

@@ -16,8 +16,16 @@ pub struct Joining {
     names: Vec<(i64, Value)>,
 }
 
+impl Joining {
+    /// Whether the plan gives this label a name. The labels must have been in ascending order.
+    pub fn names(&self, label: i64) -> bool {
+        self.names.binary_search_by_key(&label, |own| own.0).is_ok()
+    }
+}
+
 impl Legend {
-    /// Matches `their` classes to `ours` by the values that they stand for. Ours keep their labels.
+    /// Matches `their` classes to `ours` by the values that they stand for. Ours keep their labels,
+    /// and become text if they are numbers that text joins.
     /// A new value gets the first of these that is free: the label that `former` remembers for it,
     /// the value itself if it is a whole number, or a label that was never used.
     pub fn join<T>(
@@ -27,7 +35,7 @@ impl Legend {
         former: impl Fn(&str) -> Option<i64>,
     ) -> Result<Joining> {
         let (table, other) = (&*self.table, &*theirs.table);
-        if other.plainly_named && other.kind().is_text() && !table.kind().is_text() {
+        if other.kind().is_text() && !table.kind().is_text() {
             return self.as_text().join(ours, (theirs, labels), former);
         }
         let refusal = |rule| {
@@ -63,11 +71,22 @@ impl Legend {
             new.keys().all(|value| value.fits(kind))
                 && (kind == table.kind() || held.all(|label| table.value(label).fits(kind)))
         };
-        let rule = "they must be all text or all numbers, and one type must hold them all";
+        let rule = "numbers cannot join text, and one type must hold all the numbers";
         let kind = kinds.into_iter().find(holds_all).ok_or_else(|| refusal(rule))?;
         let names = new.into_iter().map(|(value, label)| (label, value));
         let names = names.filter(|(label, value)| *value != Value::Whole((*label).into()));
         Ok(Joining { labels: joined, kind, names: names.collect() })
+    }
+
+    /// A plan that gives those of `labels` that have no name here the names that they have in `other`.
+    pub fn naming_from(&self, other: &Self, labels: &[i64]) -> Joining {
+        let name = |label| {
+            let name = other.name(label).filter(|_| self.name(label).is_none())?;
+            let value = Value::parse(name, self.table.kind())?;
+            self.table.find(&value, |_| false).is_none().then_some((label, value))
+        };
+        let names = labels.iter().copied().filter_map(name).collect();
+        Joining { labels: labels.into(), kind: self.table.recorded_kind(), names }
     }
 
     /// Takes in the new names and the type that [`Self::join`] found.
@@ -93,9 +112,9 @@ impl Legend {
             return Ok(united);
         }
         let joining = theirs.names().filter(|entry| classes.binary_search(&entry.0).is_ok());
-        let mut agreed = ours.kind().is_text() && theirs.kind().is_text();
+        let mut agreed = ours.is_like(theirs);
         for (label, name) in joining {
-            let value = Value::Text(name.into());
+            let value = theirs.value(label);
             match united.table.find(&value, |_| false) {
                 Some(known) => agreed &= known == label,
                 None if ours.name(label).is_some() => agreed = false,
@@ -110,13 +129,11 @@ impl Legend {
     }
 
     /// The label of each value, and a legend that turns those labels back. Values that this legend
-    /// already names keep their labels. The `owners` of landmarks keep their names too, so that
-    /// they can still be forgotten, and all other names go.
+    /// already names keep their labels, and all its other names go.
     pub fn encode(
         &self,
         kind: Option<LabelType>,
         values: &[impl AsRef<str>],
-        owners: &BTreeMap<i64, ()>,
     ) -> Result<(Vec<i64>, Self)> {
         // If any of these numbers is already a name in a table of text, treat them all as text.
         let is_name = |value: &str| self.find(value, |_| false).is_some();
@@ -126,32 +143,18 @@ impl Legend {
         } else {
             kind
         };
-        let (labels, mut table) = numbered(kind, values)?;
-        let unnamed = |table: &Table| table.names().next().is_none();
-        let afresh = unnamed(&self.table) && (unnamed(&table) || owners.is_empty());
-        table.plainly_named = !afresh;
-        let mut fresh = Self { table: Arc::new(table), ..self.clone() };
-
+        let (labels, table) = numbered(kind, values)?;
+        let fresh = Self { table: Arc::new(table), ..self.clone() };
         let distinct = Vec::from_iter(BTreeSet::from_iter(labels.iter().copied()));
-        let joining = (!afresh).then(|| self.join(owners, (&fresh, &distinct), |_| None).ok());
-        let Some(joining) = joining.flatten() else {
-            Arc::make_mut(&mut fresh.table).plainly_named = false;
+        let join = |_| self.join(&BTreeMap::<i64, ()>::new(), (&fresh, &distinct), |_| None).ok();
+        let Some(joining) = self.table.names().next().and_then(join) else {
             return Ok((labels, fresh));
         };
         let ours = BTreeMap::from_iter(distinct.into_iter().zip(joining.labels.iter().copied()));
-        let used = BTreeSet::from_iter(ours.values().chain(owners.keys()).copied());
-        let mut legend = self.clone();
+        let (used, mut legend) = (BTreeSet::from_iter(ours.values().copied()), self.clone());
         legend.admit(joining);
-        self.table
-            .names()
-            .filter(|entry| !used.contains(&entry.0))
-            .for_each(|e| legend.retire(e.0));
-        Ok((labels.iter().map(|label| ours[label]).collect(), legend))
-    }
-
-    /// The label that a class of this legend has in `other`. It is found by name if it has one.
-    pub fn translate(&self, label: i64, other: &Self) -> Option<i64> {
-        self.name(label).map_or(Some(label), |name| other.find(name, |_| false))
+        let labels = labels.iter().map(|label| ours[label]).collect();
+        Ok((labels, legend.only(|label| used.contains(&label))))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::kernel::KernelFunction;
 use crate::error::Result;
-use crate::job::{Job, memory};
+use crate::job::memory;
 use crate::linalg::{Block, Dense, columns_mut, dot, multiply};
 use std::sync::Arc;
 
@@ -18,21 +18,6 @@ pub enum Points {
     Double(Block),
     /// The rounded landmarks of a small model, which stay in the bytes of its file.
     Rounded(Arc<dpl_eval::Model<'static>>),
-}
-
-/// Where a landmark came from.
-#[derive(Clone, Copy)]
-pub struct Source {
-    /// Its position among the landmarks before any was dropped.
-    pub place: i64,
-    /// The class that it was made from, if that is known.
-    pub owner: Option<i64>,
-}
-
-impl Source {
-    pub fn all(owners: impl Iterator<Item = Option<i64>>) -> Vec<Self> {
-        owners.zip(0..).map(|(owner, place)| Self { place, owner }).collect()
-    }
 }
 
 pub fn squares(values: &[f64], rows: usize) -> Vec<f64> {
@@ -75,14 +60,5 @@ impl Landmarks {
         }
         self.rounded().into_iter().for_each(|all| all.compare(scaled, out, &mut own));
         Ok(own)
-    }
-
-    /// The same landmarks in double precision, if they are not that already.
-    pub fn widened(&self, job: Job) -> Result<Option<Self>> {
-        let Some(rounded) = self.rounded() else { return Ok(None) };
-        let [count, len] = rounded.shape();
-        let mut wide = Block::zeros(len, count, job)?;
-        wide.chunks_mut(len).enumerate().for_each(|(index, out)| rounded.widen(index, out));
-        Ok(Some(Self::new(self.function, Points::Double(wide))))
     }
 }

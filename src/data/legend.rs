@@ -1,7 +1,7 @@
 //! A legend is all that describes a model besides its numbers: the names of its classes and
-//! features, the caller's metadata, and its lineage. It passes from options to galleries to models.
+//! features, the caller's metadata, and its origin. It passes from options to galleries to models.
 
-use super::lineage::{Lineage, Outcome};
+use super::origin::Origin;
 use super::value::{LabelType, Value};
 use super::{feature_names::FeatureNames, metadata::Metadata, table::Table};
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ pub struct Legend {
     pub retired: Option<i64>,
     pub features: FeatureNames,
     pub metadata: Metadata,
-    pub lineage: Lineage,
+    pub origin: Origin,
 }
 
 impl Legend {
@@ -99,7 +99,6 @@ impl Legend {
         }
         retyped.into_iter().for_each(|retyped| *self = retyped);
         let table = Arc::make_mut(&mut self.table);
-        table.plainly_named |= !name.is_empty();
         if name.is_empty() {
             table.remove(label)
         } else {
@@ -138,13 +137,20 @@ impl Legend {
         Ok(())
     }
 
-    /// The legend of options that carry on from a model with these classes.
-    pub fn carried_on(&self, classes: &[i64], outcome: Outcome) -> Self {
+    /// A copy that names only the labels that pass a test, and has retired the others.
+    pub fn only(&self, keep: impl Fn(i64) -> bool) -> Self {
         let mut legend = self.clone();
-        legend.retired = self.retired.max(classes.last().copied());
-        legend.lineage.outcome = Some(outcome);
-        legend.metadata.written_by = None;
+        self.table.names().filter(|own| !keep(own.0)).for_each(|own| legend.retire(own.0));
         legend
+    }
+
+    /// Copies the names of these labels from another legend, and takes its type.
+    pub fn remember(&mut self, other: &Self, labels: &[i64]) {
+        let table = Arc::make_mut(&mut self.table);
+        table.retype(other.table.recorded_kind());
+        for (label, name) in labels.iter().filter_map(|&label| Some((label, other.name(label)?))) {
+            table.insert(label, other.table.value(label), name);
+        }
     }
 
     /// Removes a class's name, and keeps its label from ever going to a new name.

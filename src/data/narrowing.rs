@@ -1,71 +1,45 @@
-//! Changing a kernel's landmarks, and carrying samples that are already mapped over to the new ones.
+//! Dropping some of a kernel's landmarks, and carrying samples that are already mapped over to the rest.
 
-use super::landmarks::{Landmarks, Points, Source};
+use super::landmarks::{Landmarks, Points};
 use super::{embedding::Embedding, features::FeatureMap, kernel::KernelFunction};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Block, Dense, View, add_multiple};
 use std::sync::Arc;
 
-impl FeatureMap {
-    /// The same map with its landmarks in double precision, which a small model's are not.
-    pub fn widened(&self, job: Job) -> Result<Self> {
-        let wide = self.landmarks.as_ref().map(|all| all.widened(job)).transpose()?.flatten();
-        Ok(Self { landmarks: wide.map(Arc::new).or(self.landmarks.clone()), ..self.clone() })
-    }
-
-    /// The same kernel with other landmarks, which must be scaled by this map already. Under RBF
-    /// the origin moves to their mean, because the old one would give away the mean of those that
-    /// have gone.
-    pub fn with_landmarks(&self, mut points: Block, sources: Vec<Source>) -> Self {
-        let (Some(function), mut scaling) = (self.function(), self.scaling.clone()) else {
-            return self.clone();
-        };
-        if let Some(origin) = scaling.origin.as_mut().map(Arc::make_mut) {
-            let mut weights = vec![1.0; points.columns];
-            match (points.columns > 0)
-                .then(|| KernelFunction::fit(&self.mapping(), &mut points, &mut weights))
-            {
-                Some((_, mean)) => mean.iter().for_each(|mean| add_multiple(origin, 1.0, mean)),
-                None => origin.fill(0.0),
-            }
-        }
-        let landmarks = Some(Arc::new(Landmarks::new(function, Points::Double(points))));
-        Self { n_features: self.n_features, scaling, landmarks, sources }
-    }
-
-    /// The same map with only some of its landmarks, whose positions must ascend.
-    pub fn keeping(&self, kept: &[usize], job: Job) -> Result<Self> {
-        let Some(all) = self.points().filter(|all| kept.len() < all.columns) else {
-            return Ok(self.clone());
-        };
-        let sources = kept.iter().map(|&j| self.sources[j]).collect();
-        Ok(self.with_landmarks(Block::picked(all.v(), kept, job)?, sources))
-    }
-}
-
-/// The linear map (26) from samples under one embedding to the same samples under another with the
-/// same kernel. It is exact if the new landmarks are among the old ones. Otherwise each sample is
-/// taken for its projection onto the span of the old landmarks.
-pub struct Narrowing<'a> {
-    to: &'a Embedding,
-    /// The old φ of each new landmark, as columns.
+/// The linear map (26) from samples under one embedding to the same samples under some of its
+/// landmarks. It is exact.
+pub struct Narrowing {
+    pub to: Embedding,
+    /// The old φ of each landmark that is kept, as columns.
     landmarks: Block,
 }
 
-impl<'a> Narrowing<'a> {
-    /// `None` if the two have the same landmarks, so that there is nothing to do.
-    pub fn new(from: &Embedding, to: &'a Embedding, job: Job) -> Result<Option<Self>> {
-        let kernel = from.map.landmarks.as_ref().zip(from.whitening.as_ref());
-        let (Some((old, factor)), Some(new)) = (kernel, to.map.points()) else { return Ok(None) };
-        if from.map.same_landmarks(&to.map) {
+impl Narrowing {
+    /// Keeps the landmarks at these positions, of which there must be at least one. It is `None` if
+    /// that is all of them.
+    pub fn new(from: &Embedding, kept: &[usize], job: Job) -> Result<Option<Self>> {
+        let Some((old, factor)) = from.map.landmarks.as_ref().zip(from.whitening.as_ref()) else {
             return Ok(None);
+        };
+        let Some(all) = old.exact().filter(|all| kept.len() < all.columns) else { return Ok(None) };
+        // Under RBF the origin moves to the mean of the landmarks that stay, because the old one
+        // would give away the mean of those that go.
+        let (mut points, mut scaling) =
+            (Block::picked(all.v(), kept, job)?, from.map.scaling.clone());
+        let mut shift = None;
+        if let Some(origin) = scaling.origin.as_mut().map(Arc::make_mut) {
+            shift =
+                KernelFunction::fit(&from.map.mapping(), &mut points, &mut vec![1.0; kept.len()]).1;
+            shift.iter().for_each(|shift| add_multiple(origin, 1.0, shift));
         }
+        let landmarks = Some(Arc::new(Landmarks::new(old.function, Points::Double(points))));
+        let map = FeatureMap { n_features: from.map.n_features, scaling, landmarks };
+        let to = Embedding::of(map, kept.iter().map(|&j| from.owners[j]).collect(), job)?;
+
+        let Some(new) = to.map.points() else { return Ok(None) };
         let mut points = Block::copy(new.v(), job)?;
-        if let Some((old, new)) =
-            from.map.scaling.origin.as_ref().zip(to.map.scaling.origin.as_ref())
-        {
-            let shift = Vec::from_iter(new.iter().zip(old.iter()).map(|(new, old)| new - old));
+        if let Some(shift) = shift {
             points.chunks_mut(shift.len()).for_each(|point| add_multiple(point, 1.0, &shift));
         }
         let mut landmarks = Block::zeros(old.count(), points.columns, job)?;

@@ -1,37 +1,40 @@
 //! A reference is a source for the feature map other than the training samples: landmarks that the
-//! caller gave, or the map of an earlier model or of a gallery.
+//! caller gave, or the scaling of an earlier model.
 
 use super::{batch::Batch, features::FeatureMap, samples::Samples};
 use crate::error::Result;
 use crate::job::memory;
-use crate::linalg::{Cholesky, Matrix};
+use crate::linalg::Matrix;
 use crate::settings::Mapping;
-use std::sync::Arc;
 
 pub enum Reference {
     /// The caller's landmarks, as columns. The scaling is measured on them too.
     Samples(Matrix),
-    /// A model's map, which is used as long as its settings are the ones asked for.
+    /// A linear model's map, which is used as long as its settings are the ones asked for. A kernel
+    /// model's is never passed on, because its landmarks were made from that model's samples.
     Fitted(FeatureMap),
-    /// A gallery's map, ready for training on the gallery's samples.
-    Embedded { map: FeatureMap, whitening: Option<Arc<Cholesky>> },
 }
 
 impl Reference {
+    pub fn n_features(&self) -> usize {
+        match self {
+            Self::Samples(samples) => samples.nrows(),
+            Self::Fitted(map) => map.n_features,
+        }
+    }
+
     pub fn samples(&self) -> Option<&Matrix> {
         if let Self::Samples(samples) = self { Some(samples) } else { None }
     }
 
     pub fn map(&self) -> Option<&FeatureMap> {
-        match self {
-            Self::Samples(_) => None,
-            Self::Fitted(map) | Self::Embedded { map, .. } => Some(map),
-        }
+        if let Self::Fitted(map) = self { Some(map) } else { None }
     }
 
     /// The map, if it is one that these settings would use.
     pub fn fitted(&self, asked: &Mapping) -> Option<&FeatureMap> {
-        self.map().filter(|map| map.mapping() == *asked)
+        let unlimited = Mapping { landmarks: None, samples_per_landmark: None, ..*asked };
+        self.map().filter(|map| map.mapping() == unlimited)
     }
 }
 

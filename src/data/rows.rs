@@ -1,4 +1,4 @@
-//! Some samples of one class, read where they lie: in the caller's batch or in a gallery.
+//! The samples of one class, read where they lie in a batch.
 
 use super::{batch::Batch, samples::Samples};
 use crate::error::Result;
@@ -27,12 +27,5 @@ impl<'a> Rows<'a> {
         let weights = memory::collect(members.iter().map(|&i| batch.weight(i)))?;
         let chosen = memory::collect(members.iter().copied())?;
         Ok(Self { label: batch.labels[members[0]], x: *batch.x, chosen, weights })
-    }
-
-    /// Only the samples whose positions among the chosen ones pass a test.
-    pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let kept = (0..self.chosen.len()).filter(|&at| keep(at));
-        let (chosen, weights) = kept.map(|at| (self.chosen[at], self.weights[at])).unzip();
-        Self { label: self.label, x: self.x, chosen, weights }
     }
 }

@@ -1,15 +1,15 @@
 //! Feature maps and legends in files. `docs/formats.md` describes the layout.
 
-use super::landmarks::{Landmarks, Source};
-use super::lineage::{Lineage, is_default};
+use super::landmarks::Landmarks;
 use super::metadata::Metadata;
+use super::origin::{Origin, is_default};
 use super::{feature_names::FeatureNames, features::FeatureMap, legend::Legend};
 use super::{kernel::KernelFunction, scaling::Scaling, standardizer::Standardizer};
 use crate::container::{Document, Parsed, ensure};
 use crate::error::{Fault, Result};
 use crate::settings::{Kernel, MAX_DEGREE};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The header fields that models and galleries share.
@@ -25,13 +25,12 @@ pub struct MapHeader {
     #[serde(default, skip_serializing_if = "is_default")]
     metadata: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    lineage: Lineage,
+    origin: Origin,
     written_by: Option<String>,
 }
 
 impl MapHeader {
     pub fn new(map: &FeatureMap, legend: &Legend) -> Self {
-        let landmark_limit = map.function().and(legend.lineage.landmark_limit);
         Self {
             features: map.n_features,
             normalize: map.scaling.normalize,
@@ -40,21 +39,14 @@ impl MapHeader {
             legend: legend.text().into(),
             retired: legend.retired,
             metadata: legend.metadata.entries().map(|(k, text)| (k.into(), text.into())).collect(),
-            lineage: Lineage { outcome: None, landmark_limit, ..legend.lineage },
+            origin: legend.origin.clone(),
             written_by: Some(env!("CARGO_PKG_VERSION").into()),
         }
     }
 
-    /// The map with this scaling and these landmarks, whose sources it reads.
-    pub fn map(
-        &self,
-        file: &Parsed,
-        scaling: Scaling,
-        landmarks: Option<Landmarks>,
-    ) -> Result<FeatureMap> {
-        let sources = read_sources(file, landmarks.as_ref().map_or(0, Landmarks::count))?;
-        let landmarks = landmarks.map(Arc::new);
-        Ok(FeatureMap { n_features: self.features, scaling, landmarks, sources })
+    /// The map with this scaling and these landmarks.
+    pub fn map(&self, scaling: Scaling, landmarks: Option<Landmarks>) -> FeatureMap {
+        FeatureMap { n_features: self.features, scaling, landmarks: landmarks.map(Arc::new) }
     }
 
     pub fn read_scaling(&self, file: &Parsed) -> Result<Scaling> {
@@ -91,24 +83,12 @@ impl MapHeader {
         let fitting = names.check_count(self.features).is_ok();
         ensure(fitting, "its feature names do not match its features")?;
         let mut legend = Legend::default();
-        (legend.retired, legend.features, legend.lineage) = (self.retired, names, self.lineage);
+        (legend.retired, legend.features, legend.origin) =
+            (self.retired, names, self.origin.clone());
+        ensure(legend.origin.landmarks != Some(0), "its limit on landmarks is 0")?;
         legend.metadata = Metadata::from_file(&self.metadata, self.written_by.as_deref());
         legend.with_text(&self.legend).map_err(|error| Fault::Damaged.because(error))
     }
-}
-
-fn read_sources(file: &Parsed, count: usize) -> Result<Vec<Source>> {
-    let mut sources = Source::all((0..count).map(|_| None));
-    let places = file.optional::<i64>("places", count)?.unwrap_or_default();
-    let distinct = BTreeSet::from_iter(&places).len() == places.len();
-    let sound = distinct && places.iter().all(|place| (0..1 << 48).contains(place));
-    ensure(sound, "its landmarks' places repeat or are out of range")?;
-    sources.iter_mut().zip(places).for_each(|(source, place)| source.place = place);
-    for [at, owner] in file.table::<i64, 2>("owners")? {
-        ensure((0..count as i64).contains(&at), "it lists a landmark that it lacks")?;
-        sources[at as usize].owner = Some(owner);
-    }
-    Ok(sources)
 }
 
 impl Legend {
@@ -123,8 +103,8 @@ impl Legend {
 }
 
 impl FeatureMap {
-    /// Adds the scaling, and where each landmark came from. All of these take 8 bytes a value.
-    pub fn write_without_points<'a>(&'a self, document: &mut Document<'a>) {
+    /// Adds the scaling, which takes 8 bytes a value.
+    pub fn write_scaling<'a>(&'a self, document: &mut Document<'a>) {
         if let Some(Standardizer { center, factor }) = self.scaling.standardizer.as_deref() {
             document.push("center", &[center.len()], center);
             document.push("factor", &[factor.len()], factor);
@@ -132,22 +112,5 @@ impl FeatureMap {
         if let Some(origin) = self.scaling.origin.as_deref() {
             document.push("origin", &[origin.len()], origin);
         }
-        if self.has_places() {
-            let places = Vec::from_iter(self.sources.iter().map(|source| source.place));
-            document.push("places", &[places.len()], places);
-        }
-        let owners =
-            self.sources.iter().zip(0..).filter_map(|(source, at)| Some([at, source.owner?]));
-        document.push_table("owners", owners.collect());
-    }
-
-    /// The most bytes that `write_without_points` spends on one landmark.
-    pub fn source_bytes(&self) -> u64 {
-        let has_owners = self.sources.iter().any(|source| source.owner.is_some());
-        8 * u64::from(self.has_places()) + 16 * u64::from(has_owners)
-    }
-
-    fn has_places(&self) -> bool {
-        self.sources.iter().zip(0..).any(|(source, at)| source.place != at)
     }
 }

@@ -14,7 +14,7 @@ pub struct Summary {
     pub samples: Block,
     /// Where each class's columns start, and where the last ends.
     pub starts: Vec<usize>,
-    /// The scatter of each class that has one, with both triangles filled in. A gallery's are
+    /// The scatter of each class that has one, with both triangles filled in. A stream's are
     /// borrowed, not copied.
     pub scatters: Vec<Option<Arc<Block>>>,
 }
@@ -72,7 +72,7 @@ impl Summary {
             scale(own, (mean / weight).sqrt());
             if let Some(scatter) = &mut self.scatters[k] {
                 if Arc::get_mut(scatter).is_none() {
-                    *scatter = Arc::new(Block::copy(scatter.v(), job)?); // It was a gallery's.
+                    *scatter = Arc::new(Block::copy(scatter.v(), job)?); // It was a stream's.
                 }
                 Arc::get_mut(scatter).into_iter().for_each(|own| scale(own, mean / weight));
             }

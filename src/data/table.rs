@@ -28,9 +28,6 @@ pub struct Table {
     rest: Fields,
     /// The legend as the caller gave it. After a change it is written anew when next asked for.
     text: OnceLock<CString>,
-    /// Whether the caller set names one by one. Such names may join a gallery whose labels are
-    /// numbers. A whole batch of text labels may not, because that is likely to be a mistake.
-    pub plainly_named: bool,
 }
 
 #[derive(Clone)]
@@ -97,6 +94,12 @@ impl Table {
 
     pub fn kind(&self) -> LabelType {
         self.kind.unwrap_or(LabelType::Int64)
+    }
+
+    /// Whether the tables' labels are values of one kind, so that their names can be compared.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.kind().is_text() && other.kind().is_text()
+            || (self.kind, &self.rest) == (other.kind, &other.rest)
     }
 
     /// The least label that a new name may get, if the JSON has the field `next`.

@@ -3,8 +3,8 @@
 use super::args;
 use super::handles::*;
 use super::status::{dpl_status, guard};
-use crate::{container::Document, error::Result, job::Call};
-use crate::{model::Model, statistics::Statistics};
+use crate::{container::Document, error::Result};
+use crate::{gallery::Statistics, model::Model};
 use libc::c_char;
 
 /// Saves a model, atomically: if the call fails or the process dies, an old file is left whole.
@@ -131,10 +131,7 @@ pub unsafe extern "C" fn dpl_stats_save_buffer(
     len: usize,
     size: *mut usize,
 ) -> dpl_status {
-    guard(|| unsafe {
-        let call = Call::new(&Default::default());
-        write(&args::shared("stats", stats)?.0.document(call.job())?, out, len, size)
-    })
+    guard(|| unsafe { write(&args::shared("stats", stats)?.0.document()?, out, len, size) })
 }
 
 /// `dpl_load_buffer` for a gallery. Free it with `dpl_stats_free`.

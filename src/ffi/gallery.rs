@@ -5,10 +5,11 @@ use super::{args, handles::*, names::lend};
 use crate::error::first;
 use libc::c_char;
 
-/// Trains the model that `dpl_train_weighted` would give on all the samples added. The scaling, the
-/// kernel and the names come from the gallery; options that contradict the first two are an error.
-/// Settings that the options leave unset are those that the gallery remembers, `calibrate` included.
-/// Asking to calibrate is an error if a class is held only as a scatter matrix.
+/// Trains on all the samples added, with their weights, groups and names. Settings that the options
+/// leave unset are those that the gallery remembers, `calibrate` included. What the library chose for
+/// the model that the gallery was started from is chosen again, as `dpl_train` or `dpl_tune` did,
+/// unless the samples have hardly changed. A stream keeps the choices that it made when it became
+/// one: asking it for another scaling or kernel, or to calibrate, is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_train(
     stats: *const dpl_stats,
@@ -22,10 +23,8 @@ pub unsafe extern "C" fn dpl_stats_train(
     }
 }
 
-/// `dpl_tune` on the gallery's samples, class after class. The scaling, the kernel and the other
-/// settings of a search are chosen afresh, unless the options set them. Settings that no search
-/// chooses are those that the gallery remembers. The gallery does not change. The result is
-/// DPL_ERROR_DATA if a class is held only as a scatter matrix.
+/// `dpl_tune` on the gallery's samples. It chooses afresh all that neither the options nor the
+/// gallery's settings ask for. The gallery does not change. A stream gives DPL_ERROR_DATA.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_tune(
     stats: *const dpl_stats,
@@ -74,8 +73,8 @@ pub unsafe extern "C" fn dpl_stats_weights(
     guard(|| unsafe { args::fill("out", out, len, args::shared("stats", stats)?.0.weights()) })
 }
 
-/// Writes the samples that a class keeps to `out`, p values each, as they were given and in that
-/// order, and their number to `count`. That is 0 if the class is held only as a scatter matrix.
+/// Writes the samples of a class to `out`, p values each, as they were given and in that
+/// order, and their number to `count`. That is 0 in a stream.
 /// With NULL and 0 for `out` and `len`, only counts them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_samples(
@@ -98,7 +97,7 @@ pub unsafe extern "C" fn dpl_stats_samples(
 /// Explains a label, under any kernel. For each sample of `x`, finds the `k` nearest samples of the
 /// class with this label, nearest first. It gives their `positions` among `dpl_stats_samples`, and
 /// their Euclidean `distances` after the gallery's scaling, which may be NULL. Each buffer holds
-/// `len` values, k for each sample. `k` must not exceed the number of samples that the class keeps.
+/// `len` values, k for each sample. `k` must not exceed the number of samples in the class.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_nearest(
     stats: *const dpl_stats,
@@ -123,9 +122,7 @@ pub unsafe extern "C" fn dpl_stats_nearest(
     })
 }
 
-/// A warning if the last drop, removal or merge left landmarks behind or made a class inexact, or
-/// else "".
-/// The text is static.
+/// A warning if the last change turned the gallery into a stream, or else "". The text is static.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_warning(
     stats: *const dpl_stats,

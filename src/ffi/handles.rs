@@ -1,6 +1,6 @@
 //! The types that C sees.
 
-use crate::{model::Model, options::Options, statistics::Statistics};
+use crate::{gallery::Statistics, model::Model, options::Options};
 use libc::c_void;
 
 /// A trained classifier. It is immutable: any number of threads may share it.
@@ -9,8 +9,9 @@ pub struct dpl_model(pub Model);
 /// Settings for training, and the threads, memory and progress callback of any call.
 pub struct dpl_options(pub Options);
 
-/// A gallery: the samples that have been added so far, or a summary of them for a large class. It
-/// can train a model at any time.
+/// A gallery: the samples that have been added so far, with their weights, groups and names. It can
+/// train a model at any time. When its samples pass `keep_bytes` it becomes a stream, which holds
+/// only a fixed feature map and a summary of each class.
 pub struct dpl_stats(pub Statistics);
 
 /// Samples in the caller's memory. Feature j of sample i is

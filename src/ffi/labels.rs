@@ -76,7 +76,7 @@ pub unsafe extern "C" fn dpl_stats_label_values(
 ) -> dpl_status {
     guard(|| unsafe {
         let stats = &args::shared("stats", stats)?.0;
-        lend_values(&stats.legend, &Vec::from_iter(stats.labels()), r#type, values, len)
+        lend_values(&stats.held.legend, &Vec::from_iter(stats.labels()), r#type, values, len)
     })
 }
 
@@ -108,7 +108,8 @@ pub unsafe extern "C" fn dpl_model_label(
     })
 }
 
-/// `dpl_model_label` for a gallery. One that was started from a model knows that model's names too.
+/// `dpl_model_label` for a gallery. One that was started from a model knows that model's names too,
+/// until it is saved.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_label(
     stats: *const dpl_stats,

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn dpl_stats_metadata(
 ) -> dpl_status {
     unsafe {
         lend("text", text, || {
-            Ok(args::shared("stats", stats)?.0.legend.metadata.c_get(args::text("key", key)?))
+            Ok(args::shared("stats", stats)?.0.held.legend.metadata.c_get(args::text("key", key)?))
         })
     }
 }

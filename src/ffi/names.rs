@@ -115,7 +115,9 @@ pub unsafe extern "C" fn dpl_stats_legend(
     stats: *const dpl_stats,
     legend: *mut *const c_char,
 ) -> dpl_status {
-    unsafe { lend("legend", legend, || Ok(Some(args::shared("stats", stats)?.0.legend.c_text()))) }
+    unsafe {
+        lend("legend", legend, || Ok(Some(args::shared("stats", stats)?.0.held.legend.c_text())))
+    }
 }
 
 /// The name of the class with this label, or "" if it has none.
@@ -128,7 +130,7 @@ pub unsafe extern "C" fn dpl_stats_name(
     unsafe {
         lend("name", name, || {
             let stats = &args::shared("stats", stats)?.0;
-            stats.check_known(label).map(|()| utf8_name(&stats.legend, label))
+            stats.check_known(label).map(|()| utf8_name(&stats.held.legend, label))
         })
     }
 }
@@ -143,7 +145,7 @@ pub unsafe extern "C" fn dpl_stats_feature_name(
     unsafe {
         lend("name", name, || {
             let stats = &args::shared("stats", stats)?.0;
-            feature_name(&stats.legend, index, stats.n_features())
+            feature_name(&stats.held.legend, index, stats.n_features())
         })
     }
 }

@@ -24,9 +24,10 @@ pub extern "C" fn dpl_options_new() -> *mut dpl_options {
     Box::into_raw(Box::new(dpl_options(Options::default())))
 }
 
-/// New options for training more models like this one. They hold its settings, its fitted scaling
-/// and landmarks, and its names. If a setting of the scaling or the kernel is then changed, those
-/// are fitted anew. Free them with `dpl_options_free`, before or after the model.
+/// New options for training more models like this one. They hold its settings and its names, and a
+/// linear model's fitted scaling, but never its landmarks. Models and galleries that are made with
+/// them name only the classes that they have. Free them with `dpl_options_free`, before or after the
+/// model.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_model_options(
     model: *const dpl_model,
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn dpl_model_options(
 ) -> dpl_status {
     unsafe {
         args::create("options", options, || {
-            Ok(dpl_options(args::shared("model", model)?.0.detached()?.options()))
+            Ok(dpl_options(args::shared("model", model)?.0.options()))
         })
     }
 }
@@ -46,9 +47,8 @@ pub unsafe extern "C" fn dpl_options_free(options: *mut dpl_options) {
 }
 
 /// 1 makes `dpl_train` calibrate its model from held-out residuals, for `dpl_probabilities` and
-/// `dpl_familiarity`; 0 (the default) does not. It works for `dpl_stats_train` too, unless the
-/// gallery holds some class only as a scatter. A model from such a gallery, or from `dpl_import`,
-/// has no samples to hold out, and needs `dpl_calibrate`.
+/// `dpl_familiarity`; 0 (the default) does not. It works for `dpl_stats_train` too. A model from a
+/// stream, or from `dpl_import`, has no samples to hold out, and needs `dpl_calibrate`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_calibrate(
     options: *mut dpl_options,
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn dpl_options_set_folds(
 
 /// The group of each sample, such as its video clip or its patient. The values are copied.
 /// `dpl_tune`, `dpl_held_out_residuals` and calibration while training hold out the samples of one
-/// group together. NULL and 0 removes the groups.
+/// group together, and a gallery keeps the groups of each batch. NULL and 0 removes the groups.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_groups(
     options: *mut dpl_options,

@@ -4,14 +4,13 @@ use super::args;
 use super::handles::*;
 use super::status::{dpl_status, guard};
 use crate::error::{Error, Result};
-use crate::{data::Samples, options::Options, statistics::Statistics};
+use crate::{data::Samples, gallery::Statistics, options::Options};
 use libc::c_char;
 
-/// A new, empty gallery. It keeps the options' scaling, kernel, labels, feature names, metadata and
-/// `boost_rare`; the first batch fixes p. A kernel, standardizing or DPL_BIAS_AUTO must be measured
-/// on samples, so it needs `dpl_options_set_landmark_samples` or `dpl_model_options`, or else use
-/// `dpl_stats_start`. Given a model's options, the gallery remembers the model's other settings too,
-/// and whether it was calibrated. Free it with `dpl_stats_free`.
+/// A new, empty gallery. It remembers the options' settings, names and metadata, and the first batch
+/// fixes p. Given a model's options, it remembers what was asked of that model and what was chosen,
+/// but none of its landmarks, and the name of a class only once that class is added. Free it with
+/// `dpl_stats_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_new(
     options: *const dpl_options,
@@ -22,9 +21,7 @@ pub unsafe extern "C" fn dpl_stats_new(
     }
 }
 
-/// A new gallery that holds this first batch. Its scaling and landmarks are those that
-/// `dpl_train_weighted` would fit on the batch, and they stay fixed. One class is enough. In all
-/// else it is `dpl_stats_new` and then `dpl_stats_add`.
+/// `dpl_stats_new`, and then `dpl_stats_add` with the same options. One class is enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_start(
     x: *const dpl_matrix,
@@ -44,16 +41,39 @@ pub unsafe extern "C" fn dpl_stats_start(
     }
 }
 
+/// A new gallery with the same settings and no samples. The copy of a stream is a stream with the
+/// same feature map, so streams that are filled from such copies can always be merged.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_stats_empty_copy(
+    stats: *const dpl_stats,
+    copy: *mut *mut dpl_stats,
+) -> dpl_status {
+    unsafe {
+        args::create("copy", copy, || Ok(dpl_stats(args::shared("stats", stats)?.0.empty_copy())))
+    }
+}
+
+/// The most bytes of samples that a gallery keeps, counting 32 for each one's label, weight and
+/// group. The call that passes it makes the gallery a stream, and `dpl_stats_warning` then says so.
+/// 0 streams from the start. A new gallery remembers it. Default 256 MiB.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_keep_bytes(
+    options: *mut dpl_options,
+    bytes: u64,
+) -> dpl_status {
+    unsafe { args::set(options, |o| Ok(o.set_keep_bytes(bytes))) }
+}
+
 /// Frees a gallery. NULL is fine.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_free(stats: *mut dpl_stats) {
     unsafe { args::free(stats) }
 }
 
-/// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A class keeps its samples
-/// as they were given, up to 1,000 of them or as many as there are features or landmarks. A larger
-/// one is held as its scatter matrix. A batch that is rejected or cancelled changes nothing. Only
-/// the options' threads, memory limit, progress callback and feature names apply.
+/// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is rejected
+/// or cancelled changes nothing. The options give the batch's groups, whose values mean the same in
+/// every batch. Of the rest, only their feature names, `keep_bytes`, threads, memory limit and
+/// progress callback apply.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_add(
     stats: *mut dpl_stats,
@@ -68,9 +88,9 @@ pub unsafe extern "C" fn dpl_stats_add(
 }
 
 /// Adds everything in `other` to `stats`, or on failure nothing. They must be two handles that
-/// agree on features, scaling and kernel, and on what labels mean if both have a legend. The result
-/// lacks any landmark that either has forgotten. As an exception, an empty gallery that was started
-/// from a model takes the samples of any gallery that keeps them all, whatever its scaling and kernel.
+/// agree on the features, and on what labels mean if both have a legend. `stats` keeps its settings,
+/// or takes the other's if it has none. If either is a stream, so is the result, and two streams
+/// must have the same feature map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_merge(
     stats: *mut dpl_stats,
@@ -93,8 +113,8 @@ pub unsafe extern "C" fn dpl_stats_merge_named(
 }
 
 /// `dpl_stats_add` for labels that have names or values in the options. They are matched as in
-/// `dpl_stats_merge_named`. Names from `dpl_options_set_name` may join a gallery of numbers, which
-/// then become text. Any other mixture of text and numbers is DPL_ERROR_LABELS.
+/// `dpl_stats_merge_named`. Text may join a gallery of numbers, which then become text. Numbers
+/// that join text are DPL_ERROR_LABELS.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_add_named(
     stats: *mut dpl_stats,
@@ -110,11 +130,10 @@ pub unsafe extern "C" fn dpl_stats_add_named(
     }
 }
 
-/// Takes out samples that were added with these labels and at least these weights (or NULL and 0).
-/// A sample that is a landmark stops being one. A class that loses all its samples goes, but gets its
-/// label back if its name is added again. If a sample was never added, the result is DPL_ERROR_DATA
-/// and nothing changes. A class that is held as a scatter matrix cannot always detect such a sample,
-/// and keeps its landmarks until it is dropped.
+/// Takes out samples that were added with these labels. With NULL and 0 for the weights, each takes
+/// out one sample whole; otherwise it takes out that much of its weight. A class that loses all its
+/// samples goes, with its name. If a sample was never added, or `stats` is a stream, the result is
+/// DPL_ERROR_DATA and nothing changes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_remove(
     stats: *mut dpl_stats,
@@ -187,9 +206,9 @@ pub unsafe extern "C" fn dpl_stats_merge_classes_with(
     })
 }
 
-/// Forgets the class with this label, its name, and the kernel's landmarks that were its samples.
-/// It is an error if the gallery has none of these. If no landmark is left, new ones are taken from
-/// the samples that stay. Where that is impossible, `dpl_stats_warning` says so.
+/// Forgets the class with this label: its samples, its name, and in a stream the landmarks that
+/// were made from it. It is an error if the gallery has none of these, or if a stream's other classes
+/// would be left with no landmark.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_drop(stats: *mut dpl_stats, label: i64) -> dpl_status {
     guard(|| unsafe { args::exclusive("stats", stats)?.0.drop_class(label) })

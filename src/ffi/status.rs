@@ -39,12 +39,20 @@ const MESSAGE_BYTES: usize = 2048;
 thread_local! {
     // A plain array: recording an error needs no allocation, and thread exit no destructor.
     static MESSAGE: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
+    static ERRNO: Cell<i32> = const { Cell::new(0) };
 }
 
 /// The message of this thread's last failed call, valid until its next one. Never NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dpl_last_error() -> *const c_char {
     MESSAGE.with(|message| message.as_ptr().cast())
+}
+
+/// The system's code for this thread's last failed call, if the system refused to read or write a
+/// file, and otherwise 0. It is an `errno` value, or on Windows one of `GetLastError`.
+#[unsafe(no_mangle)]
+pub extern "C" fn dpl_last_errno() -> i32 {
+    ERRNO.get()
 }
 
 /// The version of the library that is running, as "major.minor.patch".
@@ -73,6 +81,11 @@ fn status_of(body: impl FnOnce() -> Result<()>) -> dpl_status {
     let mut message = [0; MESSAGE_BYTES];
     message[..end].copy_from_slice(&text.as_bytes()[..end]);
     MESSAGE.set(message);
+    ERRNO.set(if let Error::Io { source, .. } = &error {
+        source.raw_os_error().unwrap_or(0)
+    } else {
+        0
+    });
 
     match error {
         Error::Argument(_) => DPL_ERROR_ARGUMENT,

@@ -2,8 +2,10 @@
 
 use super::status::{dpl_status, guard};
 use super::{args, handles::*};
+use crate::data::{Batch, Samples};
 use crate::tune::{held_out_residuals_into, train_weighted, tune};
 use crate::{holdout::calibrate, model::Model};
+use crate::{job::Call, train::admit};
 use std::ptr;
 
 /// Trains on `x`, with one label for each sample. Free the model with `dpl_free`. It chooses the
@@ -181,4 +183,22 @@ pub unsafe extern "C" fn dpl_borrow_buffer(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_free(model: *mut dpl_model) {
     unsafe { args::free(model) }
+}
+
+/// Checks that `dpl_train` would have the memory for samples of `n_features` features with these
+/// labels, and fails as it would if not. It needs no samples, so a caller can ask before it makes a
+/// large matrix.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_train_check(
+    n_features: usize,
+    labels: *const i64,
+    n_labels: usize,
+    options: *const dpl_options,
+) -> dpl_status {
+    guard(|| unsafe {
+        let (labels, options) = (args::input("labels", labels, n_labels)?, args::options(options));
+        let x = Samples::strided(&[0u8], 0, [n_labels, n_features], [0, 0])?;
+        let (batch, call) = (Batch::new(&x, labels, None)?, Call::new(&options.controls));
+        admit(&batch, &options.model, options.reference.as_deref(), &call)
+    })
 }

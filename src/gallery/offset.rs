@@ -1,4 +1,5 @@
-//! The offset for classes of unequal size, when some classes are held only as scatters.
+//! The offset for classes of unequal size, in a stream that has none from its samples: its
+//! classes were equal then, or were weighed differently.
 //!
 //! A scatter has no samples to hold out. But training sees a class only through its scatter, so
 //! random vectors that have the same one can take their place.

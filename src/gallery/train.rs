@@ -1,150 +1,135 @@
-//! Training from a gallery. While it keeps all its samples, that is ordinary training on them.
+//! Training from a gallery, which is ordinary training on its samples, and from a stream.
 
-use super::offset::fitted_offset;
-use crate::data::{Embedding, Legend, Reference, too_few_classes};
+use super::{agreement::check_agreement, handle::Statistics, offset::fitted_offset};
+use crate::data::{Legend, too_few_classes};
 use crate::error::{Error, Result};
 use crate::job::{Call, Stage};
 use crate::model::{Extras, Model, Warning, class_offsets};
-use crate::settings::{Asked, Bias, Mapping};
+use crate::options::{Options, Recipe};
+use crate::settings::{Asked, Mapping};
+use crate::statistics::Stream;
 use crate::train::{admit_classes, on_summary};
-use crate::{options::Options, statistics::Statistics, tune::train_weighted};
-use std::{borrow::Borrow, sync::Arc};
+use crate::tune::{train_weighted, tune};
 
 impl Statistics {
-    /// Trains the model that [`crate::train_weighted`] would give on all the samples added. If a
-    /// class is held only as a scatter, τ, λ and γ are not chosen, but default to the paper's.
-    /// Settings that `options` leave unset are those that the gallery remembers, `calibrate`
-    /// included. Asking to calibrate is an error if a class is held only as a scatter.
+    /// Trains on all the samples, with the options' settings and then those that the gallery
+    /// remembers. What the library chose for the model that the gallery was started from is chosen
+    /// again, by tuning if it was tuned, unless the samples have hardly changed since.
+    ///
+    /// A stream keeps the choices that it made when it became one, and cannot be calibrated.
     pub fn train(&self, options: &Options) -> Result<Model> {
-        Self::solve(self, options)
-    }
-
-    /// `train` that frees the gallery as soon as it has read it, and so needs less memory.
-    pub fn into_model(self, options: &Options) -> Result<Model> {
-        Self::solve(self, options)
-    }
-
-    fn solve(held: impl Borrow<Self>, options: &Options) -> Result<Model> {
-        let (gallery, call) = (held.borrow(), Call::new(&options.controls));
-        gallery.check_two_classes()?;
-        gallery.check_agreement(&options.model.map)?;
-        let mapped = gallery.first_mapped();
-        if let Some(label) = mapped.filter(|_| options.plan.calibrate == Some(true)) {
-            return Err(gallery.not_kept("calibrating", label));
+        self.check_two_classes()?;
+        if let Some(stream) = self.stream() {
+            return self.train_stream(stream, options);
         }
-        let (counts, mut asked) = (gallery.counts(), gallery.asked(options));
-        admit_classes(&counts, gallery.embedding.map.dimension().max(1), &asked, &call)?;
-        let embedding = gallery.training_embedding(call.job())?;
-        let fits_offset = asked.rare_offset.is_none()
-            && (gallery.legend.lineage.free_offset || asked.boost_rare == Some(true));
-        let mut legend = gallery.model_legend(&embedding, options);
-        legend.lineage.free_offset = fits_offset;
-        let remembered = gallery.recipe.calibrate && options.plan.calibrate.is_none();
-        let uncalibrated = |mut model: Model| {
-            model.report.warn(remembered.then_some(Warning::Uncalibrated));
-            model
-        };
-
-        if mapped.is_some() {
-            let summary = call.stage(Stage::Reading, move |job| held.borrow().summary(job))?;
-            if fits_offset && !class_offsets(1.0, &summary.weights).is_empty() {
-                asked.rare_offset =
-                    call.stage(Stage::Searching, |job| fitted_offset(&summary, &asked, job))?;
+        let (table, x) = (&self.held.table, self.held.table.samples(self.n_features())?);
+        let mut recipe = self.held.recipe.with(&options.model, options.plan.calibrate);
+        let choice =
+            recipe.chosen.filter(|own| own.still_suits(table.labels.len(), table.sizes.len()));
+        if choice.is_none() && recipe.tuned {
+            match self.tune(options) {
+                Err(Error::Data(_)) => {} // Too few samples can be held out.
+                tuned => return tuned,
             }
-            let extras = Extras { legend: &legend, searched: false };
-            return on_summary(embedding, summary, &asked, extras, &call).map(uncalibrated);
         }
-        let (pool, Embedding { map, whitening }) = (gallery.pool(call.job())?, embedding);
-        let free_scaling = gallery.chooses_scaling();
-        drop((held, call));
-        let (fixed, given) = (map.mapping(), asked.map);
-        asked.map = match free_scaling {
-            true => Mapping { standardize: given.standardize, bias: given.bias, ..fixed },
-            false => fixed,
+        recipe.chosen = choice;
+        let asked = recipe.asked;
+        if let Some(settings) = recipe.chosen.as_mut().map(|own| &mut own.settings) {
+            // These follow the size of each class, or the budget, which one newcomer can change.
+            settings.atoms = asked.atoms;
+            settings.rank = asked.rank.or(settings.rank.filter(|_| asked.max_bytes() == 0));
+        }
+        let train = |calibrate| {
+            let mut options = self.options_for(recipe, options);
+            options.plan.calibrate = Some(calibrate);
+            train_weighted(&x, &table.labels, Some(&table.weights), &options)
         };
-        let reference = (!free_scaling).then(|| Arc::new(Reference::Embedded { map, whitening }));
-        let mut options = Options { model: asked, reference, legend, ..options.clone() };
-        options.plan.fits_offset = fits_offset;
-        options.plan.calibrate = options.plan.calibrate.or(Some(remembered));
-        let train = |options: &Options| {
-            train_weighted(&pool.samples()?, &pool.labels, pool.weights(), options)
-        };
-        match train(&options) {
+        match train(recipe.calibrate) {
             // Too few samples can be held out. The caller did not ask to calibrate, so only warn.
-            Err(Error::Data(_)) if remembered => {
-                options.plan.calibrate = Some(false);
-                train(&options).map(uncalibrated)
+            Err(Error::Data(_)) if recipe.calibrate && options.plan.calibrate.is_none() => {
+                train(false).map(uncalibrated)
             }
             trained => trained,
         }
     }
 
-    /// The options' settings, with those that the gallery remembers in place of the defaults.
-    fn asked(&self, options: &Options) -> Asked {
-        let map = &self.embedding.map;
-        let span = |count: usize| if self.grows() { count } else { count.min(map.dimension()) };
-        self.recipe.asked(&options.model, &self.legend.lineage, span, self.largest_class())
+    /// [`Self::train`], which then frees the gallery.
+    pub fn into_model(self, options: &Options) -> Result<Model> {
+        self.train(options)
     }
 
-    fn largest_class(&self) -> usize {
-        self.counts().into_iter().max().unwrap_or(0)
+    /// [`crate::tune`] on all the samples. Everything that neither the options nor the gallery's
+    /// caller asked for is chosen afresh. A stream cannot be tuned.
+    pub fn tune(&self, options: &Options) -> Result<Model> {
+        self.check_two_classes()?;
+        self.check_samples("tuning")?;
+        let (table, x) = (&self.held.table, self.held.table.samples(self.n_features())?);
+        let recipe = Recipe { chosen: None, ..self.held.recipe }.with(&options.model, None);
+        tune(&x, &table.labels, Some(&table.weights), None, &self.options_for(recipe, options))
     }
 
-    /// The legend of a model that is trained under this embedding.
-    fn model_legend(&self, embedding: &Embedding, options: &Options) -> Legend {
-        let (mut legend, map) = (self.legend.clone(), &embedding.map);
+    /// The options that train on the gallery's samples by this recipe, within the caller's limits.
+    fn options_for(&self, recipe: Recipe, given: &Options) -> Options {
+        let own = Options::following(recipe);
+        let mut plan = given.plan.clone();
+        plan.groups = self.held.table.all_groups().or(plan.groups);
+        plan.fits_offset |= own.plan.fits_offset;
+        let landmarks = given.reference.clone().filter(|own| own.samples().is_some());
+        let (reference, controls) =
+            (landmarks.or(self.held.reference.clone()), given.controls.clone());
+        Options { plan, controls, reference, legend: self.model_legend(given), ..own }
+    }
+
+    fn model_legend(&self, options: &Options) -> Legend {
+        let mut legend = self.held.legend.only(|label| self.has_class(label));
         legend.metadata = options.legend.metadata.or(&legend.metadata);
-        let (lineage, unset) = (&mut legend.lineage, self.recipe.settings.is_none());
-        lineage.free_atoms = options.model.atoms.is_none() && (lineage.free_atoms || unset);
-        lineage.free_rank = options.model.rank.is_none() && (lineage.free_rank || unset);
-        lineage.largest_class = self.largest_class();
-        // Newcomers' landmarks count among the first ones of any gallery that starts from this model.
-        let places = map.sources.iter().map(|source| source.place as usize + 1).max();
-        lineage.first_landmarks = lineage.first_landmarks.max(places);
         legend
     }
 
-    pub(super) fn check_two_classes(&self) -> Result<()> {
+    fn train_stream(&self, stream: &Stream, options: &Options) -> Result<Model> {
+        let (call, map) = (Call::new(&options.controls), &stream.embedding.map);
+        check_agreement(&options.model.map, map)?;
+        if options.plan.calibrate == Some(true) {
+            self.check_samples("calibrating")?;
+        }
+        let given = Asked { map: Mapping::default(), ..options.model };
+        let recipe = self.held.recipe.with(&given, options.plan.calibrate);
+        // Codes that were enough for a few samples may not be for a stream, so it keeps them all.
+        let Asked { atoms, rank, rare_offset, .. } = recipe.asked;
+        let mut asked = Asked { atoms, rank, rare_offset, ..recipe.settings() };
+        if !asked.is_exact() {
+            asked = asked.over(&Asked { rare_offset: None, ..stream.chosen });
+        }
+        admit_classes(&stream.counts(), map.dimension(), &asked, &call)?;
+        let summary = call.stage(Stage::Reading, |job| stream.summary(job))?;
+        if recipe.fits_offset() && !class_offsets(1.0, &summary.weights).is_empty() {
+            // The offset that was chosen holds only for the same weighing of the classes.
+            let same = asked.balanced() == self.held.recipe.asked.balanced();
+            asked.rare_offset = match stream.chosen.rare_offset.filter(|_| same) {
+                None => call.stage(Stage::Searching, |job| fitted_offset(&summary, &asked, job))?,
+                chosen => chosen,
+            };
+        }
+        let (mut legend, weight) =
+            (self.model_legend(options), summary.weights.iter().sum::<f64>());
+        legend.origin = recipe.origin(weight as usize, &summary.weights);
+        let extras = Extras { legend: &legend, searched: false };
+        let model = on_summary(stream.embedding.clone(), summary, &asked, extras, &call)?;
+        Ok(if recipe.calibrate { uncalibrated(model) } else { model })
+    }
+
+    fn check_two_classes(&self) -> Result<()> {
         match Vec::from_iter(self.labels().take(2))[..] {
             [only] if self.name(only).is_some() => Err(Error::Data(format!(
                 "training needs at least two classes, but the gallery holds only 1 class ({})",
-                self.legend.describe(only)
+                self.held.legend.describe(only)
             ))),
             _ => too_few_classes(self.labels()),
         }
     }
+}
 
-    /// Whether each training may standardise and add a bias. A scatter cannot be scaled again.
-    fn chooses_scaling(&self) -> bool {
-        self.recipe.free_scaling && self.first_mapped().is_none()
-    }
-
-    /// Options must not contradict what was fixed when the gallery was made.
-    fn check_agreement(&self, asked: &Mapping) -> Result<()> {
-        fn same<T: PartialEq + std::fmt::Debug>(
-            name: &'static str,
-            asked: Option<T>,
-            held: Option<T>,
-        ) -> Result<()> {
-            match (asked, held) {
-                (Some(asked), Some(held)) if asked != held => {
-                    Err(Error::setting(name, asked, format!("{held:?}, as in the gallery")))
-                }
-                _ => Ok(()),
-            }
-        }
-        let held = self.embedding.map.mapping();
-        let automatic = asked.bias == Some(Bias::Auto) && held.bias != Some(Bias::None);
-        if !self.chooses_scaling() {
-            same("standardize", asked.standardize, held.standardize)?;
-            same("bias", asked.bias, held.bias.filter(|_| !automatic))?;
-        }
-        same("normalize", asked.normalize, held.normalize)?;
-        same("kernel", asked.kernel, held.kernel)?;
-        same("width", asked.width, held.width)?;
-        same("degree", asked.degree, held.degree)?;
-        // In a gallery of format 3 that grows, the samples themselves become landmarks.
-        let each = held.samples_per_landmark.or(self.grows().then_some(1));
-        same("samples_per_landmark", asked.samples_per_landmark, each)
-    }
+fn uncalibrated(mut model: Model) -> Model {
+    model.report.warn(Some(Warning::Uncalibrated));
+    model
 }

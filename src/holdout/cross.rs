@@ -130,13 +130,8 @@ impl<'a> CrossValidator<'a> {
         let source = if split.shares_landmarks { self.batch } else { &rest };
         // A mean carries the labels of its samples, so each fold must make its own. A fold of tiny
         // data may have too few samples for that, and its model is never shown to anyone.
-        let fitted = self.reference.and_then(|given| given.fitted(&asked.map));
         let fit = |map| {
-            let (asked, job) = (&Asked { map, ..*asked }, job.part(0.0, 0.0));
-            match fitted.filter(|fitted| fitted.averages()) {
-                Some(fitted) => Embedding::with_means_of(fitted, &rest, asked, job),
-                None => Embedding::fit(asked, self.reference, Some(source), job),
-            }
+            Embedding::fit(&Asked { map, ..*asked }, self.reference, source, job.part(0.0, 0.0))
         };
         let embedding = match fit(asked.map) {
             Err(Error::Setting { name: "samples_per_landmark", .. }) => {
@@ -151,11 +146,8 @@ impl<'a> CrossValidator<'a> {
 
     /// Trains on the whole batch. What a fold that shares its landmarks has mapped is not mapped again.
     pub fn train(&self, asked: &Asked, extras: Extras, call: &Call) -> Result<Model> {
-        // Folds make their own means in place of a reference's.
-        let own_means = self.reference.and_then(Reference::map).is_some_and(|map| map.averages());
-        let shared = |(map, _): &(Mapping, Classes)| {
-            self.folds.scored.shares_landmarks && !own_means && *map == asked.map
-        };
+        let shared =
+            |(map, _): &(Mapping, Classes)| self.folds.scored.shares_landmarks && *map == asked.map;
         let reading = std::mem::take(&mut *lock(&self.readings)).remove(&0).filter(shared);
         let Some((embedding, rest)) = reading.map(|(_, all)| (all.embedding, all.summary)) else {
             return on_batch(self.batch, asked, self.reference, extras, call);

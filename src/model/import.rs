@@ -71,7 +71,7 @@ impl Model {
         })?;
 
         let scaling = Scaling::fit(&options.model.map, None, job)?;
-        let map = FeatureMap { n_features: p, scaling, landmarks: None, sources: Vec::new() };
+        let map = FeatureMap::linear(p, scaling);
         let labels = order.iter().map(|&k| labels[k]).collect();
         let settings = Settings { atoms, ..options.model.settings(atoms) };
         let model = Self::new(map, labels, dictionaries, settings, Report::default());

@@ -51,8 +51,6 @@ pub struct Room {
     classes: usize,
     /// The length of a scaled sample.
     len: usize,
-    /// The bytes that say where each landmark came from.
-    pub source: u64,
     /// The landmarks that there are to keep, or 0 for a linear model.
     pub landmarks: usize,
     /// The rounds in the history of convergence.
@@ -67,11 +65,10 @@ impl Room {
         (n_features, sizes): (usize, &[f64]),
         legend: &Legend,
     ) -> Result<Self> {
-        let (scaling, sources) = (Scaling::default(), Vec::new());
-        let bare = FeatureMap { n_features, scaling, landmarks: None, sources };
+        let bare = FeatureMap::linear(n_features, Scaling::default());
         // How the settings were come by must not change what fits.
         let mut legend = legend.clone();
-        legend.lineage = Default::default();
+        legend.origin = Default::default();
         let mut names = Document::new("model", &MapHeader::new(&bare, &legend))?;
         legend.write(&mut names);
 
@@ -88,7 +85,7 @@ impl Room {
         };
         let numbers = of_classes * classes + 8 * vectors * len + calibration;
         let fixed = names.finish()?.size() + header + RECORD_BYTES + numbers;
-        Ok(Self { budget, fixed, classes, len, source: 16, landmarks, rounds: USUAL_ROUNDS })
+        Ok(Self { budget, fixed, classes, len, landmarks, rounds: USUAL_ROUNDS })
     }
 
     /// The precisions that can be had, from the least. A kernel model's rows are large and cancel,
@@ -116,8 +113,7 @@ impl Room {
             _ => (0, 0, 16 * classes),
         };
         let rows = 2 * classes * codes * (number * dimension + of_row);
-        // A landmark also records its class, which a gallery needs to forget it.
-        rows + landmarks * (number * len + of_landmark + self.source) + once
+        rows + landmarks * (number * len + of_landmark) + once
     }
 
     /// Whether the model with this many codes, all its landmarks and no rounding might fit.

@@ -111,7 +111,7 @@ impl Model {
         if !offsets.is_empty() {
             document.push("class_offsets", &[offsets.len()], offsets);
         }
-        self.map.write_without_points(&mut document);
+        self.map.write_scaling(&mut document);
         Ok(document)
     }
 
@@ -161,7 +161,8 @@ impl Model {
             temperature,
             witnesses,
         } = file.header()?;
-        let (legend, labels) = (map.read_legend(file)?, file.labels()?);
+        let (mut legend, labels) = (map.read_legend(file)?, file.labels()?);
+        legend.origin = crate::old::origin(file)?.unwrap_or(legend.origin);
         let map = read_map(file, &map, small.as_ref(), job)?;
         ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
         ensure(settings.is_sound(), "its settings are out of range")?;
@@ -203,7 +204,7 @@ fn read_map(
     job: Job,
 ) -> Result<FeatureMap> {
     let scaling = header.read_scaling(file)?;
-    let Some(function) = header.function()? else { return header.map(file, scaling, None) };
+    let Some(function) = header.function()? else { return Ok(header.map(scaling, None)) };
     let shape = [file.len_of("landmarks", 0)?, scaling.rows(header.features)];
     let agreed =
         small.is_none_or(|small| small.landmarks().is_some_and(|all| all.shape() == shape));
@@ -212,7 +213,7 @@ fn read_map(
         Some(small) => Points::Rounded(small.clone()),
         None => Points::Double(file.block("landmarks", &shape, job)?),
     };
-    header.map(file, scaling, Some(Landmarks::new(function, points)))
+    Ok(header.map(scaling, Some(Landmarks::new(function, points))))
 }
 
 fn read_pairs(

@@ -3,11 +3,11 @@
 use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search};
 use super::{calibration::Calibration, pairs::Pairs};
-use crate::data::{FeatureMap, Legend, Outcome, Reference, Samples};
+use crate::data::{FeatureMap, Legend, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::linalg::{Matrix, View, owned};
-use crate::options::Options;
-use crate::settings::{Asked, Kernel, Settings};
+use crate::options::{Options, Recipe};
+use crate::settings::{Asked, Kernel, Mapping, Settings};
 use std::sync::Arc;
 
 /// A pair of dictionaries for each class, and the record of how they were found.
@@ -98,15 +98,16 @@ impl Model {
         self.legend.features.texts()
     }
 
-    /// Options for training more models like this one. They hold its settings, its fitted scaling
-    /// and landmarks, and its names. If a setting of the scaling or the kernel is then changed,
-    /// those are fitted anew.
+    /// Options for training more models like this one. They hold its settings and its names, and a
+    /// linear model's fitted scaling, but never its landmarks. A gallery that is started with them
+    /// also knows which settings were asked for, and which the library chose.
     pub fn options(&self) -> Options {
-        let model = Asked { map: self.map.mapping(), ..Asked::default() }.or(&self.settings);
-        let reference = Reference::Fitted(self.map.clone());
-        let outcome = Outcome { settings: self.settings, calibrated: self.calibration.is_some() };
-        let legend = self.legend.carried_on(&self.labels, outcome);
-        Options { model, reference: Some(Arc::new(reference)), legend, ..Options::default() }
+        let (origin, mut legend) = (&self.legend.origin, self.legend.clone());
+        let map = Mapping { landmarks: origin.landmarks, ..self.map.mapping() };
+        let recipe = Recipe::of(Asked::of(&self.settings, map), origin, self.calibration.is_some());
+        let scaling = self.map.landmarks.is_none().then(|| Reference::Fitted(self.map.clone()));
+        legend.retired = legend.retired.max(self.labels.last().copied());
+        Options { reference: scaling.map(Arc::new), legend, ..Options::following(recipe) }
     }
 
     /// Checks that the samples' features, and any names that the options give them, are ours.

@@ -102,7 +102,7 @@ impl Warning {
             Self::UnclearCopies => c"many samples are equal or nearly equal, and the score and the calibration depend on whether new samples will repeat them: set groups, with one value for each clip or source, or a different value for every sample if they are independent",
             Self::FewSamples => c"the model was calibrated on fewer than 19 samples, so no familiarity can be as low as 0.05, and its probabilities are rough: calibrate on more samples, such as a few hundred",
             Self::SeenSamples => c"the model was calibrated on samples that it was trained on, so it will be overconfident and reject too many known samples: calibrate on other samples, or train with the calibrate option",
-            Self::Uncalibrated => c"the gallery was started from a calibrated model, but this model is not calibrated, because a class is held only as a scatter matrix or too few samples can be held out: calibrate it on samples that were not enrolled",
+            Self::Uncalibrated => c"the gallery should give calibrated models, but this one is not calibrated, because the gallery has become a stream or too few samples can be held out: calibrate it on samples that were not enrolled",
         }
     }
 }

@@ -1,10 +1,8 @@
 //! The options' table of labels and metadata, and the legend that a model trained with them gets.
 
 use super::Options;
-use crate::data::{Batch, LabelType, Legend, Reference};
+use crate::data::{Batch, LabelType, Legend};
 use crate::error::Result;
-use crate::settings::{Axis, Kernel};
-use std::sync::Arc;
 
 impl Options {
     /// Turns the values of labels, written as text, into labels, and keeps the table that turns
@@ -17,11 +15,8 @@ impl Options {
         kind: Option<LabelType>,
         values: &[impl AsRef<str>],
     ) -> Result<Vec<i64>> {
-        let map = self.reference.as_deref().and_then(Reference::map);
-        let owners = map.into_iter().flat_map(|map| &map.sources).filter_map(|source| source.owner);
-        let owners = owners.map(|owner| (owner, ())).collect();
-        let (labels, legend) = self.legend.encode(kind, values, &owners)?;
-        self.replace_legend(legend);
+        let labels;
+        (labels, self.legend) = self.legend.encode(kind, values)?;
         Ok(labels)
     }
 
@@ -35,42 +30,22 @@ impl Options {
         self.legend.metadata.set(key, text).map(|()| self)
     }
 
-    /// Replaces the legend. A model's landmarks know their classes by label, and the new legend may
-    /// number the same names differently, so each landmark follows its class's name. If that name
-    /// is gone, the landmark keeps its label, unless the label now has another name.
-    pub(crate) fn replace_legend(&mut self, legend: Legend) {
-        if let Some(Reference::Fitted(map)) = self.reference.as_deref() {
-            let mut map = map.clone();
-            let unnamed = |owner| legend.name(owner).is_none().then_some(owner);
-            map.relabel(|owner| self.legend.translate(owner, &legend).or(unnamed(owner)));
-            self.reference = Some(Arc::new(Reference::Fitted(map)));
-        }
-        self.legend = legend;
-    }
-
     /// The legend of a model that is about to be trained on this batch, checked against the batch.
     pub(crate) fn legend_for(&self, batch: &Batch) -> Result<Legend> {
-        let (mut legend, counts, asked) = (self.legend.clone(), batch.counts(), &self.model);
+        let counts = batch.counts();
+        let is_class = |label| counts.contains_key(&label);
+        let mut legend = self.legend_of(is_class);
         legend.features.check_count(batch.x.n_features())?;
-        let reference = self.reference.as_deref();
-        if matches!(reference, Some(Reference::Embedded { .. })) {
-            return Ok(legend); // A gallery has prepared it.
-        }
-        legend.check_distinct(counts.keys().copied(), |label| counts.contains_key(&label))?;
-        let fitted = reference.and_then(|given| given.fitted(&asked.map)).is_some();
-        let drawn = !fitted && reference.and_then(Reference::samples).is_none();
-        let every_sample = |&limit: &usize| {
-            drawn
-                && asked.map.kernel != Some(Kernel::Linear)
-                && counts.values().sum::<usize>() / asked.map.samples_per_landmark() <= limit
-        };
-        legend.metadata.written_by = None;
-        legend.lineage = legend.lineage.under(asked);
-        let grid_of_atoms = |axis: &Axis| matches!(axis, Axis::Atoms(atoms) if !atoms.is_empty());
-        legend.lineage.free_atoms &= !self.plan.grid.iter().any(grid_of_atoms);
-        legend.lineage.largest_class = counts.values().copied().max().unwrap_or(0);
-        legend.lineage.landmark_limit = Some(asked.map.landmarks()).filter(every_sample);
-        legend.lineage.first_landmarks = legend.lineage.first_landmarks.filter(|_| fitted);
+        legend.check_distinct(counts.keys().copied(), is_class)?;
+        legend.origin = self.recipe().origin(counts.values().sum(), &batch.sizes());
+        legend.origin.grouped = self.plan.groups.is_some();
         Ok(legend)
+    }
+
+    /// The legend for these classes. An earlier model's other classes must not be named in it.
+    pub(crate) fn legend_of(&self, is_class: impl Fn(i64) -> bool) -> Legend {
+        let mut legend = self.legend.only(|label| self.earlier.is_none() || is_class(label));
+        (legend.metadata.written_by, legend.origin) = Default::default();
+        legend
     }
 }

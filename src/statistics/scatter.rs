@@ -1,4 +1,4 @@
-//! The scatter matrix X Xᵀ of a class that is too large to keep.
+//! The scatter matrix X Xᵀ of a class in a stream.
 
 use crate::error::{Error, Result};
 use crate::job::{Job, lock, memory};

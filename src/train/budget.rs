@@ -61,7 +61,6 @@ impl Ordered<'_> {
             self.extras.legend,
         )?;
         room.rounds = room.rounds.max(report.energy.len());
-        room.source = room.source.max(map.source_bytes());
 
         // The room's sizes are only bounds, so a model that may fit whole is measured instead.
         let mut least = u64::MAX;

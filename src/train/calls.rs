@@ -20,7 +20,7 @@ pub fn on_batch(
     let (embedding, summary) = call.stage(Stage::Reading, |job| {
         batch.x.check("x", Scaling::limit_for(&asked.map), job.part(0.0, 0.05))?;
         let job = job.part(0.05, 1.0);
-        let embedding = Embedding::fit(asked, reference, Some(batch), job.part(0.0, 0.0))?;
+        let embedding = Embedding::fit(asked, reference, batch, job.part(0.0, 0.0))?;
         embedding.map.check_features("the options' landmarks or model", batch.x)?;
         let summary = Summary::read(&embedding, batch, |_, n| n > embedding.map.dimension(), job)?;
         Ok((embedding, summary))
@@ -68,7 +68,6 @@ pub fn admit(
     let dimension = match (asked.map.kernel(), reference) {
         (Kernel::Linear, _) => batch.x.n_features(),
         (_, Some(Reference::Samples(samples))) => samples.ncols(),
-        (_, Some(Reference::Fitted(map))) => map.dimension().max(asked.map.landmarks()),
         _ => {
             let means = counts.values().sum::<usize>() / asked.map.samples_per_landmark();
             asked.map.landmarks().min(means)

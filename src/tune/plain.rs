@@ -39,16 +39,12 @@ pub fn train_weighted(
 
 /// The model without a calibration, and settings that train it with nothing left to choose.
 pub(super) fn train_batch(batch: &Batch, options: &Options, call: &Call) -> Result<(Model, Asked)> {
-    let (reference, mut legend) = (options.reference.as_deref(), options.legend_for(batch)?);
+    let (reference, legend) = (options.reference.as_deref(), options.legend_for(batch)?);
     options.plan.groups.iter().try_for_each(|groups| batch.check_count("groups", groups.len()))?;
     admit(batch, &options.model, reference, call)?;
-    let (mut given, free, sizes) = (options.model, is_offset_free(options), batch.sizes());
-    if free {
-        given.rare_offset =
-            legend.lineage.earlier_offset(&given, &sizes).filter(|_| given.is_exact());
-    }
-    let fits_offset = free && given.rare_offset.is_none();
-    legend.lineage.free_offset = free;
+    let given = options.settings_for(&batch.sizes());
+    let fits_offset = given.rare_offset.is_none()
+        && (options.plan.fits_offset || !given.is_exact() || given.boost_rare == Some(true));
     let extras = Extras { legend: &legend, searched: false };
     let chooser = Chooser { batch, plan: &options.plan, reference, fits_offset };
     let budgeted = Budgeted { chooser: &chooser, extras };
@@ -68,13 +64,5 @@ pub(super) fn train_batch(batch: &Batch, options: &Options, call: &Call) -> Resu
         model.judge(scores, if all_tried { Warning::NeedsSearch } else { Warning::Alike })
     });
     model.report.run_length = run_length;
-    model.legend.lineage.record_offset(&asked, &sizes);
     Ok((model, asked))
-}
-
-/// Whether the offset is the library's to choose. Options that were taken from a model hold that
-/// model's offset, which is still the library's if it chose that one.
-fn is_offset_free(Options { model: asked, plan, legend, .. }: &Options) -> bool {
-    let wanted = !asked.is_exact() || asked.boost_rare == Some(true) || plan.fits_offset;
-    wanted && asked.rare_offset.is_none() || legend.lineage.has_chosen_offset(asked)
 }

@@ -29,8 +29,8 @@ pub fn tune(
     // map.
     let reference = options.reference.clone().filter(|given| given.samples().is_some());
     let options = &Options { reference, ..options.clone() };
-    let (reference, mut legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
-    let (mut asked, plan) = (options.model, &options.plan);
+    let (reference, legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
+    let (mut asked, plan) = (options.settings_for(&batch.sizes()), &options.plan);
     let (grid, mut limit) = (Grid::new(&asked, plan)?, f64::MAX);
     for map in grid.families() {
         // Whichever candidate wins must fit in memory, and it is better to know that now.
@@ -39,12 +39,10 @@ pub fn tune(
         limit = limit.min(Scaling::limit_for(&map));
     }
     x.check("x", limit, call.job())?;
-    let chosen_before = options.legend.lineage.has_chosen_offset(&asked);
-    let fits_offset = chosen_before
-        || asked.rare_offset.is_none() && (grid.is_open() || asked.boost_rare == Some(true));
+    let fits_offset = asked.rare_offset.is_none()
+        && (plan.fits_offset || grid.is_open() || asked.boost_rare == Some(true));
     let given_offset = asked.rare_offset.filter(|_| !fits_offset);
     asked.rare_offset = if fits_offset { None } else { given_offset.or(Some(0.0)) };
-    legend.lineage.free_offset = fits_offset;
 
     let folds =
         Folds::new(&batch, folds, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
@@ -97,11 +95,9 @@ pub fn tune(
     let hopeless = if grid.tries_every_map() { Warning::Inseparable } else { Warning::Alike };
     row.scores.iter().for_each(|scores| model.judge(scores, hopeless));
     model.search = Some(finals.record(&finalists, &row, (&model, plan.grid_only)));
-    if (1..finals.shape.landmarks).contains(&row.candidate.landmarks) {
-        // The search found fewer landmarks to be enough, so a gallery should not add them back.
-        model.legend.lineage.landmark_limit = None;
-    }
-    model.legend.lineage.record_offset(&settings(&row), &folds.all.sizes());
+    // If the search found fewer landmarks to be enough, later models need no more either.
+    let enough = Some(row.candidate.landmarks).filter(|n| (1..finals.shape.landmarks).contains(n));
+    model.legend.origin = options.tuned_origin(legend.origin.clone(), enough);
     model.witness(&batch, &call)?;
     model.calibrate_by(&validator, (&trial, row.scores.as_ref()), &call).map(|()| model)
 }

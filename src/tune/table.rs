@@ -77,15 +77,14 @@ pub struct Shape {
     pub largest: usize,
     /// The landmarks that a kernel gets unless a candidate has fewer.
     pub landmarks: usize,
-    /// Whether those are the caller's or an earlier model's, and not made from the samples.
+    /// Whether those are the caller's, and not made from the samples.
     pub given: bool,
 }
 
 impl Shape {
     pub fn new(asked: &Asked, batch: &Batch, reference: Option<&Reference>) -> Self {
         let (map, counts) = (&asked.map, Vec::from_iter(batch.counts().into_values()));
-        let fitted = reference.and_then(|given| given.fitted(map)).map(|map| map.dimension());
-        let given = reference.and_then(Reference::samples).map(|x| x.ncols()).or(fitted);
+        let given = reference.and_then(Reference::samples).map(|x| x.ncols());
         // Classes that are too small for a mean of their own share theirs.
         let each = map.samples_per_landmark();
         let leftovers: usize = counts.iter().filter(|&&count| count < each).sum();

@@ -13,21 +13,26 @@ fn late() -> Options {
 
 #[test]
 fn a_change_that_is_cancelled_or_lacks_memory_leaves_the_gallery_as_it_was() {
-    let data = Data::new(10, &[1001, 990, 60, 50], 1);
-    let landmarks = data.filter(|i| i % 20 == 0);
-    let kernel = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
-    let (mut gallery, mut other) = (data.gathered(&kernel), data.gathered(&kernel));
-    other.drop_class(3).unwrap();
-    let (before, some) = (gallery.to_bytes().unwrap(), data.select([1020]));
-    for (options, word) in
-        [(late(), "cancelled"), (options(|o| Ok(o.set_memory_limit(20_000))), "memory")]
-    {
-        assert_refused(gallery.drop_classes(&[1, 2], &options), &[word]);
-        assert_refused(gallery.merge_classes_with(1, 2, &options), &[word]);
-        assert_refused(gallery.merge(&other, &options), &[word]);
-        assert_refused(gallery.remove(&some.samples(), &some.labels, None, &options), &[word]);
-        assert!(gallery.to_bytes().unwrap() == before);
+    let data = Data::new(10, &[100, 99, 60, 50], 1);
+    let (kernel, some) = (options(|o| Ok(o.set_kernel(Kernel::Rbf))), data.select([120]));
+    let [mut gallery, mut stream] = [data.gathered(&kernel), data.streamed(&kernel)];
+    let others = [data.gathered(&kernel), data.streamed(&kernel)];
+    let (before, tight) = (
+        others.each_ref().map(|own| own.to_bytes().unwrap()),
+        options(|o| Ok(o.set_memory_limit(5000))),
+    );
+    for (held, other) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        let held = if held == 0 { &mut gallery } else { &mut stream };
+        assert_refused(held.drop_classes(&[1, 2], &late()), &["cancelled"]);
+        assert_refused(held.merge_classes_with(1, 2, &late()), &["cancelled"]);
+        assert_refused(held.merge(&others[other], &late()), &["cancelled"]);
+        assert_refused(held.merge(&others[other], &tight), &["memory"]);
     }
+    for (options, word) in [(&late(), "cancelled"), (&tight, "memory")] {
+        assert_refused(gallery.remove(&some.samples(), &some.labels, None, options), &[word]);
+        assert_refused(stream.drop_classes(&[1], options), &[word]);
+    }
+    assert!([gallery, stream].map(|own| own.to_bytes().unwrap()) == before);
 }
 
 #[test]

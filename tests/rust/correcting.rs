@@ -1,6 +1,7 @@
 //! Removing samples and merging classes give the model that the corrected data would have given.
 
 use crate::support::{Data, assert_close, assert_refused, options, paper, paper_with};
+use crate::traces::reloaded;
 use dpl::{Kernel, Options, Samples, Statistics};
 
 fn remove(stats: &mut Statistics, data: &Data) -> dpl::Result<()> {
@@ -30,7 +31,7 @@ fn a_mislabelled_sample_moves_to_its_class() {
 }
 
 #[test]
-fn removing_most_of_a_scatter_or_all_of_a_class() {
+fn removing_most_of_a_large_class_or_all_of_a_class() {
     let data = Data::new(6, &[1040, 20, 3, 1009, 4], 1);
     let goes = |i: usize| (20..1040).contains(&i) || [2, 3].contains(&data.labels[i]);
     for settings in linear_and_kernel(&data) {
@@ -38,7 +39,7 @@ fn removing_most_of_a_scatter_or_all_of_a_class() {
         stats.set_name(2, "gone").unwrap();
         remove(&mut stats, &data.filter(goes)).unwrap();
         data.filter(|i| !goes(i)).assert_held_by(&stats, &settings);
-        assert_eq!(stats.label_of("gone"), None);
+        assert_eq!(reloaded(&stats).label_of("gone"), None);
     }
 }
 
@@ -48,7 +49,8 @@ fn weights_and_copies_come_out_in_any_fractions_and_in_single_precision() {
     let mut stats = data.gathered(&plain);
     stats.add(&data.samples(), &data.labels, Some(&[3.0; 8]), &plain).unwrap();
     stats.remove(&data.samples(), &data.labels, Some(&[2.0; 8]), &plain).unwrap();
-    stats.remove(&Samples::columns(&data.x.map(|x| x as f32)), &data.labels, None, &plain).unwrap();
+    let single = data.x.map(|x| x as f32);
+    stats.remove(&Samples::columns(&single), &data.labels, Some(&[1.0; 8]), &plain).unwrap();
     data.assert_held_by(&stats, &plain);
 }
 
@@ -73,63 +75,45 @@ fn what_was_never_added_is_refused_and_changes_nothing() {
 }
 
 #[test]
-fn a_sample_that_drowned_the_others_comes_out_unless_they_are_a_scatter() {
-    let unscaled = paper_with(|o| Ok(o.set_normalize(false)));
-    let [kept, scatter] = [9, 1001].map(|count| {
-        let mut data = Data::new(3, &[count, 9], 1);
-        data.x.column_mut(0).scale_mut(1e9);
-        let mut stats = data.gathered(&unscaled);
-        remove(&mut stats, &data.select([0]))
-            .map(|()| data.filter(|i| i > 0).assert_held_by(&stats, &unscaled))
-    });
-    kept.unwrap();
-    assert_refused(scatter, &["lost in rounding"]);
-}
-
-#[test]
-fn a_heavy_sample_comes_and_goes_and_the_rest_can_follow() {
-    let (digits, plain) = (Data::digits(), Options::default());
-    let narrow = options(|o| {
-        o.set_kernel(Kernel::Rbf)
-            .set_width(0.03)?
-            .set_landmark_samples(&digits.select(0..40).samples())
-    });
-    let zeros = digits.filter(|i| digits.labels[i] == 0);
-    let mut heavy = zeros.select([0]);
-    heavy.x.add_scalar_mut(1.0);
-    // Six copies of the class make it a scatter.
-    for (settings, copies, weight) in
-        [(&plain, 1, 2e8), (&plain, 6, 2e8), (&plain, 6, 1e6), (&narrow, 1, 1e6), (&narrow, 6, 1e6)]
+fn two_classes_become_one() {
+    let mut data = Data::new(8, &[5, 3, 6, 12], 1);
+    for (settings, limit) in
+        linear_and_kernel(&data).into_iter().flat_map(|o| [(o.clone(), 0), (o, 1 << 20)])
     {
-        let mut stats = digits.gathered(settings);
-        (1..copies).for_each(|_| zeros.add_to(&mut stats));
-        stats.add(&heavy.samples(), &[0], Some(&[weight]), &plain).unwrap();
-        stats.remove(&heavy.samples(), &[0], Some(&[weight]), &plain).unwrap();
-        assert_eq!(stats.weights().next(), Some(178.0 * copies as f64));
-        let mut stats = Statistics::from_bytes(&stats.to_bytes().unwrap()).unwrap();
-        (1..copies).for_each(|_| remove(&mut stats, &zeros).unwrap());
-        [0..100, 100..177, 177..178]
-            .into_iter()
-            .for_each(|some| remove(&mut stats, &zeros.select(some)).unwrap());
-        assert_eq!(stats.labels().next(), Some(1));
+        data.labels = Data::new(8, &[5, 3, 6, 12], 1).labels;
+        let mut stats = data.gathered(settings.clone().set_keep_bytes(limit));
+        stats.set_name(0, "bob").and_then(|()| stats.set_name(3, "robert")).unwrap();
+        assert_refused(stats.merge_classes(0, 0), &["itself"]);
+        assert_refused(stats.merge_classes(7, 0), &["no class with label 7"]);
+        assert_refused(stats.merge_classes(0, 7), &["no class with label 7"]);
+        stats.merge_classes(0, 3).and_then(|()| stats.merge_classes(1, 2)).unwrap();
+        data.labels.iter_mut().for_each(|label| *label = [0, 1, 1, 0][*label as usize]);
+        data.assert_held_by(&stats, &settings);
+        assert_close(&Vec::from_iter(stats.weights()), &[17.0, 9.0], 0.0);
+        assert_eq!((stats.name(0), stats.unused_label().unwrap()), (Some("bob"), 4));
+        assert!(!stats.legend().contains("robert"));
     }
-    let mut stats = Data::new(64, &[1001], 1).gathered(&plain);
-    stats.add(&heavy.samples(), &[0], Some(&[1e30]), &plain).unwrap();
-    assert_refused(
-        stats.remove(&heavy.samples(), &[0], Some(&[1e30]), &plain),
-        &["lost in rounding"],
-    );
 }
 
 #[test]
-fn a_multiple_of_a_sample_is_another_sample_unless_scaling_makes_them_one() {
-    let data = Data::digits();
-    let times = |factor: f64| Data { x: data.select([0]).x * factor, labels: vec![0] };
-    for (normalize, factor) in [(true, -1.0), (false, -1.0), (false, 0.5)] {
-        let mut stats = data.gathered(&options(|o| Ok(o.set_normalize(normalize))));
-        assert_refused(remove(&mut stats, &times(factor)), &["never added"]);
+fn with_no_weight_given_a_sample_goes_whole_however_heavy_it_is() {
+    let (data, plain) = (Data::new(6, &[9, 9], 1), paper());
+    for weight in [1e-9, 2.0, 1e30] {
+        let (mut stats, three) = (data.select(3..18).gathered(&plain), data.select(0..3));
+        let before = stats.to_bytes().unwrap();
+        stats.add(&three.samples(), &three.labels, Some(&[weight; 3]), &plain).unwrap();
+        remove(&mut stats, &three).unwrap();
+        assert_eq!(stats.to_bytes().unwrap(), before);
     }
-    remove(&mut data.gathered(&Options::default()), &times(0.5)).unwrap();
+}
+
+#[test]
+fn a_multiple_of_a_sample_is_another_sample() {
+    let data = Data::digits();
+    for factor in [-1.0, 0.5] {
+        let multiple = Data { x: data.select([0]).x * factor, labels: vec![0] };
+        assert_refused(remove(&mut data.gathered(&paper()), &multiple), &["never added"]);
+    }
 }
 
 #[test]
@@ -141,29 +125,8 @@ fn a_class_that_is_emptied_and_added_again_keeps_its_label_unless_it_was_dropped
         if dropped {
             stats.drop_class(0).unwrap();
         }
-        let file = stats.to_bytes().unwrap();
-        assert!(!file.windows(3).any(|word| word == b"bob"));
-        stats = Statistics::from_bytes(&file).unwrap();
+        assert!(!stats.to_bytes().unwrap().windows(3).any(|word| word == b"bob"));
         stats.add_named(&own.samples(), &own.labels, None, &bob).unwrap();
         assert_eq!(stats.label_of("bob"), Some(label));
-    }
-}
-
-#[test]
-fn two_classes_become_one() {
-    let mut data = Data::new(8, &[5, 3, 6, 12], 1);
-    for settings in linear_and_kernel(&data) {
-        data.labels = Data::new(8, &[5, 3, 6, 12], 1).labels;
-        let mut stats = data.gathered(&settings);
-        stats.set_name(0, "bob").and_then(|()| stats.set_name(3, "robert")).unwrap();
-        assert_refused(stats.merge_classes(0, 0), &["itself"]);
-        assert_refused(stats.merge_classes(7, 0), &["no class with label 7"]);
-        assert_refused(stats.merge_classes(0, 7), &["no class with label 7"]);
-        stats.merge_classes(0, 3).and_then(|()| stats.merge_classes(1, 2)).unwrap();
-        data.labels.iter_mut().for_each(|label| *label = [0, 1, 1, 0][*label as usize]);
-        data.assert_held_by(&stats, &settings);
-        assert_close(&Vec::from_iter(stats.weights()), &[17.0, 9.0], 0.0);
-        assert_eq!((stats.name(0), stats.unused_label().unwrap()), (Some("bob"), 4));
-        assert!(!stats.legend().contains("robert"));
     }
 }

@@ -1,15 +1,15 @@
 //! A gallery carries on from a model, and trains, calibrates and tunes from the samples it keeps.
 
 use crate::support::{
-    Data, Matrix, assert_close, assert_refused, exact, options, paper, paper_with,
+    Data, Matrix, assert_close, assert_refused, exact, options, paper, paper_with, random,
 };
 use crate::traces::reloaded;
-use dpl::{Kernel, Options, Samples, Statistics, Warning};
+use dpl::{Kernel, Options, Samples, Statistics};
 
 #[test]
 fn a_gallery_carries_on_from_a_tuned_model() {
-    let (all, plain) = (Data::new(12, &[14, 14, 14, 5], 1), Options::default());
-    let (first, newcomer) = (all.select(0..42), all.select(42..47));
+    let (all, plain) = (Data::new(12, &[14, 14, 14, 14, 5], 1), Options::default());
+    let (first, newcomer) = (all.select(0..56), all.select(56..61));
     for kernel in [Kernel::Linear, Kernel::Polynomial, Kernel::Rbf] {
         let asked =
             options(|o| o.set_kernel(kernel).set_standardize(true).set_tau(0.07)?.set_atoms(4));
@@ -25,48 +25,7 @@ fn a_gallery_carries_on_from_a_tuned_model() {
         all.assert_held_by(&stats, &stats.train(&plain).unwrap().options());
         let changed = stats.train(&options(|o| o.set_atoms(2))).unwrap();
         assert_eq!((changed.n_atoms(), changed.settings().tau), (2, 0.07));
-        // Other options' settings are for the call that they are given to.
-        assert_eq!(
-            all.gathered(&options(|o| o.set_tau(0.07))).train(&plain).unwrap().settings().tau,
-            0.05
-        );
     }
-}
-
-#[test]
-fn changing_the_feature_map_of_a_models_options_fits_it_anew() {
-    let (data, other) = (Data::new(10, &[6, 6], 1), Data::new(10, &[5, 5], 2));
-    let mut carried = data.train(&exact(Kernel::Rbf)).options();
-    assert_eq!(other.train(&carried).n_landmarks(), 12);
-    assert_eq!(other.train(carried.set_width(2.0).unwrap()).n_landmarks(), 10);
-    assert_refused(Statistics::new(&carried), &["landmarks"]);
-}
-
-#[test]
-fn newcomers_become_landmarks_up_to_the_limit_if_every_sample_was_one() {
-    let (all, plain) = (Data::new(12, &[10, 10, 10, 10], 1), Options::default());
-    let first = all.select(0..20);
-    let count =
-        |options: &Options| reloaded(&all.gathered(options)).train(&plain).unwrap().n_landmarks();
-    for (limit, expected) in [(3500, 40), (25, 25), (15, 15)] {
-        let model = first.train(exact(Kernel::Rbf).set_landmarks(limit).unwrap());
-        assert_eq!(count(&model.options()), expected);
-    }
-    let by_hand = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&first.samples()));
-    assert_eq!([count(&by_hand), count(&first.train(&by_hand).options())], [20, 20]);
-}
-
-#[test]
-fn the_newcomers_that_become_landmarks_do_not_depend_on_their_order() {
-    let (all, plain) = (Data::new(12, &[10, 10, 10, 10], 1), Options::default());
-    let first = all.select(0..20).train(exact(Kernel::Rbf).set_landmarks(27).unwrap());
-    let mixed = all.shuffled(1);
-    let mut merged = mixed.select(25..40).gathered(&first.options());
-    merged.merge(&mixed.select(0..25).gathered(&first.options()), &plain).unwrap();
-    let [whole, merged] =
-        [all.gathered(&first.options()), merged].map(|g| g.train(&plain).unwrap());
-    assert_eq!(merged.n_landmarks(), 27);
-    assert_close(&all.residuals(&merged), &all.residuals(&whole), 1e-6);
 }
 
 #[test]
@@ -74,9 +33,7 @@ fn a_gallery_keeps_to_a_size_budget_and_remembers_its_models() {
     let (digits, plain) = (Data::digits(), Options::default());
     let (first, budget) = (digits.filter(|i| digits.labels[i] < 5), 16_000);
     let small = options(|o| Ok(o.set_max_bytes(budget).set_calibrate(true)));
-    let (started, mut crowded) = (first.train(&small), digits.gathered(&plain));
-    (0..5).for_each(|_| digits.add_to(&mut crowded));
-    assert_eq!(crowded.n_samples(0).unwrap(), 0);
+    let (started, crowded) = (first.train(&small), digits.streamed(&plain));
     for (model, calibrated) in [
         (reloaded(&digits.gathered(&started.options())).train(&plain), true),
         (digits.gathered(&plain).train(&small), true),
@@ -87,24 +44,6 @@ fn a_gallery_keeps_to_a_size_budget_and_remembers_its_models() {
         assert!(size <= budget && accuracy > 0.9, "{size} bytes, accuracy {accuracy}");
         assert_eq!((model.labels().len(), model.calibration_samples() > 0), (10, calibrated));
     }
-}
-
-#[test]
-fn training_borrows_a_gallerys_scatters_and_leaves_them_as_they_were() {
-    let (data, plain) = (Data::new(6, &[1100, 1002, 7], 1), paper());
-    let (balanced, mut gallery) =
-        (paper_with(|o| Ok(o.set_balanced(true))), data.filter(|i| i > 2).gathered(&plain));
-    gallery.train(&balanced).unwrap();
-    // These three wait beside the scatter until one of the threads reads it.
-    data.select(0..3).add_to(&mut gallery);
-    std::thread::scope(|scope| {
-        for options in [&balanced, &plain, &balanced, &plain] {
-            scope.spawn(|| {
-                let found = data.residuals(&gallery.train(options).unwrap());
-                assert_close(&found, &data.residuals(&data.train(options)), 1e-6);
-            });
-        }
-    });
 }
 
 #[test]
@@ -121,7 +60,6 @@ fn sizes_that_nobody_asked_for_grow_with_the_classes() {
         &test.residuals(&all.train(&paper())),
         1e-9,
     );
-    assert!(grown(few.tune(&plain)).n_atoms() >= 48);
     assert_eq!(grown(few.train(&options(|o| o.set_atoms(3)))).n_atoms(), 3);
     assert_eq!(grown(few.train(&options(|o| Ok(o.set_rank(2))))).settings().rank, 2);
     // The same holds a generation later.
@@ -173,45 +111,10 @@ fn boosting_recognises_a_newcomer_more_often_at_little_cost_to_the_others() {
 }
 
 #[test]
-fn boosting_helps_a_newcomer_beside_a_scatter() {
-    let (digits, plain) = (Data::digits().shuffled(1), Options::default());
-    let (known, test) = (digits.select(0..400), digits.select(400..1797));
-    let recalls = |boost: bool| {
-        let mut sums = [0.0; 2];
-        for newcomer in 1..10 {
-            let others = known.filter(|i| known.labels[i] != newcomer);
-            let mut gallery = others.gathered(&options(|o| Ok(o.set_boost_rare(boost))));
-            (0..35).for_each(|_| known.filter(|i| known.labels[i] == 0).add_to(&mut gallery));
-            known.filter(|i| known.labels[i] == newcomer).select(0..5).add_to(&mut gallery);
-            assert_eq!(gallery.n_samples(0).unwrap(), 0);
-            let model = gallery.train(&plain).unwrap();
-            assert_eq!(model.settings().rare_offset.is_some(), boost);
-            sums[0] += test.filter(|i| test.labels[i] == newcomer).accuracy(&model) / 9.0;
-            sums[1] += test.filter(|i| test.labels[i] != newcomer).accuracy(&model) / 9.0;
-        }
-        sums
-    };
-    let (before, after) = (recalls(false), recalls(true));
-    assert!(after[0] > before[0] + 0.2 && after[1] > before[1] - 0.04, "{before:?} {after:?}");
-}
-
-#[test]
-fn a_class_that_is_only_a_scatter_is_named_where_its_samples_are_needed() {
-    let (data, plain) = (Data::new(4, &[1000, 1001], 1), Options::default());
-    let calibrate = options(|o| o.set_calibrate(true).set_name(1, "crowd"));
-    let gallery = data.gathered(&data.select(980..1020).train(&calibrate).options());
-    assert_eq!([0, 1].map(|label| gallery.n_samples(label).unwrap()), [1000, 0]);
-    assert_refused(gallery.train(&calibrate), &["calibrating", "\"crowd\"", "scatter"]);
-    assert_refused(gallery.tune(&plain), &["tuning", "\"crowd\"", "scatter"]);
-    assert_refused(gallery.nearest(&data.samples(), 1, 1, &plain), &["\"crowd\"", "scatter"]);
-    assert_eq!(gallery.train(&plain).unwrap().report().warning, Some(Warning::Uncalibrated));
-}
-
-#[test]
 fn tuning_starts_afresh_and_the_gallery_can_move_to_the_winner() {
     let (data, plain) = (Data::new(8, &[20, 20, 4], 1), Options::default());
     let boost = options(|o| Ok(o.set_boost_rare(true)));
-    let first = data.train(boost.clone().set_kernel(Kernel::Polynomial).set_lambda(7.0).unwrap());
+    let first = data.train(&boost);
     let gallery = reloaded(&data.gathered(&first.options()));
     let tuned = gallery.tune(&plain).unwrap();
     assert_eq!(
@@ -223,7 +126,6 @@ fn tuning_starts_afresh_and_the_gallery_can_move_to_the_winner() {
     let mut moved = Statistics::new(&tuned.options()).unwrap();
     moved.merge(&gallery, &plain).unwrap();
     assert_close(&data.residuals(&moved.train(&plain).unwrap()), &data.residuals(&tuned), 1e-6);
-    assert_refused(moved.merge(&gallery, &plain), &["cannot be merged"]);
 }
 
 #[test]
@@ -235,26 +137,13 @@ fn tuning_keeps_a_gallerys_choice_not_to_normalize() {
 }
 
 #[test]
-fn a_first_batch_fixes_the_map_as_training_would() {
-    let (data, weights) =
-        (Data::new(6, &[20, 20], 1), Vec::from_iter((0..40).map(|i| f64::from(i % 3))));
-    let asked = options(|o| o.set_kernel(Kernel::Rbf).set_standardize(true).set_landmarks(9));
-    let gallery = Statistics::start(&data.samples(), &data.labels, Some(&weights), &asked).unwrap();
-    let direct =
-        dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), &asked).unwrap();
-    assert_close(&data.residuals(&gallery.train(&asked).unwrap()), &data.residuals(&direct), 1e-6);
-    let one = Statistics::start(&data.select(0..5).samples(), &[3; 5], None, &asked).unwrap();
-    assert_eq!(one.weights().collect::<Vec<_>>(), [5.0]);
-}
-
-#[test]
 fn a_file_holds_each_sample_once_in_the_precision_that_it_needs() {
     let double = Data::new(200, &[100, 100], 1);
     let single = Data { x: double.x.map(|value| f64::from(value as f32)), ..double.clone() };
     for (data, bytes) in [(&double, 8), (&single, 4)] {
         let model = data.train(&exact(Kernel::Rbf));
         let gallery = reloaded(&data.gathered(&model.options()));
-        assert!(gallery.to_bytes().unwrap().len() < bytes * 200 * 200 + 10_000);
+        assert!(gallery.to_bytes().unwrap().len() < bytes * 200 * 200 + 6_000);
         assert_eq!(gallery.samples(1).unwrap(), data.x.columns(100, 100));
     }
 }
@@ -274,4 +163,91 @@ fn the_nearest_enrolled_samples_explain_a_label_under_any_kernel() {
         assert_close(&distances, &[0.0, (2.0 - root).sqrt(), root, (2.0 + root).sqrt()], 1e-12);
         assert_refused(gallery.nearest(&probes, 5, 4, &plain), &["k is 4", "3 samples"]);
     }
+}
+
+#[test]
+fn a_gallery_remembers_what_was_asked_for_and_trains_as_one_call_would() {
+    let (data, weights) =
+        (Data::new(6, &[20, 20], 1), Vec::from_iter((0..40).map(|i| f64::from(i % 3))));
+    let asked = options(|o| o.set_kernel(Kernel::Rbf).set_standardize(true).set_landmarks(9));
+    let first = data.select(0..5);
+    let mut gallery =
+        Statistics::start(&first.samples(), &first.labels, Some(&weights[..5]), &asked).unwrap();
+    let (rest, plain) = (data.select(5..40), Options::default());
+    gallery.add(&rest.samples(), &rest.labels, Some(&weights[5..]), &plain).unwrap();
+    let direct =
+        dpl::train_weighted(&data.samples(), &data.labels, Some(&weights), &asked).unwrap();
+    let model = reloaded(&gallery).train(&plain).unwrap();
+    assert_close(&data.residuals(&model), &data.residuals(&direct), 1e-6);
+}
+
+#[test]
+fn landmarks_are_made_afresh_up_to_the_limit_that_was_asked_for() {
+    let (all, plain) = (Data::new(12, &[10, 10, 10, 10], 1), Options::default());
+    let first = all.select(0..20);
+    let count =
+        |options: &Options| reloaded(&all.gathered(options)).train(&plain).unwrap().n_landmarks();
+    for (limit, expected) in [(3500, 40), (25, 25), (15, 15)] {
+        let model = first.train(exact(Kernel::Rbf).set_landmarks(limit).unwrap());
+        assert_eq!(count(&model.options()), expected);
+    }
+    let by_hand = options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&first.samples()));
+    assert_eq!([count(&by_hand), count(&first.train(&by_hand).options())], [20, 12]);
+}
+
+#[test]
+fn what_tuning_chose_for_two_classes_is_chosen_again_for_ten() {
+    let (digits, plain) = (Data::digits(), Options::default());
+    let (all, test) = (digits.filter(|i| i % 2 == 0), digits.filter(|i| i % 2 == 1));
+    let two = all.filter(|i| [0, 6].contains(&all.labels[i])).tune(&plain);
+    let two = dpl::Model::from_bytes(&two.to_bytes().unwrap()).unwrap();
+    let model = reloaded(&all.gathered(&two.options())).train(&plain).unwrap();
+    assert!(model.search().is_some() && test.accuracy(&model) >= 0.967);
+}
+
+#[test]
+fn a_choice_is_used_again_only_while_the_samples_have_hardly_changed() {
+    let (data, plain) = (Data::new(8, &[20; 6], 1).shuffled(1), Options::default());
+    let searches =
+        |gallery: &Statistics| reloaded(gallery).train(&plain).unwrap().search().is_some();
+    let first = data.select(0..80).tune(&plain);
+    let slightly = data.select(0..98).gathered(&first.options());
+    assert!(!searches(&slightly) && searches(&data.gathered(&first.options())));
+    // Small steps add up over generations, and so does replacing samples by others.
+    assert!(searches(&data.gathered(&slightly.train(&plain).unwrap().options())));
+    let (mut replaced, gone) = (slightly, data.select(0..18));
+    replaced.remove(&gone.samples(), &gone.labels, None, &plain).unwrap();
+    assert!(searches(&replaced));
+}
+
+/// Five classes as recorded by some speakers, each of whom has a strong accent of their own.
+fn spoken(speakers: std::ops::Range<u64>) -> (Data, Vec<i64>) {
+    let n = 50 * speakers.clone().count();
+    let groups = Vec::from_iter((0..n).map(|i| (speakers.start + i as u64 / 50) as i64));
+    let (labels, mut x) =
+        (Vec::from_iter((0..n as i64).map(|i| i % 5)), random(30, n, speakers.end) * 0.5);
+    for (i, mut sample) in x.column_iter_mut().enumerate() {
+        let (word, accent) = (labels[i] as u64, 100 + 5 * groups[i] as u64);
+        sample += random(30, 1, 50 + word) + random(30, 1, accent + word) * 0.6;
+    }
+    (Data { x, labels }, groups)
+}
+
+#[test]
+fn a_gallery_keeps_groups_so_its_scores_and_thresholds_hold_for_a_new_speaker() {
+    let ((known, groups), (new, _), plain) = (spoken(0..6), spoken(6..12), Options::default());
+    let grouped = options(|o| Ok(o.set_groups(&groups).set_calibrate(true)));
+    let model = known.train(&grouped);
+    let mut gallery = Statistics::new(&model.options()).unwrap();
+    assert_refused(gallery.add(&known.samples(), &known.labels, None, &plain), &["groups"]);
+    for half in [0..125, 125..300] {
+        let (part, own) =
+            (known.select(half.clone()), options(|o| Ok(o.set_groups(&groups[half]))));
+        let part = Statistics::start(&part.samples(), &part.labels, None, &own).unwrap();
+        gallery.merge(&reloaded(&part), &plain).unwrap();
+    }
+    let again = gallery.train(&plain).unwrap();
+    assert_eq!(new.rejected(&again, 0.05), new.rejected(&model, 0.05));
+    assert!(new.rejected(&again, 0.05) < 0.2);
+    assert_eq!(gallery.tune(&plain).unwrap().search(), known.tune(&grouped).search());
 }

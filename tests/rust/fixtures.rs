@@ -1,6 +1,7 @@
 //! Files that earlier releases wrote open whole, and give the answers that they gave then.
 
 use crate::support::{Data, Matrix, assert_close, assert_refused, options, paper_with};
+use crate::traces::reloaded;
 use dpl::{Bias, Kernel, Model, Options, Samples, Statistics, Warning};
 use std::collections::BTreeMap;
 
@@ -29,9 +30,9 @@ const OFFSETS: &[u8] = include_bytes!("../fixtures/v4-full.dpl");
 const OFFSETS_LINEAR: &[u8] = include_bytes!("../fixtures/v4-budgeted-linear.dpl");
 const OFFSETS_KERNEL: &[u8] = include_bytes!("../fixtures/v4-budgeted-kernel.dpl");
 const FOLDS: &[u8] = include_bytes!("../fixtures/v4-tuned.dpl");
-const MEANS_GALLERY: &[u8] = include_bytes!("../fixtures/v4-gallery.dpl");
+const GROUPED_GALLERY: &[u8] = include_bytes!("../fixtures/v4-gallery.dpl");
 const CHOSEN: &[u8] = include_bytes!("../fixtures/v4-chosen.dpl");
-const CHOOSING_GALLERY: &[u8] = include_bytes!("../fixtures/v4-choosing-gallery.dpl");
+const STREAM: &[u8] = include_bytes!("../fixtures/v4-stream.dpl");
 const ANSWERS_4: &str = include_str!("../fixtures/v4-answers.json");
 
 pub const ALL: [&[u8]; 21] = [
@@ -53,9 +54,9 @@ pub const ALL: [&[u8]; 21] = [
     OFFSETS_LINEAR,
     OFFSETS_KERNEL,
     FOLDS,
-    MEANS_GALLERY,
+    GROUPED_GALLERY,
     CHOSEN,
-    CHOOSING_GALLERY,
+    STREAM,
 ];
 
 #[test]
@@ -192,31 +193,33 @@ fn version_3_models_open_whole() {
 }
 
 #[test]
-fn a_version_3_gallery_remembers_its_samples_and_how_to_grow() {
-    let (mut gallery, plain) = (Statistics::from_bytes(KEPT_GALLERY).unwrap(), Options::default());
-    let unboosted = gallery.train(&options(|o| Ok(o.set_boost_rare(false)))).unwrap();
-    assert_close(&probes().residuals(&unboosted), &answers(ANSWERS_3, "gallery")[0], 1e-6);
+fn a_version_3_gallery_keeps_its_samples_names_and_settings() {
+    let plain = Options::default();
+    let gallery = reloaded(&Statistics::from_bytes(KEPT_GALLERY).unwrap());
     let model = gallery.train(&plain).unwrap();
-    assert!(model.settings().boost_rare && model.calibration_samples() > 0);
-    assert_eq!((model.settings().lambda, model.n_landmarks()), (0.02, 11));
+    assert!(model.settings().boost_rare && model.calibration_samples() > 0 && !gallery.is_stream());
+    assert_eq!(
+        (model.settings().lambda, probes().predict(&model)[..2].to_vec()),
+        (0.02, vec![0, 1])
+    );
     assert_eq!(Vec::from_iter(gallery.weights()), [4.0, 4.0, 3.5]);
     assert_eq!([0, 1, 3].map(|label| gallery.n_samples(label).unwrap()), [4, 4, 3]);
-
-    // Label 2 was dropped. Label 4 lost its only sample, and comes back with its name.
-    let (probes, name) = (probes(), options(|o| o.set_name(0, "passing")));
-    gallery.add_named(&probes.samples(), &[0; 3], None, &name).unwrap();
-    assert_eq!(["aaron", "passing"].map(|name| gallery.label_of(name)), [None, Some(4)]);
-    assert_eq!(gallery.train(&plain).unwrap().n_landmarks(), 14);
+    // Label 2 was dropped, and label 4 lost its only sample.
+    assert_eq!((gallery.name(1), gallery.unused_label().unwrap()), (Some("zoë"), 5));
+    // Its landmarks were its samples. They are means now, unless the caller asks otherwise.
+    let exact = gallery.train(&options(|o| o.set_samples_per_landmark(1))).unwrap();
+    assert_eq!([model.n_landmarks(), exact.n_landmarks()], [3, 11]);
 }
 
 #[test]
 fn a_version_3_gallery_with_a_scatter_opens_whole() {
     let (mut gallery, plain) =
-        (Statistics::from_bytes(SCATTER_GALLERY).unwrap(), Options::default());
+        (reloaded(&Statistics::from_bytes(SCATTER_GALLERY).unwrap()), Options::default());
     let model = gallery.train(&plain).unwrap();
     assert_close(&probes().residuals(&model), &answers(ANSWERS_3, "scatter-gallery")[0], 1e-6);
     assert_eq!(Vec::from_iter(gallery.weights()), [1.0, 2.0, 1002.0]);
-    assert_eq!((gallery.n_samples(2).unwrap(), model.n_landmarks()), (0, 5));
+    assert_eq!([0, 1, 2].map(|label| gallery.n_samples(label).unwrap()), [1, 2, 0]);
+    assert!(gallery.is_stream() && model.n_landmarks() == 5);
     gallery.drop_class(2).unwrap();
     assert_eq!(gallery.train(&plain).unwrap().n_landmarks(), 3);
 }
@@ -237,18 +240,6 @@ fn version_4_models_open_whole() {
     assert_eq!(search.candidates[search.chosen].mean_recall, Some(1.0));
 }
 
-#[test]
-fn a_version_4_gallery_remembers_its_offset_and_that_its_landmarks_are_means() {
-    let (mut gallery, plain) = (Statistics::from_bytes(MEANS_GALLERY).unwrap(), Options::default());
-    let model = gallery.train(&plain).unwrap();
-    assert_close(&probes().residuals(&model), &answers(ANSWERS_4, "gallery")[0], 1e-6);
-    assert_eq!((model.settings().rare_offset, model.samples_per_landmark()), (Some(0.05), Some(3)));
-    assert_eq!(Vec::from_iter(gallery.weights()), [11.0, 4.0, 3.0]);
-    // The seven samples that stay make two new means.
-    gallery.drop_class(0).unwrap();
-    assert_eq!([model, gallery.train(&plain).unwrap()].map(|model| model.n_landmarks()), [4, 2]);
-}
-
 /// Temperatures, which unit length would make all alike: 1 to 20 are class 0, and 21 to 24 class 1.
 fn temperatures() -> Data {
     let labels = Vec::from_iter((1..=24).map(|degrees| i64::from(degrees > 20)));
@@ -256,14 +247,29 @@ fn temperatures() -> Data {
 }
 
 #[test]
-fn version_4_files_remember_what_training_chose_and_what_it_may_choose() {
+fn a_version_4_model_remembers_what_training_chose() {
     let (data, plain) = (temperatures(), Options::default());
     let (model, ends) = (Model::from_bytes(CHOSEN).unwrap(), data.select([0, 23]));
-    let offset = model.settings().rare_offset;
-    assert!(offset.is_some_and(|offset| offset != 0.0));
-    let again = data.gathered(&model.options()).train(&plain).unwrap();
-    assert_eq!(again.settings().rare_offset, offset);
+    assert!(model.settings().rare_offset.is_some_and(|offset| offset != 0.0));
+    assert_eq!(data.train(&model.options()).settings(), model.settings());
+    let unset = data.select(10..24).gathered(&model.options()).train(&plain).unwrap();
+    assert_eq!(unset.settings(), data.select(10..24).train(&plain).settings());
+    assert_eq!(ends.predict(&model), [0, 1]);
+}
 
-    let chosen = Statistics::from_bytes(CHOOSING_GALLERY).unwrap().train(&plain).unwrap();
-    assert_eq!([model, chosen].map(|model| ends.predict(&model)), [[0, 1]; 2]);
+#[test]
+fn a_version_4_gallery_and_stream_open_whole() {
+    let (data, plain) = (temperatures(), Options::default());
+    let [gallery, mut stream] =
+        [GROUPED_GALLERY, STREAM].map(|bytes| Statistics::from_bytes(bytes).unwrap());
+    assert_eq!(gallery.samples(1).unwrap(), data.select(20..24).x);
+    let model = gallery.train(&plain).unwrap();
+    assert!(model.calibration_samples() > 0 && model.settings().boost_rare);
+    for (held, model) in [(&gallery, model), (&stream, stream.train(&plain).unwrap())] {
+        assert_eq!((held.name(1), Vec::from_iter(held.weights())), (Some("hot"), vec![40.0, 8.0]));
+        assert_eq!(data.select([0, 23]).predict(&model), [0, 1]);
+    }
+    Data { labels: vec![2; 24], ..data }.add_to(&mut stream);
+    stream.drop_class(0).unwrap();
+    assert_eq!((stream.is_stream(), stream.train(&plain).unwrap().n_landmarks()), (true, 1));
 }

@@ -69,16 +69,22 @@ fn a_name_cannot_be_the_label_of_another_class() {
 }
 
 #[test]
-fn a_name_that_is_plainly_meant_joins_a_gallery_of_numbers() {
+fn a_name_joins_a_gallery_of_numbers_alike_however_it_was_given() {
     let (data, newcomer) = (Data::new(3, &[2, 2], 1), Data::new(3, &[2], 2));
-    let (mut gallery, mut column) = (data.gathered(&Options::default()), Options::default());
-    column.encode_labels(Some(LabelType::String), &["aaron"]).unwrap();
-    let mut enrol = |options| gallery.add_named(&newcomer.samples(), &[0, 0], None, &options);
-    assert!(matches!(enrol(column), Err(Error::Labels { .. })));
-    enrol(options(|o| o.set_name(0, "aaron"))).unwrap();
-    assert_eq!(["0", "1", "aaron"].map(|name| gallery.label_of(name).unwrap()), [0, 1, 2]);
-    let stranger = gallery.remove(&data.select([0]).samples(), &[2], None, &Options::default());
-    assert_refused(stranger, &["never added with label \"aaron\""]);
+    let mut encoded = Options::default();
+    encoded.encode_labels(Some(LabelType::String), &["aaron"]).unwrap();
+    let json = options(|o| o.set_legend(r#"{"type":"string","labels":[0],"names":["aaron"]}"#));
+    let files = [encoded, json, options(|o| o.set_name(0, "aaron"))].map(|named| {
+        let mut gallery = data.gathered(&Options::default());
+        gallery.add_named(&newcomer.samples(), &[0, 0], None, &named).unwrap();
+        assert_eq!(["0", "1", "aaron"].map(|name| gallery.label_of(name).unwrap()), [0, 1, 2]);
+        let stranger = gallery.remove(&data.select([0]).samples(), &[2], None, &named);
+        assert_refused(stranger, &["never added with label \"aaron\""]);
+        let numbers = gallery.add_named(&newcomer.samples(), &[7, 7], None, &Options::default());
+        assert!(matches!(numbers, Err(Error::Labels { .. })));
+        gallery.to_bytes().unwrap()
+    });
+    assert!(files[0] == files[1] && files[1] == files[2]);
 }
 
 #[test]
@@ -89,7 +95,7 @@ fn a_hundred_thousand_classes_are_named_saved_and_dropped() {
     gallery.add(&dpl::Samples::rows(&x, 2).unwrap(), &labels, None, &plain).unwrap();
     labels.iter().for_each(|&label| gallery.set_name(label, &format!("customer {label}")).unwrap());
     let mut gallery = reloaded(&gallery);
-    labels.iter().step_by(10).for_each(|&label| gallery.drop_class(label).unwrap());
+    gallery.drop_classes(&Vec::from_iter((0..100_000).step_by(10)), &plain).unwrap();
     assert_eq!(
         [gallery.label_of("customer 99999"), gallery.label_of("customer 99990")],
         [Some(99_999), None]

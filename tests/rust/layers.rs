@@ -5,7 +5,7 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// Each layer may use only those before it.
-const LIBRARY: [&str; 14] = [
+const LIBRARY: [&str; 15] = [
     "error",
     "settings",
     "job",
@@ -14,6 +14,7 @@ const LIBRARY: [&str; 14] = [
     "data",
     "options",
     "statistics",
+    "old",
     "model",
     "train",
     "holdout",

@@ -57,7 +57,6 @@ fn what_no_type_holds_is_refused_and_free_text_is_kept() {
     let mut stats = holding(&[(1 << 53) + 1], "");
     stats.relabel(&[(1 << 53) + 1], "notes").unwrap();
     let before = stats.to_bytes().unwrap();
-    assert_refused(add(&mut stats, &[0], &named("string", &["cat"])), &["all text or all"]);
     assert_refused(add(&mut stats, &[0], &named("float64", &["0.5"])), &["float64", "int64"]);
     assert_eq!(stats.to_bytes().unwrap(), before);
     add(&mut stats, &[4], r#"{"type":"float64"}"#).unwrap();

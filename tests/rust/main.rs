@@ -25,6 +25,7 @@ mod refusals;
 mod scales;
 mod shapes;
 mod statistics;
+mod streams;
 mod support;
 mod traces;
 mod true_scores;

@@ -58,12 +58,14 @@ fn standardising_is_weighted_and_ignores_units_and_constant_features() {
 }
 
 #[test]
-fn statistics_standardise_by_their_reference_samples() {
+fn streams_standardise_by_their_reference_samples() {
     let (data, plain) = (Data::new(6, &[15, 12], 1), paper());
     for kernel in [Kernel::Linear, Kernel::Rbf] {
         let mut options = fixed(standardizing(kernel));
-        assert_refused(Statistics::new(&options), &["standardize", "landmarks"]);
-        options.set_landmark_samples(&data.filter(|i| i % 2 == 0).samples()).unwrap();
+        options
+            .set_keep_bytes(0)
+            .set_landmark_samples(&data.filter(|i| i % 2 == 0).samples())
+            .unwrap();
         let [mut first, second] = [data.select(0..10), data.select(10..27)].map(|part| {
             let mut stats = Statistics::new(&options).unwrap();
             stats.add(&part.samples(), &part.labels, None, &plain).unwrap();
@@ -75,8 +77,7 @@ fn statistics_standardise_by_their_reference_samples() {
             &data.residuals(&data.train(&options)),
             1e-6,
         );
-        let other =
-            Statistics::new(options.set_landmark_samples(&data.samples()).unwrap()).unwrap();
+        let other = data.gathered(options.set_landmark_samples(&data.samples()).unwrap());
         assert_refused(first.merge(&other, &plain), &["standardize"]);
     }
 }

@@ -4,11 +4,14 @@ use crate::support::{Data, assert_close, assert_refused, options, paper, paper_w
 use dpl::{Bias, Kernel, Options, Statistics};
 use std::ops::ControlFlow;
 
-/// Deals random batches to three galleries, which are saved, loaded and then merged.
+/// Deals random batches to three galleries, which are saved, loaded and then merged. Depending on the
+/// seed, they stay galleries, become streams on the way, or are streams from the start.
 fn check_any_batching(data: &Data, options: &Options, seed: u64) {
     let (shuffled, n, mut rng) =
         (data.shuffled(seed), data.labels.len(), fastrand::Rng::with_seed(seed));
-    let (mut parts, mut done) = ([(); 3].map(|()| Statistics::new(options).unwrap()), 0);
+    let limit = [u64::MAX, 2 * data.x.len() as u64, 0][seed as usize % 3];
+    let start = |()| Statistics::new(options.clone().set_keep_bytes(limit)).unwrap();
+    let (mut parts, mut done) = ([(); 3].map(start), 0);
     while done < n {
         let end = n.min(done + rng.usize(0..n / 4 + 2));
         shuffled.select(done..end).add_to(&mut parts[rng.usize(..3)]);
@@ -35,7 +38,7 @@ fn any_batching_gives_the_same_residuals() {
         check_any_batching(&data, &kernel, seed);
     }
     check_any_batching(&Data::digits(), &paper(), 1);
-    check_any_batching(&Data::new(180, &[400, 170], 1), &paper_with(|o| o.set_atoms(6)), 1);
+    check_any_batching(&Data::new(180, &[400, 170], 1), &paper_with(|o| o.set_atoms(6)), 2);
     let (large, landmarks) = (Data::new(5, &[3500, 1500, 30], 1), Data::new(5, &[9, 9], 2));
     let kernel =
         paper_with(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&landmarks.samples()));
@@ -57,13 +60,6 @@ fn a_default_gallery_trains_the_plain_calls_model() {
     data.assert_held_by(&gallery, &plain);
     // What was chosen can be asked for again.
     data.assert_held_by(&gallery, &model.options());
-
-    // A scatter fixes the scaling, and leaves the paper's settings.
-    let large = Data::new(5, &[1001, 30], 1);
-    let gallery = large.gathered(&plain);
-    let found = large.residuals(&gallery.train(&plain).unwrap());
-    assert_close(&found, &large.residuals(&large.train(&paper())), 1e-6);
-    assert_refused(gallery.train(&options(|o| Ok(o.set_standardize(true)))), &["standardize"]);
 }
 
 #[test]
@@ -84,19 +80,15 @@ fn dropping_and_relabelling_classes() {
 }
 
 #[test]
-fn a_class_switches_to_a_scatter_only_beyond_1000_samples_and_its_dimension() {
-    let size = |n| Data::new(100, &[n], 1).gathered(&Options::default()).to_bytes().unwrap().len();
-    assert!((8_000..9_000).contains(&size(10)));
-    assert!(size(1000) > 800_000 && size(1001) < 42_000);
-    assert_eq!(size(1001), size(2000));
-    let wide = Data::new(1100, &[1050], 1).gathered(&Options::default());
-    assert_eq!(wide.n_samples(0).unwrap(), 1050);
+fn a_rejected_batch_changes_nothing() {
+    // The large batch would be kept, would make the gallery a stream, or would join a stream.
+    [u64::MAX, 1000, 0].into_iter().for_each(check_rejections);
 }
 
-#[test]
-fn a_rejected_batch_changes_nothing() {
+fn check_rejections(limit: u64) {
     let (data, plain) = (Data::new(3, &[9, 2], 1), Options::default());
-    let mut stats = data.gathered(&plain);
+    let data = Data { x: data.x.map(|value| f64::from(value as f32)), ..data };
+    let mut stats = data.gathered(&options(|o| Ok(o.set_keep_bytes(limit))));
     let before = stats.to_bytes().unwrap();
     let mut large = Data::new(3, &[70_000, 1, 1], 2);
     let late = options(|o| {
@@ -119,25 +111,16 @@ fn a_rejected_batch_changes_nothing() {
 }
 
 #[test]
-fn disagreements_are_named() {
+fn galleries_merge_whatever_their_settings_but_must_agree_on_features_and_labels() {
     let (data, plain) = (Data::new(5, &[6, 6], 1), Options::default());
     let mut stats = data.gathered(&options(|o| o.set_bias(Bias::None)?.set_legend("ours")));
-    assert_refused(
-        stats.merge(&Data::new(6, &[3], 1).gathered(&plain), &plain),
-        &["features (5 and 6)"],
-    );
-    for (word, other) in [
-        ("normalize", options(|o| Ok(o.set_normalize(false)))),
-        ("bias", options(|o| o.set_bias(Bias::Value(1.0)))),
-        ("kernel", options(|o| o.set_kernel(Kernel::Rbf).set_landmark_samples(&data.samples()))),
-    ] {
-        assert_refused(stats.merge(&data.gathered(&other), &plain), &[word]);
-        assert_refused(stats.train(&other), &[word]);
-    }
-    assert_refused(
-        stats.merge(&data.gathered(&options(|o| o.set_legend("theirs"))), &plain),
-        &["legend"],
-    );
-    assert_refused(Statistics::new(Options::default().set_kernel(Kernel::Rbf)), &["landmarks"]);
-    assert_refused(Statistics::new(&options(|o| o.set_bias(Bias::Auto))), &["bias", "a number"]);
+    let wide = Data::new(6, &[3], 1).gathered(&plain);
+    assert_refused(stats.merge(&wide, &plain), &["features (5 and 6)"]);
+    let foreign = data.gathered(&options(|o| o.set_legend("theirs")));
+    assert_refused(stats.merge(&foreign, &plain), &["legend"]);
+
+    let biased = data.gathered(&options(|o| o.set_bias(Bias::Value(2.0))));
+    let mut unset = Statistics::new(&plain).unwrap();
+    stats.merge(&biased, &plain).and_then(|()| unset.merge(&biased, &plain)).unwrap();
+    assert_eq!([stats, unset].map(|gallery| gallery.train(&plain).unwrap().bias()), [0.0, 2.0]);
 }

@@ -88,6 +88,11 @@ impl Data {
         stats
     }
 
+    /// `gathered` into a stream, which makes its choices from these samples.
+    pub fn streamed(&self, options: &Options) -> Statistics {
+        self.gathered(options.clone().set_keep_bytes(0))
+    }
+
     /// Checks that a gallery, once saved and loaded, gives the model of a single call on these
     /// samples.
     #[track_caller]

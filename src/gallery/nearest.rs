@@ -1,9 +1,9 @@
 //! Reading a class's samples back, and explaining a label by the nearest of them.
 
-use super::{gathered::Statistics, kept::Kept};
-use crate::data::Samples;
+use super::handle::Statistics;
+use crate::data::{Samples, Scaling, with_source};
 use crate::error::{self, Error, Result};
-use crate::job::{Call, Stage, memory};
+use crate::job::{Call, Job, Stage, memory};
 use crate::linalg::{Block, Matrix, zeros};
 use crate::options::Options;
 
@@ -11,21 +11,21 @@ use crate::options::Options;
 const TOGETHER: usize = 16;
 
 impl Statistics {
-    /// The number of samples that a class keeps, which is 0 if it is held as a scatter.
+    /// The number of samples that a class has, which is 0 in a stream.
     pub fn n_samples(&self, label: i64) -> Result<usize> {
-        Ok(self.class(label)?.kept().map_or(0, Kept::count))
+        self.check_class(label).map(|()| self.held.table.members(label).len())
     }
 
-    /// The samples that a class keeps, as columns, in the order in which they were added.
+    /// The samples of a class, as columns, in the order in which they were added.
     pub fn samples(&self, label: i64) -> Result<Matrix> {
         let mut samples = zeros(self.n_features(), self.n_samples(label)?)?;
         self.samples_into(label, samples.as_mut_slice()).map(|()| samples)
     }
 
     pub(crate) fn samples_into(&self, label: i64, out: &mut [f64]) -> Result<()> {
-        let Some(kept) = self.class(label)?.kept() else { return Ok(()) };
-        let (rows, p) = (kept.rows(label)?, self.n_features());
-        rows.x.gather(&rows.chosen, error::first("out", out, kept.count(), p)?, p);
+        let (own, p) = (self.held.table.members(label), self.n_features());
+        self.check_class(label)?;
+        self.held.table.samples(p)?.gather(&own, error::first("out", out, own.len(), p)?, p);
         Ok(())
     }
 
@@ -38,28 +38,32 @@ impl Statistics {
         k: usize,
         options: &Options,
     ) -> Result<Vec<(usize, f64)>> {
-        let own = self.class(label)?.kept();
-        let own = own.ok_or_else(|| self.not_kept("finding the nearest samples", label))?;
-        if !(1..=own.count()).contains(&k) {
-            let (class, count) = (self.legend.describe(label), own.count());
+        self.check_class(label)?;
+        let own = self.held.table.members(label);
+        if own.is_empty() {
+            self.check_samples("finding the nearest samples")?;
+        }
+        if !(1..=own.len()).contains(&k) {
+            let (class, count) = (self.held.legend.describe(label), own.len());
             return Err(Error::Argument(format!(
                 "k is {k}, but must be from 1 to the {count} samples with {class}"
             )));
         }
-        let (map, call, own) =
-            (&self.embedding.map, Call::new(&options.controls), own.rows(label)?);
-        map.check_features("the gallery", x)?;
-        self.legend.features.agreed("the gallery", &options.legend.features)?;
+        let (call, held) =
+            (Call::new(&options.controls), self.held.table.samples(self.n_features())?);
+        x.check_features("the gallery", self.n_features())?;
+        self.held.legend.features.agreed("the gallery", &options.legend.features)?;
         call.admit((2 * k + 1) as f64 * x.n_samples() as f64, 0.0)?;
         let all = memory::collect(0..x.n_samples())?;
         let mut found = memory::collect((0..all.len() * k).map(|_| (0, 0.0)))?;
         call.stage(Stage::Classifying, |job| {
-            x.check("x", map.scaling.limit(), job.part(0.0, 0.05))?;
-            let points = map.scaling.points(&own.x, &own.chosen, job)?;
+            let scaling = self.scaling(&held, job.part(0.0, 0.0))?;
+            x.check("x", scaling.limit(), job.part(0.0, 0.05))?;
+            let points = scaling.points(&held, &own, job)?;
             let tasks = all.chunks(TOGETHER).zip(found.chunks_mut(TOGETHER * k));
             let flops = 16.0 * all.len() as f64 * points.len() as f64;
             job.part(0.05, 1.0).each(flops, tasks, |(chosen, out), job| {
-                let scaled = map.scaling.points(x, chosen, job)?;
+                let scaled = scaling.points(x, chosen, job)?;
                 let samples = scaled.chunks(points.rows).zip(out.chunks_mut(k));
                 samples.for_each(|(y, out)| out.copy_from_slice(&ranked(&points, y)[..k]));
                 Ok(())
@@ -68,13 +72,15 @@ impl Statistics {
         Ok(found)
     }
 
-    /// The error for a job that needs the samples of a class, when the class has not kept them.
-    pub(crate) fn not_kept(&self, job: &str, label: i64) -> Error {
-        let (class, most) =
-            (self.legend.describe(label), self.most_kept(self.embedding.map.dimension()));
-        Error::Data(format!(
-            "{job} needs the samples themselves, but the class with {class} is held only as a scatter matrix: it has had more than {most} samples, or comes from a file of format 1 or 2"
-        ))
+    /// A stream's scaling, or else the one that was chosen or asked for, measured on `held`.
+    fn scaling(&self, held: &Samples, job: Job) -> Result<Scaling> {
+        let (asked, reference) = (self.held.recipe.settings().map, self.held.reference.as_deref());
+        let fitted = reference.and_then(|own| own.fitted(&asked));
+        if let Some(map) = self.stream().map(|own| &own.embedding.map).or(fitted) {
+            return Ok(map.scaling.clone());
+        }
+        let batch = self.held.table.batch(held)?;
+        with_source(reference, Some(&batch), |source| Scaling::fit(&asked, source, job))
     }
 }
 
