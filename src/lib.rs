@@ -53,5 +53,5 @@ pub use job::Stage;
 pub use model::{Candidate, Decisions, Model, Report, Search, Stop, Warning};
 pub use nalgebra;
 pub use options::Options;
-pub use settings::{Axis, Bias, Kernel, Settings, Solver};
+pub use settings::{Axis, Bias, Kernel, Recall, Settings, Solver};
 pub use tune::{for_each_held_out, held_out_residuals, train, train_weighted, tune};

@@ -9,7 +9,7 @@ use crate::data::{FeatureNames, Legend, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::job::{Call, Controls, Stage, memory};
 use crate::linalg::zeros;
-use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, MAX_OFFSET, Plan, Solver};
+use crate::settings::{Asked, Axis, Bias, Kernel, MAX_DEGREE, MAX_OFFSET, Plan, Recall, Solver};
 use std::{mem::discriminant, ops::ControlFlow, sync::Arc};
 
 /// Settings for training, and the threads, memory and progress callback of any call.
@@ -138,6 +138,15 @@ impl Options {
         set_threads(controls; threads: usize);
         /// The most bytes a call may need. 0 is what the process can get.
         set_memory_limit(controls; memory_limit: usize);
+    }
+
+    /// An operating point: the fraction of the samples of one class that must get its label. The
+    /// class's offset is set from held-out samples. A second call replaces the first.
+    pub fn set_recall(&mut self, label: i64, recall: f64) -> Result<&mut Self> {
+        let fraction =
+            require(recall > 0.0 && recall < 1.0, "recall", recall, "above 0 and below 1")?;
+        self.model.recall = Some(Recall { label, fraction });
+        Ok(self)
     }
 
     /// Use a copy of these samples as the kernel's landmarks.

@@ -54,6 +54,37 @@ pub enum Bias {
     Value(f64),
 }
 
+/// An operating point: the fraction of one class's samples that a model must give its label.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recall {
+    /// The class's label.
+    pub label: i64,
+    /// Above 0 and below 1.
+    pub fraction: f64,
+}
+
+impl Recall {
+    /// How many of `count` held-out samples must be caught, for a new one to be caught with this
+    /// chance (39). That takes more than there are, if they are too few.
+    pub(crate) fn needed_of(self, count: usize) -> Result<usize> {
+        let Self { label, fraction } = self;
+        // 0.9 / (1 − 0.9) must be 9, however 0.9 was rounded.
+        let up = |number: f64| (number * (1.0 - 1e-12)).ceil() as usize;
+        let least = up(fraction / (1.0 - fraction)).max(2);
+        if count < least {
+            return Err(Error::Data(format!(
+                "a recall of {fraction} takes at least {least} distinct samples of the class with label {label} that can be held out, but there are {count}: add samples, or ask for less"
+            )));
+        }
+        Ok(up((count + 1) as f64 * fraction).min(count))
+    }
+
+    pub(crate) fn no_class(self) -> Error {
+        Error::setting("the label of recall", self.label, "that of one of the classes")
+    }
+}
+
 /// The solver's settings that a model was trained with, named as in [`crate::Options`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -77,6 +108,8 @@ pub struct Settings {
     /// The offset o of (24) for classes of unequal size, if one was given or fitted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rare_offset: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recall: Option<Recall>,
     /// The most bytes that the model's file may take, or 0 for no limit.
     #[serde(default)]
     pub max_bytes: u64,
@@ -89,6 +122,7 @@ impl Settings {
             && self.tau.min(self.gamma) > 0.0
             && self.lambda.min(self.tolerance).min(self.change_tolerance) >= 0.0
             && self.rare_offset.is_none_or(|offset| offset.abs() <= MAX_OFFSET)
+            && self.recall.is_none_or(|recall| recall.fraction > 0.0 && recall.fraction < 1.0)
     }
 }
 
@@ -108,6 +142,7 @@ pub struct Asked {
     pub rank: Option<usize>,
     pub boost_rare: Option<bool>,
     pub rare_offset: Option<f64>,
+    pub recall: Option<Recall>,
     pub max_bytes: Option<u64>,
     #[serde(flatten)]
     pub map: Mapping,
@@ -145,6 +180,7 @@ impl Asked {
             rank: self.rank.unwrap_or(0),
             boost_rare: self.boost_rare.unwrap_or(false),
             rare_offset: self.rare_offset,
+            recall: self.recall,
             max_bytes: self.max_bytes(),
         }
     }

@@ -46,7 +46,7 @@ impl Parts {
         let count = |name| file.find(name).map_or(0, |tensor| tensor.shape[0]);
         let labels = file.tensor("labels", I64, [count("labels"), 0, 0])?;
         let ascending = labels.numbers(file.bytes).iter().map(|label| i64::from_le_bytes(*label));
-        let sound = labels.shape[0] >= 2 && ascending.is_sorted_by(|a, b| a < b);
+        let sound = labels.shape[0] >= 1 && ascending.is_sorted_by(|a, b| a < b);
         Kind::Format.unless(sound, c"damaged file: its labels do not ascend")?;
         let pairs = pairs::Layout::read(file, labels.shape[0], dimension)?;
 

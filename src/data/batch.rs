@@ -14,11 +14,13 @@ pub struct Batch<'a> {
     pub x: &'a Samples<'a>,
     pub labels: &'a [i64],
     weights: Option<&'a [f64]>,
+    /// Whether the caller gave no labels, and so asks for a model of one class. `labels` are all 0.
+    pub unlabelled: bool,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(x: &'a Samples<'a>, labels: &'a [i64], weights: Option<&'a [f64]>) -> Result<Self> {
-        let batch = Self { x, labels, weights };
+        let batch = Self { x, labels, weights, unlabelled: false };
         batch.check_count("labels", labels.len())?;
         if x.n_features() == 0 && x.n_samples() > 0 {
             return Err(Error::Data("x has 0 features, but at least 1 is needed".into()));
@@ -33,6 +35,24 @@ impl<'a> Batch<'a> {
             }
         }
         Ok(batch)
+    }
+
+    /// `new`, where no labels stand for one class. Its labels are kept in `zeros`.
+    pub fn or_one_class(
+        x: &'a Samples<'a>,
+        (labels, zeros): (&'a [i64], &'a mut Vec<i64>),
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        if !labels.is_empty() {
+            return Self::new(x, labels, weights);
+        }
+        *zeros = memory::zeroed(x.n_samples())?;
+        Ok(Self { unlabelled: true, ..Self::new(x, zeros, weights)? })
+    }
+
+    /// The same samples with other weights, which must be valid.
+    pub fn reweighted(self, weights: &'a [f64]) -> Self {
+        Self { weights: Some(weights), ..self }
     }
 
     /// Checks that a list has one entry for each sample.
@@ -97,7 +117,9 @@ impl<'a> Batch<'a> {
 pub fn too_few_classes(mut labels: impl Iterator<Item = i64>) -> Result<()> {
     let found = match (labels.next(), labels.next()) {
         (Some(_), Some(_)) => return Ok(()),
-        (Some(label), None) => format!("only 1 class (label {label})"),
+        (Some(label), None) => format!(
+            "only 1 class (label {label}): to learn what is ordinary from one class, train with no labels"
+        ),
         (None, _) => "0 classes: there is no sample, or every weight is zero".into(),
     };
     Err(Error::Data(format!("training needs at least two classes, but the labels hold {found}")))

@@ -40,7 +40,16 @@ impl Standardizer {
                 };
                 (0..rows).map(measured).collect::<Result<Vec<_>>>()
             })?;
-        let (center, factor) = parts.into_iter().flatten().unzip();
+        let (center, mut factor): (Vec<_>, Vec<_>) = parts.into_iter().flatten().unzip();
+        // A constant feature cannot tell classes apart, but a sample in which it differs is far
+        // from ordinary. So one class takes the spread that the feature would have if a single
+        // sample had differed by the constant's own size, or by 1 from a constant of 0.
+        for (factor, center) in factor.iter_mut().zip(&center).filter(|_| source.unlabelled) {
+            if *factor == 0.0 {
+                *factor =
+                    (n as f64).sqrt() / if center.abs() > 1e-290 { center.abs() } else { 1.0 };
+            }
+        }
         Ok(Self { center, factor })
     }
 

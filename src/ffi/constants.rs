@@ -55,6 +55,10 @@ pub const DPL_KEY_BITS: i32 = 37;
 /// Report: if the rows were found to be in time order, the length of an average run of rows that
 /// were held out together; else 0.
 pub const DPL_KEY_RUN_LENGTH: i32 = 38;
+/// Report, for `dpl_model_scores`: a value for each class, which is the fraction of its held-out
+/// samples that got its label. NaN unless the model was tuned, calibrated or given a recall, and for
+/// a class that had no sample held out. A file with a size budget keeps them only with a recall.
+pub const DPL_KEY_CLASS_RECALLS: i32 = 39;
 /// Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
 pub const DPL_KEY_CANDIDATES: i32 = 48;
 /// Search: the row that won, from 0. NaN without a search, as are the next two.

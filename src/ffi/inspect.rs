@@ -155,7 +155,7 @@ pub unsafe extern "C" fn dpl_model_history(
 
 /// One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
 /// key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, DPL_KEY_RANK,
-/// DPL_KEY_RARE_OFFSET, or that of a score.
+/// DPL_KEY_RARE_OFFSET, or that of a score. With DPL_KEY_CLASS_RECALLS it gives K values instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_model_scores(
     model: *const dpl_model,
@@ -165,6 +165,16 @@ pub unsafe extern "C" fn dpl_model_scores(
 ) -> dpl_status {
     unsafe {
         read(model, |model| {
+            if key == DPL_KEY_CLASS_RECALLS {
+                let recall =
+                    |k| model.report().recalls.get(k).copied().flatten().unwrap_or(f32::NAN);
+                return args::fill(
+                    "out",
+                    out,
+                    len,
+                    (0..model.labels().len()).map(|k| recall(k).into()),
+                );
+            }
             let column = (key < DPL_KEY_FOLD_ACCURACY).then(|| column(key)).transpose()?;
             let rows = model.search().map_or(&[][..], |search| &search.candidates);
             let cell = |(at, row)| match column {

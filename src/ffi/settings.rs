@@ -51,6 +51,10 @@ pub const DPL_KEY_RARE_OFFSET: i32 = 21;
 /// Setting: the fewest samples that each landmark is the mean of. NaN for a linear model, and if
 /// the landmarks were given.
 pub const DPL_KEY_SAMPLES_PER_LANDMARK: i32 = 22;
+/// Setting: the recall that was asked of one class, or NaN.
+pub const DPL_KEY_RECALL: i32 = 23;
+/// Setting: that class's index among the model's labels, or NaN.
+pub const DPL_KEY_RECALL_CLASS: i32 = 24;
 
 pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
     let settings = model.settings();
@@ -72,6 +76,10 @@ pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_MAX_BYTES => Some(settings.max_bytes as f64),
         DPL_KEY_RARE_OFFSET => Some(settings.rare_offset.unwrap_or(0.0)),
         DPL_KEY_SAMPLES_PER_LANDMARK => model.samples_per_landmark().map(|count| count as f64),
+        DPL_KEY_RECALL => settings.recall.map(|recall| recall.fraction),
+        DPL_KEY_RECALL_CLASS => {
+            settings.recall.and_then(|own| model.index_of(own.label).ok()).map(|k| k as f64)
+        }
         DPL_KEY_SOLVER => Some(encode(settings.solver, &SOLVERS)),
         DPL_KEY_SEED => Some(settings.seed.into()),
         DPL_KEY_MAX_ITERATIONS => Some(settings.max_iterations as f64),
@@ -217,6 +225,18 @@ pub unsafe extern "C" fn dpl_options_set_rare_offset(
     offset: f64,
 ) -> dpl_status {
     unsafe { set(options, |o| o.set_rare_offset(offset)) }
+}
+
+/// An operating point: the fraction, above 0 and below 1, of the samples of the class `label` that
+/// must get that label. Training, tuning and `dpl_calibrate` set the class's offset from held-out
+/// samples, of which it takes at least recall / (1 - recall). A second call replaces the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_recall(
+    options: *mut dpl_options,
+    label: i64,
+    recall: f64,
+) -> dpl_status {
+    unsafe { set(options, |o| o.set_recall(label, recall)) }
 }
 
 /// Keep only this many principal codes in each class: the combinations of its atoms that carry the

@@ -11,6 +11,9 @@ use std::ptr;
 /// Trains on `x`, with one label for each sample. Free the model with `dpl_free`. It chooses the
 /// scaling, lambda, gamma and the offset for classes of unequal size, from held-out samples. If the
 /// options set tau, lambda, gamma or the paper's solver, it chooses nothing.
+///
+/// With no labels (NULL and 0) it gives a calibrated model of one class, whose label is 0, and
+/// `dpl_familiarity` says how ordinary a sample is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_train(
     x: *const dpl_matrix,
@@ -114,8 +117,9 @@ pub unsafe extern "C" fn dpl_import(
 }
 
 /// A copy of any model that gives `dpl_probabilities` and `dpl_familiarity`. The samples must be
-/// of its classes, like those that it will meet, and not those that it was trained on. The two
-/// models share their dictionaries, and either may be freed first.
+/// of its classes, like those that it will meet, and not those that it was trained on. A model of
+/// one class takes NULL and 0 as labels. A recall in the options sets the copy's operating point.
+/// Without one the two models share their dictionaries. Either may be freed first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_calibrate(
     model: *const dpl_model,

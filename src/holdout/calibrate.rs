@@ -19,21 +19,26 @@ const FEWEST_SAMPLES: usize = 19;
 
 /// A copy of a model that gives probabilities and familiarity, calibrated on labelled samples that
 /// it was not trained on. They should be like those that it will meet. The copy's report has a
-/// warning if they are too few, or are recognised as the model's training samples.
+/// warning if they are too few, or are recognised as the model's training samples. A recall in the
+/// options sets the copy's operating point. A model of one class needs no labels.
 pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) -> Result<Model> {
     model.check_features(x, options)?;
-    let (batch, call) = (Batch::new(x, labels, None)?, Call::new(&options.controls));
+    let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
+    let batch = match model.labels.len() {
+        1 => Batch::or_one_class(x, (labels, &mut zeros), None)?,
+        _ => Batch::new(x, labels, None)?,
+    };
     if let Some(i) = labels.iter().position(|label| model.labels.binary_search(label).is_err()) {
         return Err(Error::Data(format!(
             "labels[{i}] is {}, which is not a class of the model: calibrate on known classes only",
             labels[i]
         )));
     }
-    if labels.is_empty() {
+    if batch.labels.is_empty() {
         return Err(Error::Data("calibrating needs samples, but x has none".into()));
     }
     claim_workspace()?;
-    let (calibration, seen) = call.stage(Stage::Calibrating, |job| {
+    let (scores, seen) = call.stage(Stage::Calibrating, |job| {
         x.check("x", model.map.scaling.limit(), job.part(0.0, 0.05))?;
         let usual = (MOST_RESIDUALS / model.labels.len()).clamp(ENOUGH, MOST_SAMPLES);
         let (most, seed) = (options.plan.search_samples.unwrap_or(usual), options.model.seed());
@@ -48,13 +53,23 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
         let (mut held, all) =
             ([HeldOut::new(&members, job)?], Vec::from_iter(0..members.all.len()));
         Found::new((model, &[]), &batch, (&members, &all), job.part(0.1, 1.0))?.record(&mut held);
-        Ok((held[0].evidence().calibration(), seen == Some(true)))
+        let [held] = held;
+        let scores = match options.model.recall {
+            Some(recall) => held.at_recall(recall, 0.0, model.offsets())?,
+            None => held.scores(Some(0.0)),
+        };
+        Ok((scores, seen == Some(true)))
     })?;
     let (mut calibrated, seen) = (model.clone(), seen.then_some(Warning::SeenSamples));
+    if options.model.recall.is_some() {
+        calibrated = model.shifted(&scores.shifts, call.job())?;
+        calibrated.settings.recall = options.model.recall;
+    }
+    let calibration = scores.evidence.calibration();
     calibrated
         .report
         .revise(Warning::is_about_calibration, seen.into_iter().chain(too_few(&calibration)));
-    calibrated.report.run_length = None;
+    (calibrated.report.recalls, calibrated.report.run_length) = (scores.recalls, None);
     calibrated.set_calibration(calibration).map(|()| calibrated)
 }
 

@@ -33,7 +33,7 @@ pub fn completed(
     };
     let is_new = |i: usize| split.fold_of[i].is_some() || reused(batch.labels[i]).is_none();
     let weights = batch.weights_where(|i| batch.weight(i) > 0.0 && is_new(i))?;
-    let unread = Batch::new(batch.x, batch.labels, Some(&weights))?;
+    let unread = batch.reweighted(&weights);
     let mut new = Summary::read(embedding, &unread, |label, _| is_large(label), job)?;
 
     let order = batch.by_class()?;

@@ -126,7 +126,7 @@ impl<'a> CrossValidator<'a> {
     /// Maps the samples that are outside one fold, ready for training.
     fn read(&self, split: &Split, fold: usize, asked: &Asked, job: Job) -> Result<Classes> {
         let weights = self.folds.weights_without(self.batch, split, fold)?;
-        let rest = Batch::new(self.batch.x, self.batch.labels, Some(&weights))?;
+        let rest = self.batch.reweighted(&weights);
         let source = if split.shares_landmarks { self.batch } else { &rest };
         // A mean carries the labels of its samples, so each fold must make its own. A fold of tiny
         // data may have too few samples for that, and its model is never shown to anyone.

@@ -263,14 +263,15 @@ fn numbered(batch: &Batch, name: &str, values: &[i64]) -> Result<Vec<usize>> {
 }
 
 /// Refuses a split that can score nothing. A held-out sample can be scored only if its fold's model
-/// knows its class, and another class.
+/// knows its class, and another class if there are several.
 fn check(all: &Members, split: &Split, named: Option<&str>) -> Result<()> {
     let known = |k: usize, fold: usize| {
         all.of_class(k).iter().any(|member| split.fold_of[member.index] != Some(fold))
     };
     let can_be_scored = |(k, member): (usize, &Member)| {
+        let mut others = (0..all.classes.len()).filter(|&other| other != k);
         known(k, member.fold)
-            && (0..all.classes.len()).any(|other| other != k && known(other, member.fold))
+            && (all.classes.len() == 1 || others.any(|other| known(other, member.fold)))
     };
     if split.held.iter().any(can_be_scored) {
         return Ok(());

@@ -16,6 +16,7 @@ mod found;
 mod likelihood;
 mod members;
 mod near;
+mod operating;
 mod residuals;
 mod ridge;
 mod runs;

@@ -41,10 +41,14 @@ pub struct Evidence {
 pub struct Scores {
     /// The offset for classes of unequal size that the scores were taken with.
     pub offset: f64,
+    /// What an operating point added to each class's offset, or nothing.
+    pub shifts: Vec<f64>,
     /// Whether they come from the closed form.
     pub estimate: bool,
     pub accuracy: f64,
     pub mean_recall: f64,
+    /// Each class's recall, if any of its members could be judged.
+    pub recalls: Vec<Option<f32>>,
     /// The accuracy on each fold up to the last that was scored.
     pub folds: Vec<Option<f64>>,
     pub log_loss: f64,
@@ -68,7 +72,7 @@ impl<'a> HeldOut<'a> {
     }
 
     /// Each member's residuals and class.
-    fn rows(&self) -> impl Iterator<Item = (&[f64], usize)> + Clone {
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&[f64], usize)> + Clone {
         self.residuals.chunks(self.residuals.rows).zip(self.members.iter().map(|(k, _)| k))
     }
 
@@ -113,11 +117,17 @@ impl<'a> HeldOut<'a> {
     }
 
     /// Adds the classes' offsets to the residuals.
-    pub fn with_offset(mut self, offset: f64) -> Self {
-        let (offsets, classes) = (self.offsets(offset), self.residuals.rows);
+    pub fn with_offset(self, offset: f64) -> Self {
+        let [even, odd] = self.offsets(offset);
+        self.shifted([&even, &odd])
+    }
+
+    /// Adds these offsets in the even folds, and these in the odd ones.
+    pub fn shifted(mut self, offsets: [&[f64]; 2]) -> Self {
+        let classes = self.residuals.rows;
         let samples = self.residuals.chunks_mut(classes).zip(&self.squared_lengths);
         for ((residuals, yy), member) in samples.zip(&self.members.all) {
-            let offsets = &offsets[member.fold % 2];
+            let offsets = offsets[member.fold % 2];
             residuals.iter_mut().zip(offsets).for_each(|(r, offset)| *r += offset * yy);
         }
         self
@@ -168,7 +178,9 @@ impl<'a> HeldOut<'a> {
             let own = || own.clone();
             (weights[own()].iter().sum::<f64>(), mean(&right[own()], &known[own()]))
         };
-        let mut recalls = Vec::from_iter(members.classes.iter().map(recall).filter(|c| c.0 > 0.0));
+        let mut recalls = Vec::from_iter(members.classes.iter().map(recall));
+        let of_classes = recalls.iter().map(|c| (!c.1.is_nan()).then_some(c.1 as f32)).collect();
+        recalls.retain(|class| class.0 > 0.0);
         let sum: f64 = recalls.iter().map(|class| class.1.max(0.0)).sum();
         let mean_recall = sum / recalls.len() as f64;
         // A class that could never be recalled says nothing, unless it is the only other one.
@@ -184,6 +196,8 @@ impl<'a> HeldOut<'a> {
             estimate: held.estimate,
             accuracy: mean(&right, &weights),
             mean_recall,
+            recalls: of_classes,
+            shifts: Vec::new(),
             folds: fold_accuracies(members, &right, &weights),
             log_loss: mean(&loss, &known),
             brier: mean(&brier, &known),

@@ -26,7 +26,7 @@ impl CrossValidator<'_> {
             / (used * self.batch.present().count()) as f64;
         // A model needs two classes, which a small fold could take from tiny data.
         let spare = all.classes.iter().filter(|class| class.len() > size).count();
-        let tiny = spare < 2 && all.classes.len() < size + 2;
+        let tiny = spare < all.classes.len().min(2) && all.classes.len() < size + 2;
         // The caller's folds may not be split. One fold means data too large to train on once more.
         if scores.estimate
             || self.folds.given
@@ -47,8 +47,8 @@ impl CrossValidator<'_> {
         }
         let split = self.folds.split(again)?;
         let found = self.run(&split, std::slice::from_ref(trial), job)?.remove(0).pop();
-        let after =
-            found.map_or(Vec::new(), |held| held.with_offset(scores.offset).evidence().fits);
+        let found = found.map(|held| held.with_offset(scores.offset).shifted([&scores.shifts; 2]));
+        let after = found.map_or(Vec::new(), |held| held.evidence().fits);
         let before = split.held.all.iter().filter_map(|member| position[member.index]);
         let pairs = Vec::from_iter(before.map(|j| evidence.fits[j]).zip(after));
 

@@ -2,7 +2,7 @@
 
 use super::cross::{CrossValidator, Trial};
 use super::folds::{MOST_SCORED, Split};
-use super::{calibrate::ENOUGH, closed::ClosedForm, scores::Scores};
+use super::{calibrate::ENOUGH, closed::ClosedForm, scores::HeldOut, scores::Scores};
 use crate::data::{Scaling, with_source};
 use crate::settings::{Kernel, Solver};
 use crate::{error::Result, job::Job};
@@ -63,18 +63,32 @@ impl<'a> CrossValidator<'a> {
         Ok(Some((ClosedForm::new(x, all, (&scaling, map), job)?, held)))
     }
 
-    /// The trial's scores, from the closed form or else from real folds. `None` if it cannot be
-    /// factored.
-    pub fn scores(&self, trial: &Trial, job: Job) -> Result<Option<Scores>> {
+    /// What `judge` makes of the trial's held-out residuals, which come from the closed form or else
+    /// from real folds. `None` if it cannot be factored.
+    pub fn with_held_out<T>(
+        &self,
+        trial: &Trial,
+        job: Job,
+        judge: impl FnOnce(HeldOut) -> T,
+    ) -> Result<Option<T>> {
         if let Some((mut form, usual)) = self.closed_form(trial, job.part(0.0, 0.3))? {
             let held = self.folds.for_closed_form(usual, trial.asked.seed());
             if let Some(found) =
                 form.held_out(&trial.asked, (&held, &held.groups()), job.part(0.3, 1.0))?
             {
-                return Ok(Some(found.scores(trial.asked.rare_offset)));
+                return Ok(Some(judge(found)));
             }
         }
-        self.scores_on(&self.folds.scored, trial, job)
+        Ok(self
+            .run(&self.folds.scored, std::slice::from_ref(trial), job)?
+            .remove(0)
+            .pop()
+            .map(judge))
+    }
+
+    /// The scores of those residuals.
+    pub fn scores(&self, trial: &Trial, job: Job) -> Result<Option<Scores>> {
+        self.with_held_out(trial, job, |held| held.scores(trial.asked.rare_offset))
     }
 
     /// The trial's scores on these real folds. `None` if it cannot be factored.

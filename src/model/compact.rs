@@ -81,12 +81,12 @@ impl Model {
                 "a landmark or a coefficient is too far from the others for single precision",
             ));
         }
-        self.with_tensors(tensors)
+        self.with_tensors(tensors, self.pairs.offsets())
     }
 
     /// The small model that has these tensors in place of this one's dictionaries and landmarks.
-    fn with_tensors(&self, tensors: Vec<Tensor>) -> Result<Self> {
-        self.with_bytes(self.document_of(tensors)?.to_bytes()?)
+    pub(super) fn with_tensors(&self, tensors: Vec<Tensor>, offsets: &[f64]) -> Result<Self> {
+        self.with_bytes(self.document_of(tensors, offsets)?.to_bytes()?)
     }
 
     fn with_bytes(&self, bytes: Vec<u8>) -> Result<Self> {

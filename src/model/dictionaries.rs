@@ -74,6 +74,15 @@ impl Dictionaries {
         self.boosts.get(k).copied().unwrap_or(1.0)
     }
 
+    /// A copy with other offsets.
+    pub fn with_offsets(&self, offsets: Vec<f64>, job: Job) -> Result<Self> {
+        let Pair { synthesis, analysis, root } = &self.all;
+        let copy = |block: &Block| Block::copy(block.v(), job);
+        let all =
+            Pair { synthesis: copy(synthesis)?, analysis: copy(analysis)?, root: copy(root)? };
+        Ok(Self { all, offsets, boosts: self.boosts.clone(), ..*self })
+    }
+
     /// The first `count` atoms of each class. The atoms must be principal codes.
     pub fn truncated(&self, count: usize, job: Job) -> Result<Self> {
         let count = count.min(self.atoms);

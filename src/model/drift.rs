@@ -25,7 +25,8 @@ impl Model {
         landmarks.compare(scaled, &mut values).map(|own| (values, own))
     }
 
-    /// How far rounding moves the lead of the best class on average, over the median lead.
+    /// How far rounding moves the lead of the best class on average, over the median lead. A
+    /// single class has no rival, and its answers hang on its residual itself.
     pub(super) fn drift(&self, rounded: &Self, probes: &Block, job: Job) -> Result<f64> {
         let classes = self.labels.len();
         let residuals = |model: &Self| {
@@ -38,8 +39,8 @@ impl Model {
         let (mut leads, mut moved) = (Vec::new(), 0.0);
         for ((before, after), yy) in before.chunks(classes).zip(after.chunks(classes)).zip(lengths)
         {
-            let order = Vec::from_iter(least_first(before, 2)?);
-            let lead = |r: &[f64]| (r[order[1]] - r[order[0]]) / yy;
+            let order = Vec::from_iter(least_first(before, classes.min(2))?);
+            let lead = |r: &[f64]| order.get(1).map_or(r[0], |&next| r[next] - r[order[0]]) / yy;
             // A tie, as a sample of zeros gives, has no lead to lose.
             if lead(before) > 0.0 {
                 moved += (lead(before) - lead(after)).abs();

@@ -44,10 +44,12 @@ impl Model {
             ));
         }
 
-        let Settings { rank, boost_rare, rare_offset, max_bytes, .. } = options.model.settings(0);
-        if rank > 0 || boost_rare || rare_offset.is_some_and(|o| o != 0.0) || max_bytes > 0 {
+        let Settings { rank, boost_rare, rare_offset, recall, max_bytes, .. } =
+            options.model.settings(0);
+        let offsets = boost_rare || rare_offset.is_some_and(|o| o != 0.0) || recall.is_some();
+        if rank > 0 || offsets || max_bytes > 0 {
             return Err(Error::Unsupported(
-                "an imported model cannot take rank, boost_rare, rare_offset or max_bytes, which need the training samples",
+                "an imported model cannot take rank, boost_rare, rare_offset, recall or max_bytes, which need the training samples",
             ));
         }
         options.plan.without_samples("an imported model")?;

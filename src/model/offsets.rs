@@ -1,4 +1,8 @@
-//! The offsets that make up for classes of unequal size.
+//! The classes' offsets, which make up for unequal sizes and hold an operating point.
+
+use super::{pairs::Pairs, small::Tensor, trained::Model};
+use crate::{error::Result, job::Job};
+use std::sync::Arc;
 
 /// Each class's offset (24), for classes of these total weights, or none if they are all 0.
 ///
@@ -14,4 +18,24 @@ pub fn class_offsets(offset: f64, sizes: &[f64]) -> Vec<f64> {
     let offsets = Vec::from_iter(raw.map(|own| own - least));
     // Equal weights that were added up in different orders differ in their last digits.
     if offsets.iter().all(|&own| own < 1e-9 * offset.abs()) { Vec::new() } else { offsets }
+}
+
+impl Model {
+    /// Each class's offset (24), or none if they are all 0.
+    pub(crate) fn offsets(&self) -> &[f64] {
+        self.pairs.offsets()
+    }
+
+    /// The model with one of `shifts` added to each class's offset.
+    pub(crate) fn shifted(&self, shifts: &[f64], job: Job) -> Result<Self> {
+        let mut offsets = shifts.to_vec();
+        offsets.iter_mut().zip(self.offsets()).for_each(|(new, old)| *new = (*new + old).max(0.0));
+        match &*self.pairs {
+            Pairs::Small(small) => self.with_tensors(Tensor::all_of(small)?, &offsets),
+            Pairs::Full(all, _) => {
+                let pairs = Pairs::Full(all.with_offsets(offsets, job)?, Default::default());
+                Ok(Self { pairs: Arc::new(pairs), ..self.clone() })
+            }
+        }
+    }
 }

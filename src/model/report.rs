@@ -42,6 +42,10 @@ pub struct Report {
     /// Set if the rows were found to be in time order, so that runs of consecutive rows were held
     /// out together. It is the number of rows in an average run.
     pub run_length: Option<usize>,
+    /// For each class, the fraction of its held-out samples that got its label, or `None` if none
+    /// was held out. It is empty unless the model was tuned, calibrated or given a recall. The file
+    /// of a model with a size budget keeps these only in the last case.
+    pub recalls: Vec<Option<f32>>,
 }
 
 impl Report {

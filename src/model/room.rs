@@ -4,8 +4,8 @@
 use super::{calibration::Calibration, trained::Model};
 use crate::container::Document;
 use crate::data::{FeatureMap, Legend, MapHeader, Scaling};
-use crate::error::Result;
-use crate::settings::{Kernel, Mapping};
+use crate::error::{Error, Result};
+use crate::settings::{Asked, Kernel};
 
 /// The most that a file's index of tensors, its settings and its report can take.
 const HEADER_BYTES: usize = 1750;
@@ -20,6 +20,12 @@ const USUAL_ROUNDS: usize = 8;
 /// The codes that a kernel model gives up landmarks for, if no samples can be held out to choose
 /// the number. On most data, this many classify within a point of all.
 const USUAL_CODES: usize = 4;
+
+/// The most that an operating point adds to a file: each class's offset and recall, and their
+/// entries in the header.
+fn recall_bytes(classes: usize) -> usize {
+    12 * classes + 250
+}
 
 /// What a model's file will hold beside the model itself, and so counts against its budget.
 #[derive(Clone, Copy)]
@@ -60,8 +66,7 @@ pub struct Room {
 impl Room {
     /// The room for classes of these total weights.
     pub fn new(
-        budget: u64,
-        (map, landmarks): (&Mapping, usize),
+        (asked, landmarks): (&Asked, usize),
         (n_features, sizes): (usize, &[f64]),
         legend: &Legend,
     ) -> Result<Self> {
@@ -72,6 +77,7 @@ impl Room {
         let mut names = Document::new("model", &MapHeader::new(&bare, &legend))?;
         legend.write(&mut names);
 
+        let (map, budget) = (&asked.map, asked.max_bytes());
         let (classes, len, kernel) = (sizes.len(), map.scaled_len(n_features), map.kernel());
         let vectors = 2 * usize::from(map.standardize()) + usize::from(kernel == Kernel::Rbf);
         let of_classes = if super::class_offsets(1.0, sizes).is_empty() { 8 } else { 16 };
@@ -84,6 +90,7 @@ impl Room {
             _ => (HEADER_BYTES + KERNEL_BYTES, landmarks),
         };
         let numbers = of_classes * classes + 8 * vectors * len + calibration;
+        let numbers = numbers + asked.recall.map_or(0, |_| recall_bytes(classes));
         let fixed = names.finish()?.size() + header + RECORD_BYTES + numbers;
         Ok(Self { budget, fixed, classes, len, landmarks, rounds: USUAL_ROUNDS })
     }
@@ -175,6 +182,7 @@ impl Model {
     pub(crate) fn size_with(&self, extras: Extras) -> Result<u64> {
         // A third of the record is hashes. A calibration and its warnings need entries in the header.
         let record = if extras.searched { RECORD_BYTES } else { RECORD_BYTES / 3 };
+        let record = record + self.settings.recall.map_or(0, |_| recall_bytes(self.labels.len()));
         Ok((self.document()?.size() + record + 260 + 4 * FEWEST_TYPICALITIES) as u64)
     }
 
@@ -187,6 +195,10 @@ impl Model {
             let over = (self.document()?.size() as u64).saturating_sub(self.settings.max_bytes);
             let fitting = count.saturating_sub(over.div_ceil(4) as usize).max(1);
             self.calibration.iter_mut().for_each(|calibration| calibration.thin(fitting));
+            if self.document()?.size() as u64 > self.settings.max_bytes {
+                let rule = "larger, to leave room for this calibration: train with the recall set";
+                return Err(Error::setting("max_bytes", self.settings.max_bytes, rule));
+            }
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(super) const KIND: &str = "model";
+/// The recall of a class that had no sample held out.
+const UNKNOWN: f32 = -1.0;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -52,10 +54,10 @@ impl Model {
     pub(crate) fn document(&self) -> Result<Document<'_>> {
         let Pairs::Full(all, _) = &*self.pairs else {
             let tensors = self.pairs.small().map(Tensor::all_of).transpose()?;
-            return self.document_of(tensors.unwrap_or_default());
+            return self.document_of(tensors.unwrap_or_default(), self.pairs.offsets());
         };
         let &Dictionaries { dimension, classes, atoms, depth, ref boosts, ref all, .. } = all;
-        let mut document = self.begin()?;
+        let mut document = self.begin(self.pairs.offsets())?;
         if let Some(points) = self.map.points() {
             document.push("landmarks", &[points.columns, points.rows], &points[..]);
         }
@@ -68,18 +70,22 @@ impl Model {
         self.end(document, Vec::new())
     }
 
-    /// The file of a small model that has these tensors.
-    pub(super) fn document_of<'a>(&'a self, mut tensors: Vec<Tensor<'a>>) -> Result<Document<'a>> {
+    /// The file of a small model that has these tensors, and these offsets of its classes.
+    pub(super) fn document_of<'a>(
+        &'a self,
+        mut tensors: Vec<Tensor<'a>>,
+        offsets: &'a [f64],
+    ) -> Result<Document<'a>> {
         // Wider numbers come first, so that every tensor is aligned.
         tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.width()));
         let narrow = tensors.split_off(tensors.partition_point(|tensor| tensor.width() >= 4));
-        let mut document = self.begin()?;
+        let mut document = self.begin(offsets)?;
         tensors.into_iter().for_each(|tensor| tensor.write(&mut document));
         self.end(document, narrow)
     }
 
     /// The header, and the 64-bit tensors that every model has.
-    fn begin(&self) -> Result<Document<'_>> {
+    fn begin<'a>(&'a self, offsets: &'a [f64]) -> Result<Document<'a>> {
         let &Report { ref energy, ref change, stop, gap, warning, run_length, .. } = &self.report;
         let other_warnings = self.report.other_warnings.clone();
         let (settings, mut search) = (self.settings, self.search.clone());
@@ -107,7 +113,6 @@ impl Model {
         document.push("labels", &[self.labels.len()], &self.labels[..]);
         document.push("energy", &[energy.len()], &energy[..]);
         document.push("change", &[change.len()], &change[..]);
-        let offsets = self.pairs.offsets();
         if !offsets.is_empty() {
             document.push("class_offsets", &[offsets.len()], offsets);
         }
@@ -123,6 +128,11 @@ impl Model {
     ) -> Result<Document<'a>> {
         if let Some(Calibration { typicalities, .. }) = &self.calibration {
             document.push("typicalities", &[typicalities.len()], &typicalities[..]);
+        }
+        let (recalls, settings) = (&self.report.recalls, &self.settings);
+        if !recalls.is_empty() && (settings.max_bytes == 0 || settings.recall.is_some()) {
+            let values = Vec::from_iter(recalls.iter().map(|own| own.unwrap_or(UNKNOWN)));
+            document.push("recalls", &[values.len()], values);
         }
         narrow.into_iter().for_each(|tensor| tensor.write(&mut document));
         self.legend.write(&mut document);
@@ -164,7 +174,7 @@ impl Model {
         let (mut legend, labels) = (map.read_legend(file)?, file.labels()?);
         legend.origin = crate::old::origin(file)?.unwrap_or(legend.origin);
         let map = read_map(file, &map, small.as_ref(), job)?;
-        ensure(labels.len() >= 2 && map.n_features > 0, "its sizes are out of range")?;
+        ensure(!labels.is_empty() && map.n_features > 0, "its sizes are out of range")?;
         ensure(settings.is_sound(), "its settings are out of range")?;
         let sound =
             |search: &Search| search.chosen < search.candidates.len() && search.temperature > 0.0;
@@ -178,7 +188,9 @@ impl Model {
         ensure(calibration.as_ref().is_none_or(sound), "its calibration is inconsistent")?;
 
         let history = |name| file.tensor(name, &[file.len_of("energy", 0)?])?.into_vec();
+        let recalls = file.optional::<f32>("recalls", labels.len())?.unwrap_or_default();
         let report = Report {
+            recalls: recalls.into_iter().map(|own| (own != UNKNOWN).then_some(own)).collect(),
             energy: history("energy")?,
             change: history("change")?,
             stop,

@@ -54,12 +54,8 @@ impl Ordered<'_> {
         let (Solved { settings, report, dictionaries }, map) =
             (&self.solved, &self.classes.embedding.map);
         let (shape, atoms) = ((map.n_features, &self.classes.sizes[..]), dictionaries.atoms);
-        let mut room = Room::new(
-            settings.max_bytes,
-            (&map.mapping(), map.dimension()),
-            shape,
-            self.extras.legend,
-        )?;
+        let asked = Asked { map: map.mapping(), ..*self.asked };
+        let mut room = Room::new((&asked, map.dimension()), shape, self.extras.legend)?;
         room.rounds = room.rounds.max(report.energy.len());
 
         // The room's sizes are only bounds, so a model that may fit whole is measured instead.

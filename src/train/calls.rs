@@ -64,7 +64,12 @@ pub fn admit(
     call: &Call,
 ) -> Result<()> {
     let counts = batch.counts();
-    too_few_classes(counts.keys().copied())?;
+    if counts.is_empty() || !batch.unlabelled {
+        too_few_classes(counts.keys().copied())?;
+    }
+    if let Some(recall) = asked.recall {
+        recall.needed_of(*counts.get(&recall.label).ok_or(recall.no_class())?)?;
+    }
     let dimension = match (asked.map.kernel(), reference) {
         (Kernel::Linear, _) => batch.x.n_features(),
         (_, Some(Reference::Samples(samples))) => samples.ncols(),

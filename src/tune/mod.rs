@@ -8,6 +8,7 @@
 mod choose;
 mod finals;
 mod grid;
+mod one_class;
 mod plain;
 mod plain_budget;
 mod residuals;

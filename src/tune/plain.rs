@@ -1,10 +1,10 @@
 //! Plain training from end to end.
 
 use super::choose::{Choice, Chooser};
+use super::one_class;
 use super::plain_budget::Budgeted;
 use crate::data::{Batch, Samples};
 use crate::error::Result;
-use crate::holdout::{CrossValidator, Folds, MOST_SCORED};
 use crate::job::{Call, Job, Stage};
 use crate::model::{Extras, Model, Warning};
 use crate::train::{admit, on_batch};
@@ -12,6 +12,9 @@ use crate::{options::Options, settings::Asked};
 
 /// Trains on `x`, with one label for each sample. Unless `options` set τ, λ, γ or the paper's
 /// solver, it chooses the scaling, λ, γ and the offset for classes of unequal size.
+///
+/// With no labels it gives a calibrated model of one class, whose label is 0. Its
+/// [`Model::familiarity`] says how ordinary a sample is.
 pub fn train(x: &Samples, labels: &[i64], options: &Options) -> Result<Model> {
     train_weighted(x, labels, None, options)
 }
@@ -23,16 +26,19 @@ pub fn train_weighted(
     weights: Option<&[f64]>,
     options: &Options,
 ) -> Result<Model> {
-    let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
+    let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
+    let batch = Batch::or_one_class(x, (labels, &mut zeros), weights)?;
+    let options = &if batch.unlabelled { one_class::options(options)? } else { options.clone() };
     let (mut model, asked) = train_batch(&batch, options, &call)?;
     model.witness(&batch, &call)?;
-    if options.plan.calibrate.unwrap_or(false) {
-        let folds = Folds::new(&batch, None, (&asked, &options.plan), MOST_SCORED, call.job())?
-            .with_stand_ins()?;
-        let validator = CrossValidator::new(&batch, &folds, options.reference.as_deref());
+    if options.plan.calibrate == Some(true) || asked.recall.is_some() {
         let trial = model.trial(&asked);
-        let scores = call.stage(Stage::Searching, |job| validator.scores(&trial, job))?;
-        model.calibrate_by(&validator, (&trial, scores.as_ref()), &call)?;
+        model.hold_out(
+            (&batch, None),
+            &trial,
+            (&options.plan, options.reference.as_deref()),
+            &call,
+        )?;
     }
     Ok(model)
 }

@@ -3,6 +3,7 @@
 
 use super::choose::{Chooser, any_folds};
 use super::finals::Finals;
+use super::one_class;
 use super::table::{Row, Shape, candidate_of, with};
 use crate::data::Scaling;
 use crate::error::Result;
@@ -21,17 +22,23 @@ pub struct Budgeted<'a> {
 }
 
 impl Budgeted<'_> {
+    fn room(&self, asked: &Asked) -> Result<(Room, Shape)> {
+        let Chooser { batch, reference, .. } = *self.chooser;
+        let shape = Shape::new(asked, batch, reference);
+        let dimension = shape.dimension(&candidate_of(asked, &shape));
+        let room =
+            Room::new((asked, dimension), (shape.features, &batch.sizes()), self.extras.legend)?;
+        Ok((room, shape))
+    }
+
     /// What the model of these settings keeps, unless a trial says otherwise. That is `None`
     /// if the model stays whole, or if nothing fits.
     pub fn planned(&self, asked: &Asked) -> Result<Option<Kept>> {
         if asked.max_bytes() == 0 {
             return Ok(None);
         }
-        let Chooser { batch, reference, .. } = *self.chooser;
-        let shape = Shape::new(asked, batch, reference);
-        let (c, sizes) = (candidate_of(asked, &shape), batch.sizes());
-        let map = (&asked.map, shape.dimension(&c));
-        let room = Room::new(asked.max_bytes(), map, (shape.features, &sizes), self.extras.legend)?;
+        let (room, shape) = self.room(asked)?;
+        let c = candidate_of(asked, &shape);
         let whole = Kept { codes: shape.codes(&c), bits: 64, landmarks: room.landmarks };
         Ok(room.plan(shape.atoms(&c), asked.rank, None).filter(|&kept| kept != whole))
     }
@@ -40,8 +47,12 @@ impl Budgeted<'_> {
     pub fn train(&self, mut asked: Asked, call: &Call) -> Result<(Model, Asked)> {
         let Chooser { batch, plan, reference, fits_offset } = *self.chooser;
         let train = |asked: &Asked| on_batch(batch, asked, reference, self.extras, call);
-        let shape = Shape::new(&asked, batch, reference);
+        let (room, shape) = self.room(&asked)?;
         let c = candidate_of(&asked, &shape);
+        if batch.unlabelled {
+            let asked = one_class::within(&room, &asked, (shape.atoms(&c), shape.given));
+            return Ok((train(&asked)?, asked));
+        }
         let must_choose =
             self.planned(&asked)?.filter(|kept| kept.landmarks > 0).is_some_and(|kept| {
                 let enough = if c.rank > 0 { 0 } else { shape.atoms(&c).min(Finals::ENOUGH_CODES) };

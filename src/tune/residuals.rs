@@ -1,6 +1,6 @@
 //! The held-out residuals of every sample, which show the labels that are likely wrong.
 
-use super::plain::train_batch;
+use super::{one_class, plain::train_batch};
 use crate::data::{Batch, Samples};
 use crate::error::{self, Result};
 use crate::holdout::{CrossValidator, Folds};
@@ -12,9 +12,9 @@ use std::sync::Mutex;
 /// Each sample's residuals under a model that was trained without it, its copies and its group:
 /// K for each sample, sample after sample. A class that has no other sample gives infinity.
 pub fn held_out_residuals(x: &Samples, labels: &[i64], options: &Options) -> Result<Vec<f64>> {
-    let classes = Batch::new(x, labels, None)?.counts().len();
-    Call::new(&options.controls).admit(labels.len() as f64 * classes as f64, 0.0)?;
-    let mut out = memory::zeroed(labels.len().saturating_mul(classes))?;
+    let classes = Batch::or_one_class(x, (labels, &mut Vec::new()), None)?.counts().len();
+    Call::new(&options.controls).admit(x.n_samples() as f64 * classes as f64, 0.0)?;
+    let mut out = memory::zeroed(x.n_samples().saturating_mul(classes))?;
     held_out_residuals_into(x, labels, options, &mut out).map(|()| out)
 }
 
@@ -25,10 +25,11 @@ pub fn held_out_residuals_into(
     options: &Options,
     out: &mut [f64],
 ) -> Result<()> {
-    let (batch, call) = (Batch::new(x, labels, None)?, Call::new(&options.controls));
+    let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
+    let batch = Batch::or_one_class(x, (labels, &mut zeros), None)?;
     admit(&batch, &options.model, options.reference.as_deref(), &call)?;
     let classes = batch.counts().len();
-    let out = error::first("out", out, labels.len(), classes)?;
+    let out = error::first("out", out, x.n_samples(), classes)?;
     let copy = |i: usize, own: &[f64]| out[i * classes..][..classes].copy_from_slice(own);
     for_each_held_out(x, labels, options, copy).map(drop)
 }
@@ -42,14 +43,16 @@ pub fn for_each_held_out(
     options: &Options,
     mut visit: impl FnMut(usize, &[f64]) + Send,
 ) -> Result<Option<Warning>> {
-    let (batch, call) = (Batch::new(x, labels, None)?, Call::new(&options.controls));
+    let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
+    let batch = Batch::or_one_class(x, (labels, &mut zeros), None)?;
+    let options = &if batch.unlabelled { one_class::options(options)? } else { options.clone() };
     let (model, asked) = train_batch(&batch, options, &call)?;
     let (trial, mut report) = (model.trial(&asked), { model }.report);
     call.stage(Stage::Calibrating, |job| {
         let plan = Plan { search_samples: Some(usize::MAX), ..options.plan.clone() };
         let folds = Folds::new(&batch, None, (&asked, &plan), usize::MAX, job.part(0.0, 0.0))?;
         // A member's residuals go to each of its copies, the first time that they are found.
-        let mut copies = memory::collect(labels.iter().map(|_| Vec::new()))?;
+        let mut copies = memory::collect(batch.labels.iter().map(|_| Vec::new()))?;
         folds.first_copy.iter().enumerate().for_each(|(i, &first)| copies[first].push(i));
         let deliver = Mutex::new(|first: usize, residuals: &[f64]| {
             std::mem::take(&mut copies[first]).into_iter().for_each(|i| visit(i, residuals));

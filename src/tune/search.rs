@@ -5,11 +5,11 @@ use super::grid::Grid;
 use super::shortlist::{Finalist, Shortlist};
 use super::table::{Row, simpler, with};
 use crate::data::{Batch, Legend, Samples, Scaling};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::holdout::{CrossValidator, Folds, MOST_SCORED, Scores};
 use crate::job::{Call, Job, Stage};
 use crate::model::{Candidate, Extras, Model, Search, Warning, class_offsets};
-use crate::{options::Options, settings::Asked, train};
+use crate::{options::Options, settings::Asked, settings::Plan, train};
 
 /// The tolerance at which the models of folds stop.
 const ROUGH_TOLERANCE: f64 = 1e-3;
@@ -24,6 +24,12 @@ pub fn tune(
     folds: Option<&[i64]>,
     options: &Options,
 ) -> Result<Model> {
+    if labels.is_empty() && x.n_samples() > 0 {
+        return Err(Error::Data(
+            "a search needs labels to score by: with no labels, train instead".into(),
+        ));
+    }
+    let given = folds;
     let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
     // A search fits its own feature maps, so it takes landmarks from the options but not a model's
     // map.
@@ -45,7 +51,7 @@ pub fn tune(
     asked.rare_offset = if fits_offset { None } else { given_offset.or(Some(0.0)) };
 
     let folds =
-        Folds::new(&batch, folds, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
+        Folds::new(&batch, given, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
     let validator = CrossValidator::new(&batch, &folds, reference);
     // The last digits of the energy cost rounds of the solver, and do not change a score. The
     // caller's own candidates are trained exactly, so that their scores can be reproduced.
@@ -99,6 +105,10 @@ pub fn tune(
     let enough = Some(row.candidate.landmarks).filter(|n| (1..finals.shape.landmarks).contains(n));
     model.legend.origin = options.tuned_origin(legend.origin.clone(), enough);
     model.witness(&batch, &call)?;
+    if asked.recall.is_some() {
+        let plan = Plan { calibrate: Some(true), ..plan.clone() };
+        return model.hold_out((&batch, given), &trial, (&plan, reference), &call).map(|()| model);
+    }
     model.calibrate_by(&validator, (&trial, row.scores.as_ref()), &call).map(|()| model)
 }
 

@@ -4,7 +4,7 @@
 use super::grid::Grid;
 use super::space::{Family, Place, Space};
 use super::table::{Row, with};
-use crate::data::{Batch, Scaling, with_source};
+use crate::data::{Scaling, with_source};
 use crate::error::Result;
 use crate::holdout::{ClosedForm, CrossValidator, Members};
 use crate::job::{Job, memory};
@@ -152,7 +152,7 @@ impl Shortlist<'_> {
             .iter()
             .zip(members.natural_weights())
             .for_each(|(m, weight)| weights[m.index] = weight);
-        let alone = Batch::new(batch.x, batch.labels, Some(&weights))?;
+        let alone = batch.reweighted(&weights);
         let family = |&map: &Mapping| {
             let length = Mapping { bias: Some(Bias::Auto), normalize: Some(true), ..map };
             let measured =

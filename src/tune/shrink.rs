@@ -12,13 +12,8 @@ impl Finals<'_> {
     pub const ENOUGH_CODES: usize = 16;
 
     pub fn room(&self, c: &Candidate, legend: &Legend) -> Result<Room> {
-        let (map, sizes) = (with(self.asked, c).map, self.validator.folds.all.sizes());
-        Room::new(
-            self.asked.max_bytes(),
-            (&map, self.shape.dimension(c)),
-            (self.shape.features, &sizes),
-            legend,
-        )
+        let (asked, sizes) = (with(self.asked, c), self.validator.folds.all.sizes());
+        Room::new((&asked, self.shape.dimension(c)), (self.shape.features, &sizes), legend)
     }
 
     /// The candidate that has these codes and landmarks, and what training it will keep. Fewer

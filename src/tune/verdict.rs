@@ -1,11 +1,14 @@
 //! The last steps, which training and tuning share: what held-out samples say of the finished model.
 
-use crate::data::Batch;
+use crate::data::{Batch, Reference};
 use crate::error::{Error, Result};
-use crate::holdout::{CrossValidator, Scores, Trial, too_few, witnesses};
+use crate::holdout::{CrossValidator, Folds, MOST_SCORED, Scores, Trial, too_few, witnesses};
 use crate::job::{Call, Stage};
 use crate::model::{Model, Warning};
-use crate::settings::Asked;
+use crate::settings::{Asked, Plan};
+
+/// The most residuals that an operating point is set from.
+const MOST_RESIDUALS: usize = 1 << 24;
 
 impl Model {
     /// Replaces what training saw of its own samples by the verdict of held-out ones. `tried` is
@@ -39,6 +42,51 @@ impl Model {
         Trial::new(Asked { rare_offset, ..*asked }, self.kept())
     }
 
+    /// Holds samples out, in the `given` folds if there are any, to set the model's operating point
+    /// if it has one, and to calibrate it if the plan says so.
+    pub(super) fn hold_out(
+        &mut self,
+        (batch, given): (&Batch, Option<&[i64]>),
+        trial: &Trial,
+        (plan, reference): (&Plan, Option<&Reference>),
+        call: &Call,
+    ) -> Result<()> {
+        let (recall, mut plan) = (trial.asked.recall, plan.clone());
+        if recall.is_some() {
+            // The point rests on the few hardest samples of a class that is often rare, so it
+            // needs every fold, and every sample that there is room for.
+            plan.search_samples = Some(MOST_RESIDUALS / self.labels.len());
+        }
+        let folds = Folds::new(batch, given, (&trial.asked, &plan), MOST_SCORED, call.job())?;
+        let folds = if recall.is_some() { folds } else { folds.with_stand_ins()? };
+        let validator = CrossValidator::new(batch, &folds, reference);
+        let offset = trial.asked.rare_offset;
+        let scores = call.stage(Stage::Searching, |job| {
+            validator.with_held_out(trial, job, |held| match recall {
+                Some(recall) => held.at_recall(recall, offset.unwrap_or(0.0), self.offsets()),
+                None => Ok(held.scores(offset)),
+            })
+        });
+        let scores = scores?.ok_or(self.singular())??;
+        if recall.is_some() {
+            *self = self.shifted(&scores.shifts, call.job())?;
+            self.report.revise(
+                |old| old == Warning::Imbalanced && scores.warning != Some(old),
+                folds.warning,
+            );
+            (self.report.recalls, self.report.run_length) =
+                (scores.recalls.clone(), folds.run_length);
+        }
+        if plan.calibrate != Some(true) {
+            return Ok(());
+        }
+        self.calibrate_by(&validator, (trial, Some(&scores)), call)
+    }
+
+    fn singular(&self) -> Error {
+        Error::Singular { setting: "gamma", value: self.settings.gamma }
+    }
+
     /// Calibrates the model from its trial's scores. This comes last, because under a size budget
     /// the calibration takes whatever room is left.
     pub(super) fn calibrate_by(
@@ -47,12 +95,15 @@ impl Model {
         (trial, scores): (&Trial, Option<&Scores>),
         call: &Call,
     ) -> Result<()> {
-        let scores =
-            scores.ok_or(Error::Singular { setting: "gamma", value: self.settings.gamma })?;
-        let calibration =
+        let scores = scores.ok_or(self.singular())?;
+        let mut calibration =
             call.stage(Stage::Calibrating, |job| validator.calibration(trial, scores, job))?;
         self.report.warn(validator.folds.warning.into_iter().chain(too_few(&calibration)));
         self.report.run_length = validator.folds.run_length;
+        self.report.recalls.clone_from(&scores.recalls);
+        if trial.asked.recall.is_some() {
+            calibration.thin(MOST_SCORED);
+        }
         self.set_calibration(calibration)
     }
 }

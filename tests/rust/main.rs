@@ -19,6 +19,8 @@ mod landmarks;
 mod layers;
 mod legends;
 mod lives;
+mod one_class;
+mod operating_point;
 mod oracle;
 mod principal;
 mod refusals;
