@@ -93,6 +93,7 @@ impl Tensor {
 /// A file that is a libdpl model, is whole, and has a version that can be read.
 pub struct File<'a> {
     pub(crate) bytes: &'a [u8],
+    pub(crate) version: u64,
     index: Json<'a>,
     /// libdpl's own entry in the header, which is JSON too.
     entry: Vec<u8>,
@@ -109,9 +110,9 @@ impl<'a> File<'a> {
         }
         let index = Json::new(rest.get(..length as usize).ok_or(TRUNCATED)?);
         let entry = index.get("__metadata__").get("libdpl").text()?;
-        let file = Self { bytes, index, entry, data_start: 8 + length as usize };
+        let version = Json::new(&entry).get("version").parse::<u64>().ok_or(FOREIGN)?;
+        let file = Self { bytes, version, index, entry, data_start: 8 + length as usize };
 
-        let version = file.entry().get("version").parse::<u64>().ok_or(FOREIGN)?;
         Format.unless(version <= VERSION, c"newer file: its format is later than this libdpl's")?;
         if !file.entry().get("kind").is("model") {
             return Err(FOREIGN);
@@ -137,6 +138,11 @@ impl<'a> File<'a> {
         let mut ends = tensor.get("data_offsets").items();
         let mut next = || self.data_start.checked_add(ends.next()?.parse()?);
         Some(next()?..next()?)
+    }
+
+    /// Where the bytes of a tensor of text lie. There are none if the file lacks it.
+    pub(crate) fn text(&self, name: &str) -> Range<usize> {
+        self.range(self.index.get(name)).unwrap_or_default()
     }
 
     /// The tensor of this name, if there is one and its bytes are all there.

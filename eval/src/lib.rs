@@ -22,6 +22,7 @@ mod json;
 pub mod kernel;
 mod landmarks;
 mod model;
+pub mod old;
 mod open;
 mod pairs;
 pub mod residual;

@@ -3,7 +3,7 @@
 use crate::error::{Kind, Result, zeroed};
 use crate::kernel::MAX_SQUARED_LENGTH;
 use crate::open::{Parts, read_names};
-use crate::views::{BLANK, familiarity, least_first, softmax, typicality};
+use crate::views::{BLANK, familiarity, least_first, scaled_typicality, softmax};
 use crate::{Instructions, Landmarks, Pairs, file::File, scaling::Scaling, vector::dot};
 use alloc::{borrow::Cow, vec::Vec};
 use core::ffi::CStr;
@@ -73,6 +73,12 @@ impl<'a> Model<'a> {
         CStr::from_bytes_with_nul(name).ok()
     }
 
+    /// The name of a feature, if the model has their names.
+    pub fn feature_name(&self, index: usize) -> Option<&CStr> {
+        let all = self.bytes.get(self.parts.feature_names.clone())?;
+        CStr::from_bytes_with_nul(all.split_inclusive(|&byte| byte == 0).nth(index)?).ok()
+    }
+
     /// Whether `decide` can give probabilities.
     pub fn has_probabilities(&self) -> bool {
         self.parts.temperature.is_some()
@@ -139,7 +145,14 @@ impl<'a> Model<'a> {
             || {
                 if let Some(out) = familiar {
                     let blank = sample.iter().all(|&value| value == 0.0);
-                    let own = if blank { BLANK } else { typicality(&values, yy) };
+                    let scales = self.parts.class_scales.numbers(&self.bytes).iter();
+                    let own =
+                        scaled_typicality(&values, yy, scales.map(|x| f32::from_le_bytes(*x)));
+                    let own = if blank || own == BLANK {
+                        BLANK
+                    } else {
+                        own.max(self.parts.least_typicality)
+                    };
                     let held_out = self.parts.typicalities.numbers(&self.bytes);
                     *out = familiarity(own, held_out, |kept| f32::from_le_bytes(*kept));
                 }

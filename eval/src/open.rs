@@ -18,8 +18,12 @@ pub(crate) struct Parts {
     pub landmarks: Option<landmarks::Layout>,
     pub pairs: pairs::Layout,
     pub labels: Tensor,
+    pub feature_names: core::ops::Range<usize>,
     pub temperature: Option<f64>,
     pub typicalities: Tensor,
+    /// The least typicality of a sample that is not all zeros.
+    pub least_typicality: f32,
+    pub class_scales: Tensor,
 }
 
 impl Parts {
@@ -51,9 +55,10 @@ impl Parts {
         let pairs = pairs::Layout::read(file, labels.shape[0], dimension)?;
 
         let typicalities = file.optional("typicalities", F32, count("typicalities"))?;
+        let class_scales = file.optional("class_scales", F32, labels.shape[0])?;
         let temperature = entry.get("temperature").number();
         let ascending = typicalities.numbers(file.bytes).iter().map(|x| f32::from_le_bytes(*x));
-        let sound = temperature.is_none_or(|t| t > 0.0) && ascending.is_sorted();
+        let sound = temperature.is_none_or(|t| t > 0.0) && ascending.clone().is_sorted();
         Kind::Format.unless(sound, c"damaged file: its calibration is inconsistent")?;
 
         // A compact model reports the atoms that it was trained with, unless codes were dropped.
@@ -71,7 +76,10 @@ impl Parts {
             landmarks,
             pairs,
             labels,
+            feature_names: file.text("feature_names"),
             temperature,
+            least_typicality: crate::old::least_typicality(file.version, ascending),
+            class_scales,
             typicalities: temperature.map(|_| typicalities).unwrap_or_default(),
         })
     }

@@ -53,12 +53,27 @@ pub fn softmax(values: &mut [f64], best: usize, temperature: f64) {
 /// class explains nearly all of the sample, and the other classes little.
 #[inline(always)]
 pub fn typicality(residuals: &[f64], squared_length: f64) -> f32 {
+    scaled_typicality(residuals, squared_length, [])
+}
+
+/// `typicality`, where the fit to each class is multiplied by its scale, which is at least 1.
+#[inline(always)]
+pub fn scaled_typicality(
+    residuals: &[f64],
+    squared_length: f64,
+    scales: impl IntoIterator<Item = f32>,
+) -> f32 {
     let explained = |r: f64| (squared_length - r).max(0.0);
     let total = fold(residuals, explained, |a, b| a + b);
     let best = fold(residuals, explained, |a, b| if b > a { b } else { a });
     if total > 0.0 {
-        let fraction = best / squared_length;
-        return (best / total * libm::sqrt(fraction / (1.0 - fraction).max(1e-14))) as f32;
+        let fit = |part: f64| {
+            let fraction = part / squared_length;
+            part / total * libm::sqrt(fraction / (1.0 - fraction).max(1e-14))
+        };
+        let raised = residuals.iter().zip(scales).filter(|(_, scale)| *scale > 1.0);
+        let fits = raised.map(|(&r, scale)| f64::from(scale) * fit(explained(r)));
+        return fits.fold(fit(best), |a, b| if b > a { b } else { a }) as f32;
     }
     // Every reconstruction is farther from the sample than 0 is. Among many noisy features that is
     // true of many known samples too, so these are told apart by values from 0 down towards −1.
@@ -68,11 +83,7 @@ pub fn typicality(residuals: &[f64], squared_length: f64) -> f32 {
 
 /// The conformal p-value (37) of a typicality, among the ascending ones of held-out samples.
 pub fn familiarity<T>(typicality: f32, held_out: &[T], value: impl Fn(&T) -> f32) -> f64 {
-    let count = |most: f32| held_out.partition_point(|kept| value(kept) <= most);
-    // Files of format 2 hold 0 in place of every negative typicality, and keep their answers.
-    let negatives = || held_out.get(count(BLANK)).is_some_and(|kept| value(kept) < 0.0);
-    let as_zero = typicality < 0.0 && typicality > BLANK && !negatives();
-    let below = count(if as_zero { 0.0 } else { typicality });
+    let below = held_out.partition_point(|kept| value(kept) <= typicality);
     (below + 1) as f64 / (held_out.len() + 1) as f64
 }
 
@@ -89,10 +100,9 @@ fn fold(values: &[f64], each: impl Fn(f64) -> f64, combine: impl Fn(f64, f64) ->
 }
 
 #[test]
-fn samples_that_no_class_explains_are_ranked_unless_the_file_is_older() {
+fn samples_that_no_class_explains_are_ranked() {
     let [near, far] = [1.25, 4.0].map(|r| typicality(&[5.0, r], 1.0));
     assert!(BLANK < far && far < near && near < 0.0);
     let of = |own, held_out: [f32; 4]| familiarity(own, &held_out, |kept| *kept);
     assert_eq!([far, near].map(|own| of(own, [BLANK, -0.5, -0.1, 1.0])), [0.4, 0.6]);
-    assert_eq!([BLANK, far, near].map(|own| of(own, [BLANK, 0.0, 0.0, 1.0])), [0.4, 0.8, 0.8]);
 }

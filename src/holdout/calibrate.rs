@@ -14,8 +14,6 @@ pub const ENOUGH: usize = 400;
 const MOST_SAMPLES: usize = 20_000;
 /// With many classes it uses fewer, so as to hold at most this many residuals.
 const MOST_RESIDUALS: usize = 1 << 25;
-/// With fewer samples than this, the least familiarity, 1 / (n + 1), is above 0.05.
-const FEWEST_SAMPLES: usize = 19;
 
 /// A copy of a model that gives probabilities and familiarity, calibrated on labelled samples that
 /// it was not trained on. They should be like those that it will meet. The copy's report has a
@@ -75,5 +73,5 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
 
 /// The warning for a calibration that rests on too few samples.
 pub fn too_few(calibration: &Calibration) -> Option<Warning> {
-    (calibration.typicalities.len() < FEWEST_SAMPLES).then_some(Warning::FewSamples)
+    (calibration.typicalities.len() < Calibration::FEWEST).then_some(Warning::FewSamples)
 }

@@ -11,6 +11,7 @@ mod complete;
 mod copies;
 mod cross;
 mod excerpt;
+mod fairness;
 mod folds;
 mod found;
 mod likelihood;

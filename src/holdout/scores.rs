@@ -29,11 +29,14 @@ pub struct HeldOut<'a> {
 #[derive(Clone)]
 pub struct Evidence {
     pub temperature: f64,
+    /// Each class's scale in (36), or none.
+    pub scales: Vec<f32>,
     /// Each member's typicality, and how much it counts.
     pub typicalities: Vec<(f32, f64)>,
     /// What each typicality is made of, as fractions of the sample: how much its best class leaves
-    /// unexplained, and how much the other classes explain in all. NaN for a sample of zeros.
-    pub fits: Vec<[f32; 2]>,
+    /// unexplained, and how much the other classes explain in all. Last comes the factor that the
+    /// scales give it. NaN for a sample of zeros.
+    pub fits: Vec<[f32; 3]>,
 }
 
 /// Weighted means over the members.
@@ -139,16 +142,22 @@ impl<'a> HeldOut<'a> {
     }
 
     fn evidence_at(&self, temperature: f64, frequencies: Vec<f64>) -> Evidence {
+        let (scales, mut typicalities, mut fits) =
+            (self.fair_scales(&frequencies), Vec::new(), Vec::new());
         let samples = self.rows().zip(&self.squared_lengths).zip(&self.members.all);
-        let fit = |((r, _), &yy): ((&[f64], usize), &f64)| {
+        for ((((r, _), &yy), member), frequency) in samples.zip(frequencies) {
             let (least, explained) = (r[first_least(r)] / yy, |r: &f64| (1.0 - r / yy).max(0.0));
-            [least, r.iter().map(explained).sum::<f64>() - (1.0 - least).max(0.0)].map(|x| x as f32)
-        };
-        let fits = samples.clone().map(|(own, m)| if m.blank { [f32::NAN; 2] } else { fit(own) });
-        let fits = fits.collect();
-        let typicalities = samples
-            .map(|(((r, _), &yy), member)| if member.blank { BLANK } else { typicality(r, yy) });
-        Evidence { temperature, typicalities: typicalities.zip(frequencies).collect(), fits }
+            let others = r.iter().map(explained).sum::<f64>() - (1.0 - least).max(0.0);
+            let [plain, own] = [&[][..], &scales].map(|scales| typicality(r, yy, scales));
+            let gain = if plain > 0.0 { own / plain } else { 1.0 };
+            typicalities.push((if member.blank { BLANK } else { own }, frequency));
+            fits.push(if member.blank {
+                [f32::NAN; 3]
+            } else {
+                [least as f32, others as f32, gain]
+            });
+        }
+        Evidence { temperature, scales, typicalities, fits }
     }
 
     /// The scores with this offset, or else with the best one. A member whose class was unknown
@@ -224,7 +233,7 @@ fn fold_accuracies(members: &Members, right: &[f64], weights: &[f64]) -> Vec<Opt
 
 impl Evidence {
     pub fn calibration(&self) -> Calibration {
-        Calibration::new(self.temperature, self.typicalities.clone())
+        Calibration::new(self.temperature, self.scales.clone(), self.typicalities.clone())
     }
 }
 

@@ -61,7 +61,8 @@ impl CrossValidator<'_> {
             if unexplained.is_finite() {
                 let best = 1.0 - unexplained;
                 let share = if best > 0.0 { best / (best + others.max(0.0)) } else { 1.0 };
-                *own = share as f32 * typicality(&[unexplained], 1.0);
+                *own = share as f32 * typicality(&[unexplained], 1.0, &[]);
+                *own *= if best > 0.0 { fit[2] } else { 1.0 };
             }
         }
         Ok(corrected.calibration())
@@ -88,7 +89,7 @@ fn small_folds(all: &Members, size: usize, usable: impl Fn(usize) -> bool, seed:
 
 /// The factor by which the mean of one part of the fits grew, from the first of each pair to the
 /// second. More than a factor of two either way is put down to chance.
-fn growth(pairs: &[([f32; 2], [f32; 2])], part: usize) -> f64 {
+fn growth(pairs: &[([f32; 3], [f32; 3])], part: usize) -> f64 {
     let usable = pairs.iter().filter(|(before, after)| (before[0] + after[0]).is_finite());
     let [before, after] = usable.fold([0.0; 2], |[a, b], (before, after)| {
         [a + f64::from(before[part]), b + f64::from(after[part])]

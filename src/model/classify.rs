@@ -1,7 +1,7 @@
 //! What a model says of samples: labels, residuals, codes, probabilities and familiarity.
 
 use super::calibration::Calibration;
-use super::views::{BLANK, least_first, softmax, typicality};
+use super::views::{least_first, softmax};
 use super::{blocks::Screened, trained::Model};
 use crate::error::{Error, Result};
 use crate::linalg::{Dense, columns, columns_mut, multiply};
@@ -91,12 +91,12 @@ impl Model {
             let samples = residuals.chunks(self.labels.len()).zip(&inputs.squared_lengths);
             out.iter_mut()
                 .zip(samples)
-                .for_each(|(out, (r, &yy))| *out = calibration.familiarity(typicality(r, yy)));
+                .for_each(|(out, (r, &yy))| *out = calibration.familiarity(Some((r, yy))));
             Ok(())
         })?;
         (0..x.n_samples())
             .filter(|&i| x.is_blank(i))
-            .for_each(|i| out[i] = calibration.familiarity(BLANK));
+            .for_each(|i| out[i] = calibration.familiarity(None));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The best labels, their probabilities and the familiarity, from one pass over the model.
 
-use super::views::{BLANK, least_first, softmax_about, typicality};
+use super::views::{least_first, softmax_about};
 use super::{blocks::Screened, trained::Model};
 use crate::error::{Result, first};
 use crate::{data::Samples, job::memory, options::Options};
@@ -93,8 +93,8 @@ impl Model {
             let samples = residuals.chunks_mut(classes).zip(&inputs.squared_lengths);
             for (slot, (values, &yy)) in slots.iter_mut().zip(samples) {
                 if let Some((out, held_out)) = slot.familiarity.as_deref_mut().zip(held_out) {
-                    let blank = x.is_blank(slot.sample);
-                    *out = held_out.familiarity(if blank { BLANK } else { typicality(values, yy) });
+                    *out =
+                        held_out.familiarity((!x.is_blank(slot.sample)).then_some((&*values, yy)));
                 }
                 // The labels hold the classes' positions until the residuals have been used.
                 for (place, class) in least_first(values, k)?.enumerate() {

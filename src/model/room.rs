@@ -80,7 +80,8 @@ impl Room {
         let (map, budget) = (&asked.map, asked.max_bytes());
         let (classes, len, kernel) = (sizes.len(), map.scaled_len(n_features), map.kernel());
         let vectors = 2 * usize::from(map.standardize()) + usize::from(kernel == Kernel::Rbf);
-        let of_classes = if super::class_offsets(1.0, sizes).is_empty() { 8 } else { 16 };
+        // Each class has a label. Those of unequal size also have an offset and a scale.
+        let of_classes = if super::class_offsets(1.0, sizes).is_empty() { 8 } else { 20 };
         // The calibration gets a twentieth of the bytes of one 8-bit code in every class, but at
         // most what 2,500 typicalities take.
         let calibration =
@@ -193,12 +194,12 @@ impl Model {
         self.calibration = Some(calibration);
         if self.settings.max_bytes > 0 {
             let over = (self.document()?.size() as u64).saturating_sub(self.settings.max_bytes);
-            let fitting = count.saturating_sub(over.div_ceil(4) as usize).max(1);
-            self.calibration.iter_mut().for_each(|calibration| calibration.thin(fitting));
-            if self.document()?.size() as u64 > self.settings.max_bytes {
-                let rule = "larger, to leave room for this calibration: train with the recall set";
+            let fitting = count.saturating_sub(over.div_ceil(4) as usize);
+            if fitting < count.min(Calibration::FEWEST) {
+                let rule = "larger, to leave room for this calibration: train again, and calibrate in training";
                 return Err(Error::setting("max_bytes", self.settings.max_bytes, rule));
             }
+            self.calibration.iter_mut().for_each(|calibration| calibration.thin(fitting));
         }
         Ok(())
     }

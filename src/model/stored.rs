@@ -8,7 +8,7 @@ use super::{
 };
 use crate::container::{Document, Parsed, ensure};
 use crate::data::{FeatureMap, Landmarks, MapHeader, Points};
-use crate::{error::Result, job::Call, job::Job, settings::Settings};
+use crate::{error::Result, job::Call, job::Job, old, settings::Settings};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
@@ -126,8 +126,11 @@ impl Model {
         mut document: Document<'a>,
         narrow: Vec<Tensor<'a>>,
     ) -> Result<Document<'a>> {
-        if let Some(Calibration { typicalities, .. }) = &self.calibration {
+        if let Some(Calibration { typicalities, scales, .. }) = &self.calibration {
             document.push("typicalities", &[typicalities.len()], &typicalities[..]);
+            if !scales.is_empty() {
+                document.push("class_scales", &[scales.len()], &scales[..]);
+            }
         }
         let (recalls, settings) = (&self.report.recalls, &self.settings);
         if !recalls.is_empty() && (settings.max_bytes == 0 || settings.recall.is_some()) {
@@ -180,10 +183,12 @@ impl Model {
             |search: &Search| search.chosen < search.candidates.len() && search.temperature > 0.0;
         ensure(search.as_ref().is_none_or(sound), "its search is inconsistent")?;
 
-        // In format 1 only a search had a temperature.
-        let temperature = temperature.or(search.as_ref().map(|search| search.temperature));
-        let typicalities = file.list("typicalities")?;
-        let calibration = temperature.map(|temperature| Calibration { temperature, typicalities });
+        let (mut temperature, mut typicalities) = (temperature, file.list("typicalities")?);
+        let searched = search.as_ref().map(|search| search.temperature);
+        old::convert_calibration(file, (&mut temperature, searched), &mut typicalities);
+        let scales = file.optional("class_scales", labels.len())?.unwrap_or_default();
+        let calibration =
+            temperature.map(|temperature| Calibration { temperature, typicalities, scales });
         let sound = |c: &Calibration| c.temperature > 0.0 && c.typicalities.is_sorted();
         ensure(calibration.as_ref().is_none_or(sound), "its calibration is inconsistent")?;
 

@@ -18,10 +18,11 @@ pub fn softmax_about(values: &mut [f64], best: usize, temperature: f64) {
     );
 }
 
-/// How well a sample fits its best class (36), from its residuals and κ(y, y).
-pub fn typicality(residuals: &[f64], squared_length: f64) -> f32 {
+/// How well a sample fits its best class (36), from its residuals, κ(y, y) and any scales of the
+/// classes.
+pub fn typicality(residuals: &[f64], squared_length: f64, scales: &[f32]) -> f32 {
     vectorized(
         #[inline(always)]
-        || views::typicality(residuals, squared_length),
+        || views::scaled_typicality(residuals, squared_length, scales.iter().copied()),
     )
 }

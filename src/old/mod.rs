@@ -2,7 +2,9 @@
 //! version. `docs/formats.md` describes what those formats hold.
 
 mod gallery;
+mod model;
 mod origin;
 
 pub use gallery::gallery;
+pub use model::convert_calibration;
 pub use origin::origin;

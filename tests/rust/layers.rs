@@ -25,7 +25,7 @@ const LIBRARY: [&str; 15] = [
 
 const COMMAND: [&str; 6] = ["terminal", "source", "store", "readers", "schema", "commands"];
 
-const EVAL: [&str; 18] = [
+const EVAL: [&str; 19] = [
     "error",
     "decimal",
     "json",
@@ -35,6 +35,7 @@ const EVAL: [&str; 18] = [
     "scaling",
     "kernel",
     "views",
+    "old",
     "residual",
     "rows",
     "landmarks",

@@ -106,3 +106,30 @@ fn a_recall_that_cannot_be_held_is_refused() {
     let asked = options(|o| o.set_recall(10, 0.9));
     assert_refused(dpl::train(&copies.samples(), &copies.labels, &asked), &["there are 5"]);
 }
+
+#[test]
+fn rejection_is_fair_to_a_rare_class() {
+    let (data, new) = (overlapping(&[2500, 80], 2.0, 1), overlapping(&[3000, 1000], 2.0, 2));
+    let calibrated = options(|o| Ok(o.set_calibrate(true)));
+    let other = overlapping(&[2500, 80], 2.0, 3);
+    let plain = Options::default();
+    let models = [
+        data.train(&calibrated),
+        data.train(&options(|o| Ok(o.set_calibrate(true).set_max_bytes(6000)))),
+        data.tune(&plain),
+        dpl::calibrate(&data.train(&plain), &other.samples(), &other.labels, &plain).unwrap(),
+    ];
+    for (way, model) in models.iter().enumerate() {
+        let model = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
+        let [common, rare] =
+            [0, 10].map(|k| new.filter(|i| new.labels[i] == k).rejected(&model, 0.05));
+        assert!((0.02..0.08).contains(&common) && rare < 0.13, "{common} and {rare} in way {way}");
+    }
+    let small = dpl_eval::Model::open(models[1].to_bytes().unwrap()).unwrap();
+    let expected = models[1].familiarity(&new.samples(), &plain).unwrap();
+    for (sample, expected) in new.x.as_slice().chunks(6).zip(expected) {
+        let mut familiar = 0.0;
+        small.decide(sample, &mut [0], None, Some(&mut familiar)).unwrap();
+        assert_eq!(familiar, expected);
+    }
+}
