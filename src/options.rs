@@ -5,7 +5,7 @@ mod recipe;
 
 pub use recipe::Recipe;
 
-use crate::data::{FeatureNames, Legend, Reference, Samples};
+use crate::data::{FeatureNames, Legend, Limit, Reference, Samples};
 use crate::error::{Error, Result};
 use crate::job::{Call, Controls, Stage, memory};
 use crate::linalg::zeros;
@@ -122,6 +122,8 @@ impl Options {
         set_rank(model; rank: usize);
         /// The most bytes that the model's file may take. 0 is no limit.
         set_max_bytes(model; max_bytes: u64);
+        /// Whether NaN stands for a gap, which takes the feature's mean in the training samples.
+        set_fill_missing(model.map; fill_missing: bool);
         /// Whether each feature is centred and divided by its spread.
         set_standardize(model.map; standardize: bool);
         /// Whether samples are scaled to unit length.
@@ -149,7 +151,8 @@ impl Options {
         Ok(self)
     }
 
-    /// Use a copy of these samples as the kernel's landmarks.
+    /// Use a copy of these samples as the kernel's landmarks. They may have gaps if
+    /// `fill_missing` is on already.
     pub fn set_landmark_samples(&mut self, x: &Samples) -> Result<&mut Self> {
         let (n, p) = (at_least(1, "the number of landmarks", x.n_samples())?, x.n_features());
         if p == 0 {
@@ -157,7 +160,8 @@ impl Options {
         }
         let call = Call::new(&self.controls);
         call.admit(n as f64 * (p as f64 + 1.0), 0.0)?;
-        x.check("landmarks", f64::MAX, call.job().uncancellable())?;
+        let limit = Limit { largest: f64::MAX, gaps: self.model.map.fill_missing() };
+        x.check("landmarks", limit, call.job().uncancellable())?;
         let mut copy = zeros(p, n)?;
         x.gather(&memory::collect(0..n)?, copy.as_mut_slice(), p);
         self.reference = Some(Arc::new(Reference::Samples(copy)));

@@ -151,6 +151,7 @@ pub struct Asked {
 /// The settings that shape the feature map. A stream cannot change these.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mapping {
+    pub fill_missing: Option<bool>,
     pub standardize: Option<bool>,
     pub normalize: Option<bool>,
     pub bias: Option<Bias>,
@@ -207,6 +208,10 @@ impl Asked {
 }
 
 impl Mapping {
+    pub fn fill_missing(&self) -> bool {
+        self.fill_missing.unwrap_or(false)
+    }
+
     pub fn standardize(&self) -> bool {
         self.standardize.unwrap_or(false)
     }

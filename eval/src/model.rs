@@ -172,23 +172,22 @@ impl<'a> Model<'a> {
 
     /// A sample after scaling, and its squared length.
     fn scaled(&self, sample: &[f64]) -> Result<(Vec<f64>, f64)> {
-        let &Parts { n_features, ref center, ref factor, bias, normalize, ref origin, .. } =
+        let &Parts { n_features, ref fill, ref center, ref factor, bias, normalize, .. } =
             &self.parts;
-        let scaling = Scaling { center, factor, bias, normalize, origin };
+        let scaling = Scaling { fill, center, factor, bias, normalize, origin: &self.parts.origin };
         let fitting = sample.len() == n_features;
         Kind::Data.unless(fitting, c"the samples do not have the model's number of features")?;
-        let (mut scaled, limit) = (zeroed(n_features + usize::from(bias > 0.0))?, scaling.limit());
+        let fine = scaling.accepts(sample);
+        Kind::Data.unless(fine, c"a sample has a value that is not finite, or is too large")?;
+        let mut scaled = zeroed(n_features + usize::from(bias > 0.0))?;
         scaled[..n_features].copy_from_slice(sample);
         let yy = self.instructions.run(
             #[inline(always)]
             || {
-                let fine = sample.iter().fold(true, |all, value| all & (value.abs() <= limit));
-                Kind::Data
-                    .unless(fine, c"a sample has a value that is not finite, or is too large")?;
                 scaling.apply(&mut scaled);
-                Ok(dot(&scaled, &scaled))
+                dot(&scaled, &scaled)
             },
-        )?;
+        );
         let own = self.parts.landmarks.as_ref().map_or(0.0, |all| all.kernel.squared_length(yy));
         let message =
             c"the kernel overflows on a sample: normalize the samples or lower the degree";

@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 pub(crate) struct Parts {
     pub n_features: usize,
     pub n_atoms: usize,
+    pub fill: Vec<f64>,
     pub center: Vec<f64>,
     pub factor: Vec<f64>,
     pub bias: f64,
@@ -68,6 +69,7 @@ impl Parts {
         Ok(Self {
             n_features,
             n_atoms: if truncated { codes } else { setting("atoms") as usize },
+            fill: vector("fill", n_features)?,
             center: vector("center", n_features)?,
             factor: vector("factor", n_features)?,
             bias,

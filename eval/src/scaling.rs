@@ -9,6 +9,8 @@ pub const MAX_UNNORMALIZED: f64 = 1e100;
 /// What is done to a sample, in this order. An empty list skips its step.
 #[derive(Clone, Copy)]
 pub struct Scaling<'a> {
+    /// The value that each feature takes where it is NaN.
+    pub fill: &'a [f64],
     /// Standardising subtracts this from each feature,
     pub center: &'a [f64],
     /// and then multiplies the feature by this.
@@ -27,9 +29,18 @@ impl Scaling<'_> {
         if self.normalize || !self.factor.is_empty() { f64::MAX } else { MAX_UNNORMALIZED }
     }
 
+    /// Whether every value of a sample is within that limit, or is a gap that will be filled.
+    pub fn accepts(&self, sample: &[f64]) -> bool {
+        let (limit, fills) = (self.limit(), !self.fill.is_empty());
+        sample.iter().fold(true, |all, x| all & ((x.abs() <= limit) | (fills & x.is_nan())))
+    }
+
     /// Scales a sample in place. With a bias, `sample` ends in a spare entry for it.
     #[inline(always)]
     pub fn apply(&self, sample: &mut [f64]) {
+        for (value, &fill) in sample.iter_mut().zip(self.fill) {
+            *value = if value.is_nan() { fill } else { *value };
+        }
         // Halving keeps the difference finite, and the clamp bounds it however far out a value is.
         for ((value, center), factor) in sample.iter_mut().zip(self.center).zip(self.factor) {
             let standard = (0.5 * *value - 0.5 * center) * factor * 2.0;

@@ -57,13 +57,14 @@ impl Embedding {
     }
 
     fn fit_on(asked: &Asked, source: &Batch, given: bool, batch: &Batch, job: Job) -> Result<Self> {
+        if given {
+            source.x.check("landmarks", Scaling::limit_for(&asked.map), job)?;
+        }
         let mut scaling = Scaling::fit(&asked.map, Some(source), job)?;
         if asked.map.kernel() == Kernel::Linear {
-            let measured = if scaling.standardizer.is_some() { source } else { batch };
+            let measured =
+                if asked.map.standardize() || asked.map.fill_missing() { source } else { batch };
             return Self::of(FeatureMap::linear(measured.x.n_features(), scaling), Vec::new(), job);
-        }
-        if given {
-            source.x.check("landmarks", scaling.limit(), job)?;
         }
         let (map, seed) = (&asked.map, asked.seed());
         let averaged = !given && map.samples_per_landmark() > 1;

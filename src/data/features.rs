@@ -63,6 +63,7 @@ impl FeatureMap {
     pub fn mapping(&self) -> Mapping {
         let (&Scaling { normalize, bias, .. }, function) = (&self.scaling, self.function());
         Mapping {
+            fill_missing: Some(self.scaling.fill.is_some()),
             standardize: Some(self.scaling.standardizer.is_some()),
             normalize: Some(normalize),
             bias: Some(if bias > 0.0 { Bias::Value(bias) } else { Bias::None }),

@@ -40,7 +40,7 @@ pub use narrowing::Narrowing;
 pub use origin::{Origin, is_default};
 pub use reference::{Reference, with_source};
 pub use rows::Rows;
-pub use samples::{Samples, extent};
+pub use samples::{Limit, Samples, extent};
 pub use scaling::Scaling;
 pub use stored::MapHeader;
 pub use strays::typical_size;

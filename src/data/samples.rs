@@ -14,6 +14,15 @@ pub struct Samples<'a> {
     strides: [isize; 2],
 }
 
+/// The values that samples may hold.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    /// The largest size.
+    pub largest: f64,
+    /// Whether NaN may stand for a gap.
+    pub gaps: bool,
+}
+
 /// How many elements of a strided matrix lie before its first, and how many it spans.
 pub fn extent(name: &str, shape: [usize; 2], strides: [isize; 2]) -> Result<(usize, usize)> {
     if shape.contains(&0) {
@@ -161,8 +170,8 @@ impl<'a> Samples<'a> {
         }
     }
 
-    /// Fails at a value that is not finite, or is larger than `limit`.
-    pub(crate) fn check(&self, name: &str, limit: f64, job: Job) -> Result<()> {
+    /// Fails at a value that the limit does not allow.
+    pub(crate) fn check(&self, name: &str, limit: Limit, job: Job) -> Result<()> {
         match self.values {
             Values::F64(values) => self.check_in(values, name, limit, job),
             Values::F32(values) => self.check_in(values, name, limit, job),
@@ -170,7 +179,8 @@ impl<'a> Samples<'a> {
         }
     }
 
-    fn check_in<T: Element>(&self, values: &[T], name: &str, limit: f64, job: Job) -> Result<()> {
+    fn check_in<T: Element>(&self, values: &[T], name: &str, limit: Limit, job: Job) -> Result<()> {
+        let Limit { largest, gaps } = limit;
         // Read along memory, and a repeated row or column only once.
         let distinct = [0, 1].map(|axis| {
             if self.strides[axis] == 0 { self.shape[axis].min(1) } else { self.shape[axis] }
@@ -178,7 +188,7 @@ impl<'a> Samples<'a> {
         let inner = usize::from(self.strides[0] != 1 || self.strides[1] == 1);
         let (lines, len) = (distinct[1 - inner], distinct[inner]);
         let position = |line, at| if inner == 1 { (line, at) } else { (at, line) };
-        let fine = |value: T| value.into().abs() <= limit;
+        let fine = |value: T| (value.into().abs() <= largest) | (gaps & value.into().is_nan());
         let check_line = |line| {
             let (i, j) = position(line, 0);
             let all_fine = self.strides[inner] == 1
@@ -193,8 +203,10 @@ impl<'a> Samples<'a> {
             let value: f64 = values[self.index(i, j)].into();
             let rule = if value.is_finite() {
                 format!(
-                    "at most {limit:e} in size (only normalized or standardized samples may be any size)"
+                    "at most {largest:e} in size (only normalized or standardized samples may be any size)"
                 )
+            } else if value.is_nan() && name == "x" {
+                "finite, unless the model is trained with fill_missing".into()
             } else {
                 "finite".into()
             };

@@ -1,6 +1,9 @@
-//! Standardising, the constant feature and unit length, alike in training and prediction.
+//! Filling gaps, standardising, the constant feature and unit length, alike in training and prediction.
 
-use super::{batch::Batch, samples::Samples, standardizer::Standardizer, strays::typical_size};
+use super::{
+    batch::Batch, samples::Limit, samples::Samples, standardizer::Standardizer,
+    strays::typical_size,
+};
 use crate::error::{Error, Result};
 use crate::job::{Job, memory};
 use crate::linalg::{Block, vectorized};
@@ -14,6 +17,8 @@ const TOGETHER: usize = 16;
 /// What is done to a sample before any kernel, in this order.
 #[derive(Clone, Default)]
 pub struct Scaling {
+    /// The value that each feature takes where it is NaN.
+    pub fill: Option<Arc<[f64]>>,
     pub standardizer: Option<Arc<Standardizer>>,
     /// The constant feature's value, or 0 for none.
     pub bias: f64,
@@ -27,10 +32,14 @@ impl Scaling {
     pub fn fit(asked: &Mapping, source: Option<&Batch>, job: Job) -> Result<Self> {
         let unmeasured = "when training in batches, unless landmarks are given to measure it on";
         let mut scaling = Self::default();
+        if asked.fill_missing() {
+            scaling.fill = source.map(|source| means(source, job)).transpose()?;
+        }
         if asked.standardize() {
             let source = source
                 .ok_or_else(|| Error::setting("standardize", true, format!("off {unmeasured}")))?;
-            scaling.standardizer = Some(Arc::new(Standardizer::fit(source, job)?));
+            scaling.standardizer =
+                Some(Arc::new(Standardizer::fit(source, scaling.fill.as_deref(), job)?));
         }
         let bias = match (asked.bias(), source) {
             (Bias::None, _) => 0.0,
@@ -50,6 +59,12 @@ impl Scaling {
         Ok(Self { bias, normalize: asked.normalize(), ..scaling })
     }
 
+    /// Unit length alone, after filling any gaps if `asked` does.
+    pub fn unit(asked: &Mapping, source: &Batch, job: Job) -> Result<Self> {
+        let fill = asked.fill_missing().then(|| means(source, job)).transpose()?;
+        Ok(Self { fill, normalize: true, ..Self::default() })
+    }
+
     /// The weighted root mean square length, or 1 if every sample is zero.
     fn typical_length(&self, source: &Batch, job: Job) -> Result<f64> {
         let (present, mut lengths) = (memory::collect(source.present())?, Vec::new());
@@ -65,13 +80,13 @@ impl Scaling {
         Ok(Some(typical_size(&lengths, &mut weights)).filter(|&length| length > 0.0).unwrap_or(1.0))
     }
 
-    /// The largest value that a sample may hold, under these settings.
-    pub fn limit_for(asked: &Mapping) -> f64 {
-        largest_value(asked.normalize() || asked.standardize())
+    /// The values that a sample may hold, under these settings.
+    pub fn limit_for(asked: &Mapping) -> Limit {
+        limit(asked.normalize() || asked.standardize(), asked.fill_missing())
     }
 
-    pub fn limit(&self) -> f64 {
-        largest_value(self.normalize || self.standardizer.is_some())
+    pub fn limit(&self) -> Limit {
+        limit(self.normalize || self.standardizer.is_some(), self.fill.is_some())
     }
 
     /// The length of a scaled sample of `n_features` features.
@@ -83,6 +98,7 @@ impl Scaling {
     pub fn apply(&self, x: &Samples, chosen: &[usize], out: &mut [f64]) {
         let (rows, standardizer) = (self.rows(x.n_features()), self.standardizer.as_deref());
         let steps = dpl_eval::scaling::Scaling {
+            fill: self.fill.as_deref().unwrap_or_default(),
             center: standardizer.map_or(&[], |by| &by.center),
             factor: standardizer.map_or(&[], |by| &by.factor),
             bias: self.bias,
@@ -123,6 +139,25 @@ impl Scaling {
     }
 }
 
-fn largest_value(rescaled: bool) -> f64 {
-    if rescaled { f64::MAX } else { MAX_UNNORMALIZED }
+fn limit(rescaled: bool, gaps: bool) -> Limit {
+    Limit { largest: if rescaled { f64::MAX } else { MAX_UNNORMALIZED }, gaps }
+}
+
+/// Each feature's weighted mean where it is not NaN, or 0 if it always is. A running mean of halves
+/// cannot overflow, and gives a constant feature exactly its constant.
+fn means(source: &Batch, job: Job) -> Result<Arc<[f64]>> {
+    let p = source.x.n_features();
+    let (mut running, mut values) =
+        (memory::zeroed::<[f64; 2]>(p)?, Block::zeros(p, TOGETHER, job)?);
+    for chosen in memory::collect(source.present())?.chunks(TOGETHER) {
+        job.poll()?;
+        source.x.gather(chosen, &mut values, p);
+        for (sample, weight) in values.chunks(p).zip(chosen.iter().map(|&i| source.weight(i))) {
+            for ([half, total], x) in running.iter_mut().zip(sample).filter(|(_, x)| !x.is_nan()) {
+                *total += weight;
+                *half += weight / *total * (0.5 * x - *half);
+            }
+        }
+    }
+    Ok(running.iter().map(|[half, _]| 2.0 * half).collect())
 }

@@ -22,7 +22,8 @@ pub struct Standardizer {
 }
 
 impl Standardizer {
-    pub fn fit(source: &Batch, job: Job) -> Result<Self> {
+    /// Measures the features, with their gaps taking the values `fill`.
+    pub fn fit(source: &Batch, fill: Option<&[f64]>, job: Job) -> Result<Self> {
         let (present, p) = (memory::collect(source.present())?, source.x.n_features());
         let (n, weights) =
             (present.len(), memory::collect(present.iter().map(|&i| source.weight(i)))?);
@@ -32,11 +33,11 @@ impl Standardizer {
                 let mut values = Block::zeros(features.n_features(), n, job)?;
                 let rows = values.rows;
                 features.gather(&present, &mut values, rows);
-                let measured = |j| {
-                    Ok(measure(
-                        &memory::collect(values[j..].iter().step_by(rows).copied())?,
-                        &weights,
-                    ))
+                let measured = |j: usize| {
+                    let gap = fill.map_or(0.0, |fill| fill[first + j]);
+                    let own =
+                        values[j..].iter().step_by(rows).map(|&x| if x.is_nan() { gap } else { x });
+                    Ok(measure(&memory::collect(own)?, &weights))
                 };
                 (0..rows).map(measured).collect::<Result<Vec<_>>>()
             })?;

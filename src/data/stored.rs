@@ -60,6 +60,7 @@ impl MapHeader {
             let factor = file.tensor("factor", &[p])?.into_vec()?;
             scaling.standardizer = Some(Arc::new(Standardizer { center, factor }));
         }
+        scaling.fill = file.optional("fill", p)?.map(Arc::from);
         scaling.origin = file.optional("origin", scaling.rows(p))?.map(Arc::from);
         Ok(scaling)
     }
@@ -105,6 +106,9 @@ impl Legend {
 impl FeatureMap {
     /// Adds the scaling, which takes 8 bytes a value.
     pub fn write_scaling<'a>(&'a self, document: &mut Document<'a>) {
+        if let Some(fill) = self.scaling.fill.as_deref() {
+            document.push("fill", &[fill.len()], fill);
+        }
         if let Some(Standardizer { center, factor }) = self.scaling.standardizer.as_deref() {
             document.push("center", &[center.len()], center);
             document.push("factor", &[factor.len()], factor);

@@ -55,6 +55,8 @@ pub const DPL_KEY_SAMPLES_PER_LANDMARK: i32 = 22;
 pub const DPL_KEY_RECALL: i32 = 23;
 /// Setting: that class's index among the model's labels, or NaN.
 pub const DPL_KEY_RECALL_CLASS: i32 = 24;
+/// Setting: 1 if a feature that is NaN takes its mean in the training samples, else 0.
+pub const DPL_KEY_FILL_MISSING: i32 = 25;
 
 pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
     let settings = model.settings();
@@ -70,6 +72,7 @@ pub(super) fn setting_of(model: &Model, key: i32) -> Result<Option<f64>> {
         DPL_KEY_LANDMARKS => Some(model.n_landmarks() as f64),
         DPL_KEY_NORMALIZE => Some(encode(model.normalize(), &FLAGS)),
         DPL_KEY_STANDARDIZE => Some(encode(model.standardize(), &FLAGS)),
+        DPL_KEY_FILL_MISSING => Some(encode(model.fill_missing(), &FLAGS)),
         DPL_KEY_BALANCED => Some(encode(settings.balanced, &FLAGS)),
         DPL_KEY_RANK => Some(settings.rank as f64),
         DPL_KEY_BOOST_RARE => Some(encode(settings.boost_rare, &FLAGS)),
@@ -177,7 +180,18 @@ pub unsafe extern "C" fn dpl_options_set_normalize(
     unsafe { set(options, |o| Ok(o.set_normalize(decode("normalize", normalize, &FLAGS)?))) }
 }
 
-/// 1 centres each feature and divides it by its spread, before all else; 0 does not. By default it
+/// 1 lets NaN stand for a gap, in training and in all that the model is asked. A gap takes the
+/// feature's weighted mean in the training samples. With 0 (the default), NaN is refused. Infinity
+/// always is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dpl_options_set_fill_missing(
+    options: *mut dpl_options,
+    on: i32,
+) -> dpl_status {
+    unsafe { set(options, |o| Ok(o.set_fill_missing(decode("fill_missing", on, &FLAGS)?))) }
+}
+
+/// 1 centres each feature and divides it by its spread, before the bias; 0 does not. By default it
 /// is chosen, or is 0 in the paper's model.
 /// It changes two defaults: RBF then does not normalize, and other kernels get DPL_BIAS_AUTO.
 #[unsafe(no_mangle)]

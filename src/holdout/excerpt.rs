@@ -5,7 +5,7 @@ use crate::data::{Batch, Samples, Scaling, even_cap};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Block, Dense, add_multiple, dot, scale};
-use crate::settings::Plan;
+use crate::settings::{Asked, Mapping, Plan};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Classes are taken until there are this many of them and this many samples. A batch of many classes
@@ -31,13 +31,13 @@ pub struct Excerpt {
 
 impl Excerpt {
     /// `None` if the batch is small enough as it is.
-    pub fn of(batch: &Batch, plan: &Plan, seed: u32, job: Job) -> Result<Option<Self>> {
+    pub fn of(batch: &Batch, plan: &Plan, asked: &Asked, job: Job) -> Result<Option<Self>> {
         let (labels, counts): (Vec<i64>, Vec<usize>) = batch.counts().into_iter().unzip();
-        let (n, sizes) = (counts.iter().sum::<usize>(), batch.sizes());
+        let (n, sizes, seed) = (counts.iter().sum::<usize>(), batch.sizes(), asked.seed());
         let order = spread_over_sizes(&sizes, seed);
         let fewest = LEAST.0.max(counts.len().min(200) / 4);
-        let means =
-            (counts.len() > fewest && n > LEAST.1).then(|| directions(batch, &labels, &order, job));
+        let means = (counts.len() > fewest && n > LEAST.1)
+            .then(|| directions(batch, &asked.map, &labels, &order, job));
         let (means, mut taken, mut total) = (means.transpose()?, BTreeSet::new(), 0);
         for (at, &k) in order.iter().enumerate() {
             if taken.len() >= fewest && total >= LEAST.1 {
@@ -99,7 +99,13 @@ impl Excerpt {
 }
 
 /// The mean direction of each of the first classes in `order`, as columns of unit length.
-fn directions(batch: &Batch, labels: &[i64], order: &[usize], job: Job) -> Result<Block> {
+fn directions(
+    batch: &Batch,
+    map: &Mapping,
+    labels: &[i64],
+    order: &[usize],
+    job: Job,
+) -> Result<Block> {
     let order = &order[..order.len().min(COMPARED.0)];
     let mut firsts = BTreeMap::from_iter(order.iter().map(|&k| (labels[k], Vec::new())));
     for i in batch.present() {
@@ -109,7 +115,7 @@ fn directions(batch: &Batch, labels: &[i64], order: &[usize], job: Job) -> Resul
             .into_iter()
             .for_each(|own| own.push(i));
     }
-    let (p, unit) = (batch.x.n_features(), Scaling { normalize: true, ..Scaling::default() });
+    let (p, unit) = (batch.x.n_features(), Scaling::unit(map, batch, job)?);
     let mut means = Block::zeros(p, order.len(), job)?;
     for (mean, &k) in means.chunks_mut(p).zip(order) {
         unit.points(batch.x, &firsts[&labels[k]], job)?

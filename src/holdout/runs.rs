@@ -103,10 +103,15 @@ fn standardized(x: &Samples, rows: &[usize], job: Job) -> Result<Block> {
     }
     let mut varying = Vec::new();
     for (j, feature) in all.chunks_mut(n).enumerate() {
-        let first = feature[0];
-        feature.iter_mut().for_each(|value| *value = 0.5 * *value - 0.5 * first);
-        let mean: f64 = feature.iter().map(|value| value / n as f64).sum();
-        feature.iter_mut().for_each(|value| *value = 0.5 * *value - 0.5 * mean);
+        let known = feature.iter().filter(|value| !value.is_nan());
+        let (count, first) =
+            (known.clone().count() as f64, known.clone().next().map_or(0.0, |x| *x));
+        let mean: f64 = known.map(|value| (0.5 * value - 0.5 * first) / count).sum();
+        for value in feature.iter_mut() {
+            // A gap lies at the mean.
+            *value =
+                if value.is_nan() { 0.0 } else { 0.5 * (0.5 * *value - 0.5 * first) - 0.5 * mean };
+        }
         let spread = dpl_eval::scaling::tame(feature).1 / (n as f64 - 1.0).sqrt();
         if spread > 0.0 {
             feature.iter_mut().for_each(|value| *value /= spread);

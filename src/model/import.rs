@@ -1,7 +1,7 @@
 //! Models from dictionaries that were trained elsewhere.
 
 use super::{dictionaries::Dictionaries, report::Report, trained::Model};
-use crate::data::{FeatureMap, Samples, Scaling, ascending_order, too_few_classes};
+use crate::data::{FeatureMap, Limit, Samples, Scaling, ascending_order, too_few_classes};
 use crate::error::{Error, Result};
 use crate::job::{Call, memory};
 use crate::linalg::{Dense, ReborrowMut, claim_workspace, multiply, orthonormalize, zeros};
@@ -9,7 +9,7 @@ use crate::options::Options;
 use crate::settings::{Bias, Kernel, Settings};
 
 /// Keeps ‖D P y‖² finite for any sample that a model accepts.
-const MAX_ENTRY: f64 = 1e20;
+const MAX_ENTRY: Limit = Limit { largest: 1e20, gaps: false };
 
 impl Model {
     /// Builds a linear model. Both matrices hold K·m "samples", class after class in the order
@@ -44,6 +44,9 @@ impl Model {
             ));
         }
 
+        if options.model.map.fill_missing() {
+            return Err(Error::Unsupported("an imported model has no means for fill_missing"));
+        }
         let Settings { rank, boost_rare, rare_offset, recall, max_bytes, .. } =
             options.model.settings(0);
         let offsets = boost_rare || rare_offset.is_some_and(|o| o != 0.0) || recall.is_some();

@@ -11,6 +11,8 @@ use crate::settings::{Asked, Kernel};
 const HEADER_BYTES: usize = 1750;
 /// What a kernel adds to that.
 const KERNEL_BYTES: usize = 150;
+/// What filling gaps adds to it.
+const FILL_BYTES: usize = 90;
 /// The most that a file spends on the winner's row of a search, and on its samples' hashes.
 const RECORD_BYTES: usize = 850;
 /// Every budget leaves room for this many held-out samples, so that the model can be calibrated.
@@ -80,6 +82,7 @@ impl Room {
         let (map, budget) = (&asked.map, asked.max_bytes());
         let (classes, len, kernel) = (sizes.len(), map.scaled_len(n_features), map.kernel());
         let vectors = 2 * usize::from(map.standardize()) + usize::from(kernel == Kernel::Rbf);
+        let filling = if map.fill_missing() { 8 * n_features + FILL_BYTES } else { 0 };
         // Each class has a label. Those of unequal size also have an offset and a scale.
         let of_classes = if super::class_offsets(1.0, sizes).is_empty() { 8 } else { 20 };
         // The calibration gets a twentieth of the bytes of one 8-bit code in every class, but at
@@ -90,7 +93,7 @@ impl Room {
             Kernel::Linear => (HEADER_BYTES, 0),
             _ => (HEADER_BYTES + KERNEL_BYTES, landmarks),
         };
-        let numbers = of_classes * classes + 8 * vectors * len + calibration;
+        let numbers = of_classes * classes + 8 * vectors * len + filling + calibration;
         let numbers = numbers + asked.recall.map_or(0, |_| recall_bytes(classes));
         let fixed = names.finish()?.size() + header + RECORD_BYTES + numbers;
         Ok(Self { budget, fixed, classes, len, landmarks, rounds: USUAL_ROUNDS })

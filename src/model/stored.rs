@@ -175,7 +175,7 @@ impl Model {
             witnesses,
         } = file.header()?;
         let (mut legend, labels) = (map.read_legend(file)?, file.labels()?);
-        legend.origin = crate::old::origin(file)?.unwrap_or(legend.origin);
+        legend.origin = old::origin(file)?.unwrap_or(legend.origin);
         let map = read_map(file, &map, small.as_ref(), job)?;
         ensure(!labels.is_empty() && map.n_features > 0, "its sizes are out of range")?;
         ensure(settings.is_sound(), "its settings are out of range")?;

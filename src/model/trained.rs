@@ -141,6 +141,16 @@ impl Model {
         self.calibration.as_ref().map_or(0, |calibration| calibration.typicalities.len())
     }
 
+    /// Whether a feature that is NaN takes its mean in the training samples.
+    pub fn fill_missing(&self) -> bool {
+        self.fill_values().is_some()
+    }
+
+    /// Those means, if it does.
+    pub fn fill_values(&self) -> Option<&[f64]> {
+        self.map.scaling.fill.as_deref()
+    }
+
     /// Whether each feature is centred and divided by its spread.
     pub fn standardize(&self) -> bool {
         self.map.scaling.standardizer.is_some()

@@ -66,7 +66,7 @@ impl Chooser<'_> {
             return Ok(choice);
         }
         whole.x.check("x", Scaling::limit_for(&asked.map), job.part(0.0, 0.0))?;
-        let excerpt = Excerpt::of(whole, self.plan, asked.seed(), job.part(0.0, 0.0))?;
+        let excerpt = Excerpt::of(whole, self.plan, asked, job.part(0.0, 0.0))?;
         let x = excerpt.as_ref().map(Excerpt::samples).transpose()?;
         let part = excerpt.as_ref().zip(x.as_ref()).map(|(own, x)| own.batch(x)).transpose()?;
         let (batch, growth) =
@@ -127,7 +127,7 @@ impl Chooser<'_> {
 /// The scaling for classes of one sample each, none of which can be held out. It is the paper's if
 /// the samples' directions are independent. Otherwise directions are not enough to tell them apart.
 fn for_single_samples(batch: &Batch, map: &Mapping, job: Job) -> Result<Mapping> {
-    let (mut firsts, unit) = (batch.by_class()?, Scaling { normalize: true, ..Scaling::default() });
+    let (mut firsts, unit) = (batch.by_class()?, Scaling::unit(map, batch, job)?);
     firsts.dedup_by_key(|i| batch.labels[*i]);
     firsts.truncate(ENOUGH);
     let rank =

@@ -4,7 +4,7 @@ use super::finals::Finals;
 use super::grid::Grid;
 use super::shortlist::{Finalist, Shortlist};
 use super::table::{Row, simpler, with};
-use crate::data::{Batch, Legend, Samples, Scaling};
+use crate::data::{Batch, Legend, Limit, Samples, Scaling};
 use crate::error::{Error, Result};
 use crate::holdout::{CrossValidator, Folds, MOST_SCORED, Scores};
 use crate::job::{Call, Job, Stage};
@@ -37,12 +37,13 @@ pub fn tune(
     let options = &Options { reference, ..options.clone() };
     let (reference, legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
     let (mut asked, plan) = (options.settings_for(&batch.sizes()), &options.plan);
-    let (grid, mut limit) = (Grid::new(&asked, plan)?, f64::MAX);
+    let (grid, mut limit) =
+        (Grid::new(&asked, plan)?, Limit { largest: f64::MAX, gaps: asked.map.fill_missing() });
     for map in grid.families() {
         // Whichever candidate wins must fit in memory, and it is better to know that now.
         let atoms = grid.atoms.iter().copied().max().filter(|&atoms| atoms > 0);
         train::admit(&batch, &Asked { map, atoms, ..asked }, reference, &call)?;
-        limit = limit.min(Scaling::limit_for(&map));
+        limit.largest = limit.largest.min(Scaling::limit_for(&map).largest);
     }
     x.check("x", limit, call.job())?;
     let fits_offset = asked.rare_offset.is_none()

@@ -12,6 +12,7 @@ mod explaining;
 mod files;
 mod fixtures;
 mod forgetting;
+mod gaps;
 mod header;
 mod kernels;
 mod labels;
