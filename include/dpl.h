@@ -60,6 +60,9 @@ typedef struct dpl_matrix {
 // Trains on `x`, with one label for each sample. Free the model with `dpl_free`. It chooses the
 // scaling, lambda, gamma and the offset for classes of unequal size, from held-out samples. If the
 // options set tau, lambda, gamma or the paper's solver, it chooses nothing.
+//
+// With no labels (NULL and 0) it gives a calibrated model of one class, whose label is 0, and
+// `dpl_familiarity` says how ordinary a sample is.
 dpl_status dpl_train(const struct dpl_matrix *x,
                      const int64_t *labels,
                      size_t n_labels,
@@ -267,7 +270,12 @@ dpl_status dpl_options_set_seed(struct dpl_options *options, uint32_t seed);
 // 1 (the default) scales samples to unit length, in training and prediction alike; 0 does not.
 dpl_status dpl_options_set_normalize(struct dpl_options *options, int32_t normalize);
 
-// 1 centres each feature and divides it by its spread, before all else; 0 does not. By default it
+// 1 lets NaN stand for a gap, in training and in all that the model is asked. A gap takes the
+// feature's weighted mean in the training samples. With 0 (the default), NaN is refused. Infinity
+// always is.
+dpl_status dpl_options_set_fill_missing(struct dpl_options *options, int32_t on);
+
+// 1 centres each feature and divides it by its spread, before the bias; 0 does not. By default it
 // is chosen, or is 0 in the paper's model.
 // It changes two defaults: RBF then does not normalize, and other kernels get DPL_BIAS_AUTO.
 dpl_status dpl_options_set_standardize(struct dpl_options *options, int32_t on);
@@ -289,6 +297,11 @@ dpl_status dpl_options_set_boost_rare(struct dpl_options *options, int32_t on);
 // of the sample's squared length for each factor of e in the class's size. By default it is fitted
 // on held-out samples, or is 0 in the paper's model.
 dpl_status dpl_options_set_rare_offset(struct dpl_options *options, double offset);
+
+// An operating point: the fraction, above 0 and below 1, of the samples of the class `label` that
+// must get that label. Training, tuning and `dpl_calibrate` set the class's offset from held-out
+// samples, of which it takes at least recall / (1 - recall). A second call replaces the first.
+dpl_status dpl_options_set_recall(struct dpl_options *options, int64_t label, double recall);
 
 // DPL_KERNEL_LINEAR (the default), DPL_KERNEL_POLYNOMIAL or DPL_KERNEL_RBF.
 dpl_status dpl_options_set_kernel(struct dpl_options *options, int32_t kernel);
@@ -386,7 +399,7 @@ dpl_status dpl_options_set_grid_only(struct dpl_options *options, int32_t on);
 
 // One column of the table of scores: DPL_KEY_CANDIDATES values, simplest candidate first. The
 // key is one that `dpl_options_set_grid` takes, DPL_KEY_LANDMARKS, DPL_KEY_RANK,
-// DPL_KEY_RARE_OFFSET, or that of a score.
+// DPL_KEY_RARE_OFFSET, or that of a score. With DPL_KEY_CLASS_RECALLS it gives K values instead.
 dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *out, size_t len);
 
 // ==== Know how far to trust a label ==============================================================
@@ -397,8 +410,9 @@ dpl_status dpl_model_scores(const struct dpl_model *model, int32_t key, double *
 dpl_status dpl_options_set_calibrate(struct dpl_options *options, int32_t on);
 
 // A copy of any model that gives `dpl_probabilities` and `dpl_familiarity`. The samples must be
-// of its classes, like those that it will meet, and not those that it was trained on. The two
-// models share their dictionaries, and either may be freed first.
+// of its classes, like those that it will meet, and not those that it was trained on. A model of
+// one class takes NULL and 0 as labels. A recall in the options sets the copy's operating point.
+// Without one the two models share their dictionaries. Either may be freed first.
 dpl_status dpl_calibrate(const struct dpl_model *model,
                          const struct dpl_matrix *x,
                          const int64_t *labels,
@@ -628,6 +642,11 @@ dpl_status dpl_model_history(const struct dpl_model *model,
 // were held out together; else 0.
 #define DPL_KEY_RUN_LENGTH 38
 
+// Report, for `dpl_model_scores`: a value for each class, which is the fraction of its held-out
+// samples that got its label. NaN unless the model was tuned, calibrated or given a recall, and for
+// a class that had no sample held out. A file with a size budget keeps them only with a recall.
+#define DPL_KEY_CLASS_RECALLS 39
+
 // Search: the number of rows in the table of scores. 0 unless `dpl_tune` made the model.
 #define DPL_KEY_CANDIDATES 48
 
@@ -736,6 +755,15 @@ dpl_status dpl_model_history(const struct dpl_model *model,
 // Setting: the fewest samples that each landmark is the mean of. NaN for a linear model, and if
 // the landmarks were given.
 #define DPL_KEY_SAMPLES_PER_LANDMARK 22
+
+// Setting: the recall that was asked of one class, or NaN.
+#define DPL_KEY_RECALL 23
+
+// Setting: that class's index among the model's labels, or NaN.
+#define DPL_KEY_RECALL_CLASS 24
+
+// Setting: 1 if a feature that is NaN takes its mean in the training samples, else 0.
+#define DPL_KEY_FILL_MISSING 25
 
 // The model was built from dictionaries, not trained.
 #define DPL_STOP_IMPORTED 0

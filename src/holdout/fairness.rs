@@ -5,6 +5,7 @@
 //! will do, since strangers that resemble it gain as much as its own samples do.
 
 use super::scores::HeldOut;
+use crate::linalg::Dense;
 use crate::model::{Calibration, typicality};
 use std::collections::BTreeMap;
 

@@ -32,7 +32,8 @@ impl HeldOut<'_> {
         let temperature = held.evidence().temperature;
         let mut scores = held.shifted([&shifts; 2]).scores(Some(0.0));
         scores.evidence.temperature = temperature;
-        Ok(Scores { offset, shifts, ..scores })
+        (scores.offset, scores.shifts) = (offset, shifts);
+        Ok(scores)
     }
 
     /// The margin (39) below which samples are to get the class's label.

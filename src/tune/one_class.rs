@@ -2,7 +2,7 @@
 //! choice.
 
 use crate::error::{Error, Result};
-use crate::model::Room;
+use crate::model::{Model, Room, Warning};
 use crate::options::Options;
 use crate::settings::{Asked, Kernel};
 
@@ -28,21 +28,38 @@ pub fn options(given: &Options) -> Result<Options> {
     Ok(options)
 }
 
-/// Settings that share a size budget between codes and landmarks. The codes are directions within
-/// the landmarks' span, so neither is of use without the other: it keeps as many codes as leave room
-/// for twice that number of landmarks. Fewer landmarks are made afresh, unless they were `given`.
-pub fn within(room: &Room, asked: &Asked, (atoms, given): (usize, bool)) -> Asked {
-    let (bits, rank) = (room.precisions()[0], asked.rank.filter(|&rank| rank > 0));
-    let sizes = (1..=atoms.min(rank.unwrap_or(atoms))).rev();
-    let best = sizes
-        .filter_map(|codes| room.with_most_landmarks(codes, bits))
-        .find(|kept| rank.is_some() || kept.landmarks >= room.landmarks.min(2 * kept.codes));
-    let mut asked = *asked;
-    if let Some(kept) = best.filter(|_| room.landmarks > 0) {
-        asked.rank = Some(kept.codes);
-        if !given && kept.landmarks < room.landmarks {
-            asked.map.landmarks = Some(kept.landmarks);
+/// The model that shares a size budget between codes and landmarks, and its settings. The codes are
+/// directions within the landmarks' span, so neither is of use without the other: it keeps as many
+/// codes as leave room for twice that number of landmarks. Fewer landmarks are made afresh, unless
+/// they were `given`.
+pub fn within(
+    room: &Room,
+    asked: &Asked,
+    (atoms, given): (usize, bool),
+    train: impl Fn(&Asked) -> Result<Model>,
+) -> Result<(Model, Asked)> {
+    let (mut bits, rank) = (room.precisions()[0], asked.rank.filter(|&rank| rank > 0));
+    loop {
+        let sizes = (1..=atoms.min(rank.unwrap_or(atoms))).rev();
+        let best = sizes
+            .filter_map(|codes| room.with_most_landmarks(codes, bits))
+            .find(|kept| rank.is_some() || kept.landmarks >= room.landmarks.min(2 * kept.codes));
+        let mut sized = *asked;
+        if let Some(kept) = best.filter(|_| room.landmarks > 0) {
+            sized.rank = Some(kept.codes);
+            if !given && kept.landmarks < room.landmarks {
+                sized.map.landmarks = Some(kept.landmarks);
+            }
         }
+        let mut model = train(&sized)?;
+        // If rounding was not safe, training took more bits and cut the landmarks short. The budget
+        // is then shared out again at that precision.
+        let cut_short = model.report.warnings().any(|own| own == Warning::SmallBudget);
+        if !cut_short || model.bits() <= bits {
+            // That warning is about accuracy, which there are no labels to measure.
+            model.report.revise(|own| own == Warning::SmallBudget, None);
+            return Ok((model, sized));
+        }
+        bits = model.bits();
     }
-    asked
 }

@@ -50,8 +50,7 @@ impl Budgeted<'_> {
         let (room, shape) = self.room(&asked)?;
         let c = candidate_of(&asked, &shape);
         if batch.unlabelled {
-            let asked = one_class::within(&room, &asked, (shape.atoms(&c), shape.given));
-            return Ok((train(&asked)?, asked));
+            return one_class::within(&room, &asked, (shape.atoms(&c), shape.given), train);
         }
         let must_choose =
             self.planned(&asked)?.filter(|kept| kept.landmarks > 0).is_some_and(|kept| {

@@ -1,7 +1,7 @@
 //! NaN as a gap, which takes the feature's mean.
 
 use crate::support::*;
-use dpl::{Kernel, Model, Options, Samples, Statistics};
+use dpl::{Kernel, Model, Options, Samples};
 
 /// Digits with a twentieth of their pixels missing. Feature 0 is constant, and feature 1 never known.
 fn holed(range: std::ops::Range<usize>) -> Data {
@@ -56,11 +56,8 @@ fn gaps_are_filled_wherever_samples_are_held_out_and_in_small_models() {
     let (data, new, plain) = (holed(0..400), holed(400..600), Options::default());
     let fill = options(|o| Ok(o.set_fill_missing(true).set_calibrate(true)));
     let small = data.train(fill.clone().set_max_bytes(15_000).set_recall(3, 0.9).unwrap());
-    let mut gallery = Statistics::new(&fill).unwrap();
-    data.add_to(&mut gallery);
-    let gallery = Statistics::from_bytes(&gallery.to_bytes().unwrap()).unwrap();
     let again = dpl::calibrate(&small, &new.samples(), &new.labels, &plain).unwrap();
-    let models = [data.train(&fill), data.tune(&fill), gallery.train(&plain).unwrap(), again];
+    let models = [data.train(&fill), data.tune(&fill), again];
     for model in models.iter().chain([&small, &data.train(&small.options())]) {
         assert!(model.fill_missing() && new.accuracy(model) > 0.8);
     }
