@@ -95,7 +95,7 @@ impl Warning {
             Self::Alike => c"the model cannot tell its own training classes apart: leave tau, lambda, gamma and the scaling unset so that they are chosen, or try a kernel, with samples_per_landmark 1 if the classes have very few samples",
             Self::Faint => c"the model cannot tell its own training classes apart, because the samples or their weights are tiny beside gamma: turn on normalize or standardize, or lower gamma",
             Self::Narrow => c"the model cannot tell its own training classes apart, because the kernel vanishes between samples: raise width",
-            Self::Imbalanced => c"the model seldom or never predicts a class that has far fewer samples than others: add samples of it, or turn on balanced or boost_rare",
+            Self::Imbalanced => c"the model seldom or never predicts a class that has far fewer samples than others: add samples of it, set its recall, or turn on balanced or boost_rare",
             Self::SmallBudget => c"the model is much less accurate than it would be without its size budget: raise max_bytes",
             Self::NeedsSearch => c"the model can hardly tell the classes of held-out samples apart, under any scaling that training tried: tune it, which also tries kernels and their widths, or check that each label belongs to its sample",
             Self::Inseparable => c"the model can hardly tell the classes of held-out samples apart, under any scaling or kernel that the search tried: check that each label belongs to its sample, or add samples or features",
