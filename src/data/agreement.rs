@@ -14,7 +14,13 @@ impl FeatureMap {
     /// The first thing that two maps of as many features differ in.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let (a, b) = (&self.scaling, &other.scaling);
-        Some(if !same_standardizer(a.standardizer.as_deref(), b.standardizer.as_deref()) {
+        let same_fill = match (&a.fill, &b.fill) {
+            (Some(a), Some(b)) => a.iter().zip(b.iter()).all(|(&a, &b)| close(a, b)),
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        Some(if !same_fill {
+            "fill_missing, or the samples that its means were measured on".into()
+        } else if !same_standardizer(a.standardizer.as_deref(), b.standardizer.as_deref()) {
             "standardize, or the samples that it was measured on".into()
         } else if a.normalize != b.normalize {
             format!("normalize ({} and {})", a.normalize, b.normalize)

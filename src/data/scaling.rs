@@ -33,7 +33,9 @@ impl Scaling {
         let unmeasured = "when training in batches, unless landmarks are given to measure it on";
         let mut scaling = Self::default();
         if asked.fill_missing() {
-            scaling.fill = source.map(|source| means(source, job)).transpose()?;
+            let source = source
+                .ok_or_else(|| Error::setting("fill_missing", true, format!("off {unmeasured}")))?;
+            scaling.fill = Some(means(source, job)?);
         }
         if asked.standardize() {
             let source = source
