@@ -45,10 +45,10 @@ impl Standardizer {
         // A constant feature cannot tell classes apart, but a sample in which it differs is far
         // from ordinary. So one class takes the spread that the feature would have if a single
         // sample had differed by the constant's own size, or by 1 from a constant of 0.
+        let root = weights.iter().sum::<f64>().max(1.0).sqrt();
         for (factor, center) in factor.iter_mut().zip(&center).filter(|_| source.unlabelled) {
             if *factor == 0.0 {
-                *factor =
-                    (n as f64).sqrt() / if center.abs() > 1e-290 { center.abs() } else { 1.0 };
+                *factor = root / if center.abs() > 1e-290 { center.abs() } else { 1.0 };
             }
         }
         Ok(Self { center, factor })

@@ -22,8 +22,8 @@ impl CrossValidator<'_> {
         let (scored, all, evidence) = (&self.folds.scored, &self.folds.all, &scores.evidence);
         let (n, used) = (all.all.len() as f64, scored.held.folds().len());
         let size = ((SMALL_FOLD.0 * n) as usize).clamp(1, SMALL_FOLD.1);
-        let lacked = scored.fold_of.iter().flatten().count() as f64
-            / (used * self.batch.present().count()) as f64;
+        let in_folds = all.all.iter().filter(|member| scored.fold_of[member.index].is_some());
+        let lacked = in_folds.count() as f64 / (used as f64 * n);
         // A model needs two classes, which a small fold could take from tiny data.
         let spare = all.classes.iter().filter(|class| class.len() > size).count();
         let tiny = spare < all.classes.len().min(2) && all.classes.len() < size + 2;

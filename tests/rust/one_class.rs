@@ -104,3 +104,20 @@ fn what_needs_labels_is_refused_without_them() {
         assert_eq!(parts(n, 1.0, 1).train(&plain).report().warning, Some(dpl::Warning::FewSamples));
     }
 }
+
+#[test]
+fn weights_and_repeated_samples_give_one_class_the_same_familiarity() {
+    let (weights, plain) = ([3, 3, 4, 0, 0, 2, 4, 3, 0, 3, 0, 0, 0, 4, 1], Options::default());
+    let mut x = random(30, 15, 1);
+    x.row_mut(0).fill(2.0);
+    let repeated = x.select_columns(&Vec::from_iter((0..15).flat_map(|i| vec![i; weights[i]])));
+    let weights = weights.map(|weight| weight as f64);
+    let models = [
+        dpl::train_weighted(&Samples::columns(&x), &[], Some(&weights), &plain).unwrap(),
+        dpl::train(&Samples::columns(&repeated), &[], &plain).unwrap(),
+    ];
+    let mut new = random(30, 500, 2);
+    new.row_mut(0).fill(2.1);
+    let [a, b] = models.map(|model| model.familiarity(&Samples::columns(&new), &plain).unwrap());
+    assert!(a == b && a.iter().any(|&own| own != a[0]));
+}
