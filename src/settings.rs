@@ -201,6 +201,18 @@ impl Asked {
         self.tau.or(self.lambda).or(self.gamma).is_some() || self.solver == Some(Solver::Paper)
     }
 
+    /// Whether the offset for classes of unequal size is fitted: if it is unset, and the library
+    /// `chooses` other settings or is to boost rare classes.
+    pub fn fits_offset(&self, chooses: bool) -> bool {
+        self.rare_offset.is_none() && (chooses || self.boost_rare == Some(true))
+    }
+
+    /// The settings to score held-out samples under, in which an unset offset asks for the best one.
+    pub fn for_scoring(&self, fits_offset: bool) -> Self {
+        let rare_offset = (!fits_offset).then_some(self.rare_offset.unwrap_or(0.0));
+        Self { rare_offset, ..*self }
+    }
+
     /// Whether training gives every class the same weight, which boosting rare classes implies.
     pub fn balanced(&self) -> bool {
         self.balanced.unwrap_or(false) || self.boost_rare.unwrap_or(false)

@@ -107,9 +107,7 @@ impl Recipe {
 
     /// Whether the offset for classes of unequal size is the library's to fit.
     pub fn fits_offset(&self) -> bool {
-        let asked = &self.asked;
-        asked.rare_offset.is_none()
-            && (self.tuned || !asked.is_exact() || asked.boost_rare == Some(true))
+        self.asked.fits_offset(self.tuned || !self.asked.is_exact())
     }
 }
 

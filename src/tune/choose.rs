@@ -89,11 +89,10 @@ impl Chooser<'_> {
         }
         let validator = CrossValidator::new(batch, &folds, self.reference);
         let (samples, mut matters) = (whole.present().count(), sizes_differ);
-        let rare_offset = if fits_offset { None } else { asked.rare_offset.or(Some(0.0)) };
         choice.run_length = folds.run_length;
 
         if open {
-            let (grid, scored) = (Grid::plain(asked)?, Asked { rare_offset, ..*asked });
+            let (grid, scored) = (Grid::plain(asked)?, asked.for_scoring(fits_offset));
             let shortlist = Shortlist { validator: &validator, asked: &scored, samples, growth };
             let mut best = shortlist.run(&grid, &grid.cells()[0], job.part(0.0, 0.7))?;
             let Some(row) = best.rows.remove(&best.place) else { return Ok(choice) };
@@ -115,7 +114,7 @@ impl Chooser<'_> {
             // fitted on the real model, with the weight that it will have beside γ.
             let gamma = Some(choice.asked.settings(0).gamma / growth);
             let trial =
-                Trial::new(Asked { gamma, rare_offset, ..choice.asked }, kept(&choice.asked)?);
+                Trial::new(Asked { gamma, ..choice.asked.for_scoring(true) }, kept(&choice.asked)?);
             let scores = validator.scores(&trial, job.part(0.7, 1.0))?;
             choice.asked.rare_offset = scores.as_ref().map(|scores| scores.offset);
             choice.scores = scores.filter(|_| growth * TELLING <= 1.0).or(choice.scores);

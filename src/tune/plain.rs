@@ -49,8 +49,7 @@ pub(super) fn train_batch(batch: &Batch, options: &Options, call: &Call) -> Resu
     options.plan.groups.iter().try_for_each(|groups| batch.check_count("groups", groups.len()))?;
     admit(batch, &options.model, reference, call)?;
     let given = options.settings_for(&batch.sizes());
-    let fits_offset = given.rare_offset.is_none()
-        && (options.plan.fits_offset || !given.is_exact() || given.boost_rare == Some(true));
+    let fits_offset = given.fits_offset(options.plan.fits_offset || !given.is_exact());
     let extras = Extras { legend: &legend, searched: false };
     let chooser = Chooser { batch, plan: &options.plan, reference, fits_offset };
     let budgeted = Budgeted { chooser: &chooser, extras };

@@ -69,8 +69,7 @@ impl Budgeted<'_> {
         };
         let folds = folds.with_stand_ins()?;
         let validator = CrossValidator::new(batch, &folds, reference);
-        let rare_offset = if fits_offset { None } else { asked.rare_offset.or(Some(0.0)) };
-        let scored = Asked { rare_offset, ..asked };
+        let scored = asked.for_scoring(fits_offset);
         let finals = Finals::new(&validator, &scored);
         let full = call.stage(Stage::Searching, |job| {
             let full = validator.scores_on(
@@ -84,7 +83,7 @@ impl Budgeted<'_> {
             if let Some(small) = small.transpose()?.flatten() {
                 asked = with(&asked, &small.candidate);
                 if fits_offset && !class_offsets(1.0, &batch.sizes()).is_empty() {
-                    let trial = Trial::new(Asked { rare_offset, ..asked }, small.kept);
+                    let trial = Trial::new(asked.for_scoring(true), small.kept);
                     asked.rare_offset =
                         validator.scores(&trial, job.part(0.8, 1.0))?.map(|own| own.offset);
                 }

@@ -36,7 +36,7 @@ pub fn tune(
     let reference = options.reference.clone().filter(|given| given.samples().is_some());
     let options = &Options { reference, ..options.clone() };
     let (reference, legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
-    let (mut asked, plan) = (options.settings_for(&batch.sizes()), &options.plan);
+    let (asked, plan) = (options.settings_for(&batch.sizes()), &options.plan);
     let (grid, mut limit) =
         (Grid::new(&asked, plan)?, Limit { largest: f64::MAX, gaps: asked.map.fill_missing() });
     for map in grid.families() {
@@ -46,10 +46,8 @@ pub fn tune(
         limit.largest = limit.largest.min(Scaling::limit_for(&map).largest);
     }
     x.check("x", limit, call.job())?;
-    let fits_offset = asked.rare_offset.is_none()
-        && (plan.fits_offset || grid.is_open() || asked.boost_rare == Some(true));
-    let given_offset = asked.rare_offset.filter(|_| !fits_offset);
-    asked.rare_offset = if fits_offset { None } else { given_offset.or(Some(0.0)) };
+    let fits_offset = asked.fits_offset(plan.fits_offset || grid.is_open());
+    let (given_offset, asked) = (asked.rare_offset, asked.for_scoring(fits_offset));
 
     let folds =
         Folds::new(&batch, given, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
