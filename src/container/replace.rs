@@ -22,6 +22,10 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>)
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
+    // Renaming asks only the folder's permission, so the file's own must be checked here.
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
     if target.file_name().is_some_and(is_temporary) {
         return Err(io::Error::other(
             "its name is that of a temporary file, which the next save would delete",
@@ -136,7 +140,7 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
         match fs::rename(from, to) {
             Err(error) if cfg!(windows) && IN_USE.contains(&error.raw_os_error()) => {
                 if start.elapsed() > Duration::from_secs(2) {
-                    let cause = format!("it is in use or read-only: {error}");
+                    let cause = format!("it is in use: {error}");
                     return Err(io::Error::new(error.kind(), cause));
                 }
                 thread::sleep(Duration::from_millis(10));

@@ -86,11 +86,13 @@ static void a_share_may_refuse_to_flush_but_not_fail_to(void) {
     flush_error = mode_error = 0;
 }
 
-static void a_private_file_stays_private(void) {
+static void a_read_only_file_is_refused_and_a_private_one_stays_private(void) {
     struct stat saved;
     CHECK(chmod("shared", 0400) == 0);
+    FAILS(dpl_save(new, "shared"), IO, "shared|read-only");
+    CHECK(file_holds("shared", old) && chmod("shared", 0600) == 0);
     OK(dpl_save(new, "shared"));
-    CHECK(stat("shared", &saved) == 0 && (saved.st_mode & 0777) == 0400);
+    CHECK(stat("shared", &saved) == 0 && (saved.st_mode & 0777) == 0600);
 }
 
 static void bad_paths_are_named(void) {
@@ -130,7 +132,7 @@ int main(void) {
     a_save_cut_short_leaves_the_old_file();
     a_kill_at_any_moment_leaves_a_whole_file();
     a_share_may_refuse_to_flush_but_not_fail_to();
-    a_private_file_stays_private();
+    a_read_only_file_is_refused_and_a_private_one_stays_private();
     bad_paths_are_named();
     bad_files_say_how(&data);
 
