@@ -55,8 +55,8 @@ fn parse_header(json: &[u8], size: u64, kind: &str) -> Result<(Metadata, String,
         .clone();
 
     #[derive(serde::Deserialize)]
-    struct Anything {}
-    let envelope: Envelope<Anything> =
+    struct NoFields {}
+    let envelope: Envelope<NoFields> =
         serde_json::from_str(&entry).map_err(|error| Fault::Damaged.because(error))?;
     if envelope.version > VERSION {
         let found = envelope.version;

@@ -4,21 +4,21 @@
 pub trait Element: Sealed + Copy + Into<f64> + Sync + 'static {}
 
 pub trait Sealed: Sized {
-    fn wrap(values: &[Self]) -> Values<'_>;
+    fn wrap(values: &[Self]) -> TypedSlice<'_>;
 }
 
 macro_rules! elements {
     ($($type:ty => $variant:ident),*) => {
         #[derive(Clone, Copy)]
-        pub enum Values<'a> {
+        pub enum TypedSlice<'a> {
             $($variant(&'a [$type])),*
         }
 
         $(
             impl Element for $type {}
             impl Sealed for $type {
-                fn wrap(values: &[Self]) -> Values<'_> {
-                    Values::$variant(values)
+                fn wrap(values: &[Self]) -> TypedSlice<'_> {
+                    TypedSlice::$variant(values)
                 }
             }
         )*
@@ -26,17 +26,17 @@ macro_rules! elements {
 }
 elements!(f64 => F64, f32 => F32, u8 => U8, i8 => I8, u16 => U16, i16 => I16, i32 => I32);
 
-/// Evaluates one expression on the slice in some `Values`, whatever its type.
+/// Evaluates one expression on the slice in some `TypedSlice`, whatever its type.
 macro_rules! for_any {
     ($values:expr, |$slice:ident| $body:expr) => {
         match $values {
-            Values::F64($slice) => $body,
-            Values::F32($slice) => $body,
-            Values::U8($slice) => $body,
-            Values::I8($slice) => $body,
-            Values::U16($slice) => $body,
-            Values::I16($slice) => $body,
-            Values::I32($slice) => $body,
+            TypedSlice::F64($slice) => $body,
+            TypedSlice::F32($slice) => $body,
+            TypedSlice::U8($slice) => $body,
+            TypedSlice::I8($slice) => $body,
+            TypedSlice::U16($slice) => $body,
+            TypedSlice::I16($slice) => $body,
+            TypedSlice::I32($slice) => $body,
         }
     };
 }

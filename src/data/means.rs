@@ -17,7 +17,7 @@ const POOL: (usize, usize) = (4, 4000);
 const ITERATIONS: usize = 3;
 
 /// Samples that are averaged with each other, and with no others.
-struct Set {
+struct AveragedTogether {
     /// Their class, unless they are the leftovers of several.
     owner: Option<i64>,
     /// Each sample's fingerprint, and its position in the batch.
@@ -68,7 +68,7 @@ pub fn means(
 }
 
 /// A set for each class that can have landmarks of its own, and one for all the other samples.
-fn sets(batch: &Batch, map: &Mapping, seed: u32, job: Job) -> Result<Vec<Set>> {
+fn sets(batch: &Batch, map: &Mapping, seed: u32, job: Job) -> Result<Vec<AveragedTogether>> {
     let (pool, each) = (pool(batch, map, seed)?, map.samples_per_landmark());
     let prints = batch.x.fingerprints(&pool, job)?;
     let by_chance = EqualRows::of(batch, &prints, job)?.by_chance;
@@ -77,7 +77,7 @@ fn sets(batch: &Batch, map: &Mapping, seed: u32, job: Job) -> Result<Vec<Set>> {
         // copies would be that sample, so they count once.
         samples.sort_unstable();
         samples.dedup_by(|a, b| !by_chance && a.0 == b.0);
-        Set { owner, samples, landmarks: 0 }
+        AveragedTogether { owner, samples, landmarks: 0 }
     };
     let all = Vec::from_iter(prints.into_iter().zip(pool));
     let classes = all.chunk_by(|a, b| batch.labels[a.1] == batch.labels[b.1]);
@@ -96,8 +96,8 @@ fn sets(batch: &Batch, map: &Mapping, seed: u32, job: Job) -> Result<Vec<Set>> {
 /// Shares out the landmarks. Every set gets one before any gets two. After that the shares follow
 /// the square roots of the sets' sizes, because a rare class is no simpler in shape than a common
 /// one.
-fn allot(sets: &mut [Set], map: &Mapping) {
-    let claim = |set: &Set| {
+fn allot(sets: &mut [AveragedTogether], map: &Mapping) {
+    let claim = |set: &AveragedTogether| {
         let open = set.landmarks < set.samples.len() / map.samples_per_landmark();
         // Numbers that are not negative are in the same order as their bits.
         open.then(|| ((set.samples.len() as f64).sqrt() / set.landmarks as f64).to_bits())

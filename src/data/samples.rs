@@ -1,6 +1,6 @@
 //! A borrowed view of the caller's samples, in any layout and element type.
 
-use super::element::{Element, Values, for_any};
+use super::element::{Element, TypedSlice, for_any};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::linalg::{Block, vectorized};
@@ -8,7 +8,7 @@ use crate::linalg::{Block, vectorized};
 /// Samples in the caller's memory. They are never copied whole.
 #[derive(Clone, Copy)]
 pub struct Samples<'a> {
-    values: Values<'a>,
+    values: TypedSlice<'a>,
     offset: usize,
     shape: [usize; 2],
     strides: [isize; 2],
@@ -173,8 +173,8 @@ impl<'a> Samples<'a> {
     /// Fails at a value that the limit does not allow.
     pub(crate) fn check(&self, name: &str, limit: Limit, job: Job) -> Result<()> {
         match self.values {
-            Values::F64(values) => self.check_in(values, name, limit, job),
-            Values::F32(values) => self.check_in(values, name, limit, job),
+            TypedSlice::F64(values) => self.check_in(values, name, limit, job),
+            TypedSlice::F32(values) => self.check_in(values, name, limit, job),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! Calibrating a trained model on new samples.
 
 use super::witnesses::were_trained_on;
-use super::{copies::Distinct, found::Found, scores::HeldOut};
+use super::{copies::Distinct, found::FoldResiduals, scores::HeldOut};
 use crate::data::{Batch, Samples};
 use crate::error::{Error, Result};
 use crate::job::{Call, Stage};
@@ -9,7 +9,7 @@ use crate::model::{Calibration, Model, Warning};
 use crate::{linalg::claim_workspace, options::Options};
 
 /// Fewer held-out samples than this would blur a rejection rate of 5% by more than a point.
-pub const ENOUGH: usize = 400;
+pub const ENOUGH_HELD_OUT: usize = 400;
 /// The most samples that `calibrate` uses by default.
 const MOST_SAMPLES: usize = 20_000;
 /// With many classes it uses fewer, so as to hold at most this many residuals.
@@ -38,7 +38,7 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
     claim_workspace()?;
     let (scores, seen) = call.stage(Stage::Calibrating, |job| {
         x.check("x", model.map.scaling.limit(), job.part(0.0, 0.05))?;
-        let usual = (MOST_RESIDUALS / model.labels.len()).clamp(ENOUGH, MOST_SAMPLES);
+        let usual = (MOST_RESIDUALS / model.labels.len()).clamp(ENOUGH_HELD_OUT, MOST_SAMPLES);
         let (most, seed) = (options.plan.search_samples.unwrap_or(usual), options.model.seed());
         let Distinct { members, by_chance, .. } =
             Distinct::of(&batch, None, seed, job.part(0.05, 0.1))?;
@@ -50,7 +50,8 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
         let members = members.sampled(most, seed).among(&model.labels);
         let (mut held, all) =
             ([HeldOut::new(&members, job)?], Vec::from_iter(0..members.all.len()));
-        Found::new((model, &[]), &batch, (&members, &all), job.part(0.1, 1.0))?.record(&mut held);
+        FoldResiduals::new((model, &[]), &batch, (&members, &all), job.part(0.1, 1.0))?
+            .record(&mut held);
         let [held] = held;
         let scores = match options.model.recall {
             Some(recall) => held.at_recall(recall, 0.0, model.offsets())?,

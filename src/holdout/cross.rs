@@ -2,13 +2,13 @@
 
 use super::complete::completed;
 use super::folds::{Folds, Split};
-use super::{found::Found, scores::HeldOut};
+use super::{found::FoldResiduals, scores::HeldOut};
 use crate::data::{Batch, Embedding, Reference, Summary};
 use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage, lock};
-use crate::model::{Extras, Kept, Model};
+use crate::model::{Extras, Model, SmallSize};
 use crate::settings::{Asked, Mapping};
-use crate::train::{Classes, on_batch, on_summary};
+use crate::train::{ClassSpans, on_batch, on_summary};
 use std::{collections::BTreeMap, sync::Mutex};
 
 /// A training on fewer samples than this shares threads badly, so such folds run side by side.
@@ -21,14 +21,14 @@ pub struct Trial {
     pub asked: Asked,
     /// The codes, precision and landmarks to keep, if the trial stands for a budgeted model.
     /// Without this, any budget in `asked` is ignored.
-    pub kept: Option<Kept>,
+    pub kept: Option<SmallSize>,
     /// The numbers of principal codes to score it with, in ascending order. The last may be 0,
     /// which stands for all. If the list is empty, the model is scored as it is.
     pub ranks: Vec<usize>,
 }
 
 impl Trial {
-    pub fn new(asked: Asked, kept: Option<Kept>) -> Self {
+    pub fn new(asked: Asked, kept: Option<SmallSize>) -> Self {
         Self { asked, kept, ranks: Vec::new() }
     }
 }
@@ -40,7 +40,7 @@ pub struct CrossValidator<'a> {
     pub reference: Option<&'a Reference>,
     /// The training samples of some folds, under the last feature map. Mapping is much of the work,
     /// so the next trial uses them again if its map is the same. Large data keeps only one fold's.
-    readings: Mutex<BTreeMap<usize, (Mapping, Classes)>>,
+    readings: Mutex<BTreeMap<usize, (Mapping, ClassSpans)>>,
 }
 
 impl<'a> CrossValidator<'a> {
@@ -66,7 +66,7 @@ impl<'a> CrossValidator<'a> {
                 return Ok(());
             };
             let ranks = &trials[index].ranks;
-            let found = Found::new((model, ranks), self.batch, (&split.held, held), job)?;
+            let found = FoldResiduals::new((model, ranks), self.batch, (&split.held, held), job)?;
             found.record(&mut lock(&results)[index]);
             Ok(())
         };
@@ -124,7 +124,7 @@ impl<'a> CrossValidator<'a> {
     }
 
     /// Maps the samples that are outside one fold, ready for training.
-    fn read(&self, split: &Split, fold: usize, asked: &Asked, job: Job) -> Result<Classes> {
+    fn read(&self, split: &Split, fold: usize, asked: &Asked, job: Job) -> Result<ClassSpans> {
         let weights = self.folds.weights_without(self.batch, split, fold)?;
         let rest = self.batch.reweighted(&weights);
         let source = if split.shares_landmarks { self.batch } else { &rest };
@@ -141,13 +141,14 @@ impl<'a> CrossValidator<'a> {
         }?;
         embedding.map.check_features("the options' landmarks or model", rest.x)?;
         let summary = Summary::read(&embedding, &rest, |_, n| n > embedding.map.dimension(), job)?;
-        Classes::new(embedding, summary, asked.balanced(), job.part(1.0, 1.0))
+        ClassSpans::new(embedding, summary, asked.balanced(), job.part(1.0, 1.0))
     }
 
     /// Trains on the whole batch. What a fold that shares its landmarks has mapped is not mapped again.
     pub fn train(&self, asked: &Asked, extras: Extras, call: &Call) -> Result<Model> {
-        let shared =
-            |(map, _): &(Mapping, Classes)| self.folds.scored.shares_landmarks && *map == asked.map;
+        let shared = |(map, _): &(Mapping, ClassSpans)| {
+            self.folds.scored.shares_landmarks && *map == asked.map
+        };
         let reading = std::mem::take(&mut *lock(&self.readings)).remove(&0).filter(shared);
         let Some((embedding, rest)) = reading.map(|(_, all)| (all.embedding, all.summary)) else {
             return on_batch(self.batch, asked, self.reference, extras, call);

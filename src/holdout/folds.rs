@@ -97,7 +97,7 @@ impl Folds {
         (0..group_of.len()).for_each(|i| group_of[i] = group_of[first_copy[i]]);
 
         let (n, groups) = (all.all.len(), all.groups());
-        let usual = usual.min((MOST_RESIDUALS / all.classes.len()).max(super::ENOUGH));
+        let usual = usual.min((MOST_RESIDUALS / all.classes.len()).max(super::ENOUGH_HELD_OUT));
         let most = plan.search_samples.unwrap_or(if plan.grid_only { n } else { usual });
         // With more folds than a class has groups, each fold would weaken only some of the classes.
         let usual_count =

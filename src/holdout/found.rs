@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::model::Model;
 
-pub struct Found<'a> {
+pub struct FoldResiduals<'a> {
     /// The samples' positions among the members.
     held: &'a [usize],
     /// The position of each of the model's classes among the members' classes. A fold's model may
@@ -16,7 +16,7 @@ pub struct Found<'a> {
     values: Vec<f64>,
 }
 
-impl<'a> Found<'a> {
+impl<'a> FoldResiduals<'a> {
     /// Applies the model to the members at the positions `held`. `ranks` are as in a `Trial`.
     pub fn new(
         (model, ranks): (&Model, &[usize]),

@@ -27,7 +27,7 @@ mod shortfall;
 mod validate;
 mod witnesses;
 
-pub use calibrate::{ENOUGH, calibrate, too_few};
+pub use calibrate::{ENOUGH_HELD_OUT, calibrate, too_few};
 pub use closed::ClosedForm;
 pub use cross::{CrossValidator, Trial};
 pub use excerpt::Excerpt;

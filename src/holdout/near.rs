@@ -20,11 +20,11 @@ const GAPS: [f64; 5] = [1.5, 2.0, 3.0, 5.0, 10.0];
 /// A gap marks copies if this many times as many samples have it as would by chance.
 const BEYOND_CHANCE: f64 = 1.75;
 /// A cluster with more samples than this might be one style of its class, rather than copies.
-const FEW: usize = 8;
+const MOST_COPIES: usize = 8;
 /// The gap that such a cluster needs, if samples have at least this many features, as images do.
-const WIDE: (f64, usize) = (3.0, 16);
+const GAP_AMONG_MANY_FEATURES: (f64, usize) = (3.0, 16);
 /// The gap that it needs among fewer features, where wide gaps are common.
-const VAST: f64 = 30.0;
+const GAP_AMONG_FEW_FEATURES: f64 = 30.0;
 
 /// Puts near copies into one group. Returns whether most samples are in clusters so large that
 /// only the caller can say if they are copies.
@@ -46,7 +46,14 @@ pub fn group_near_copies(
     let every = |step: usize| {
         let tree = |piece: &&Vec<usize>, job: Job| clusters(scaling.points(x, piece, job)?, job);
         let trees = job.map(flops(members.all.len() / step), pieces.iter().step_by(step), tree)?;
-        Ok::<_, Error>(Forest { trees, large_gap: if p >= WIDE.1 { WIDE.0 } else { VAST } })
+        Ok::<_, Error>(Forest {
+            trees,
+            large_gap: if p >= GAP_AMONG_MANY_FEATURES.1 {
+                GAP_AMONG_MANY_FEATURES.0
+            } else {
+                GAP_AMONG_FEW_FEATURES
+            },
+        })
     };
     // Most large data has no near copies, which some of its pieces are enough to show.
     let step = members.all.len() / SURVEYED;
@@ -79,13 +86,13 @@ struct Forest {
 
 impl Forest {
     fn is_tight(&self, cluster: &Cluster, gap: f64) -> bool {
-        cluster.gap >= if cluster.size <= FEW { gap } else { gap.max(self.large_gap) }
+        cluster.gap >= if cluster.size <= MOST_COPIES { gap } else { gap.max(self.large_gap) }
     }
 
     /// Whether a cluster among `all` points is one of copies. Those have the gap, and leave enough
     /// of their class behind for it to be learnt without them.
     fn are_copies(&self, cluster: &Cluster, all: usize, gap: f64) -> bool {
-        self.is_tight(cluster, gap) && cluster.size <= FEW.max(all / 4).min(2 * all / 3)
+        self.is_tight(cluster, gap) && cluster.size <= MOST_COPIES.max(all / 4).min(2 * all / 3)
     }
 
     /// The fraction of the samples that are in a cluster that `accept` takes.
@@ -109,8 +116,8 @@ impl Forest {
     /// Whether many samples are in tight clusters so large that they may be either clips or styles.
     fn is_doubtful(&self) -> bool {
         let doubtful = |c: &Cluster, all: usize| {
-            self.is_tight(c, WIDE.0)
-                && c.size > FEW
+            self.is_tight(c, GAP_AMONG_MANY_FEATURES.0)
+                && c.size > MOST_COPIES
                 && c.size * c.size > all
                 && 3 * c.size <= 2 * all
         };

@@ -1,7 +1,7 @@
 //! The held-out residuals of every sample, without holding them all at once.
 
 use super::cross::{CrossValidator, Trial};
-use super::found::Found;
+use super::found::FoldResiduals;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::model::{Model, class_offsets};
@@ -62,7 +62,7 @@ impl CrossValidator<'_> {
             let model = model.ok_or(Error::Singular { setting: "gamma", value: gamma })?;
             let mut residuals = vec![f64::INFINITY; classes];
             for part in held.chunks((MOST_VALUES / classes).max(1)) {
-                let found = Found::new((model, &[]), self.batch, (&split.held, part), job)?;
+                let found = FoldResiduals::new((model, &[]), self.batch, (&split.held, part), job)?;
                 for (j, values) in found.samples() {
                     found.spread(values, &mut residuals);
                     deliver(split.held.all[j].index, &residuals, values[values.len() - 1]);

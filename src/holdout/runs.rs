@@ -19,7 +19,7 @@ const FEWEST_RUNS: usize = 4;
 const ALIKE: (f64, f64) = (0.1, 4.0);
 /// The fraction of rows that must look like strangers without their neighbours, of which 5% do in
 /// any case: if runs can be three half-lives long, and if they cannot.
-const STRANDED: (f64, f64) = (0.2, 0.8);
+const ISOLATED_FRACTION: (f64, f64) = (0.2, 0.8);
 /// A run is this many times as long as it takes the correlation to halve, so that most of its rows
 /// are far from both its ends.
 const HALF_LIVES: usize = 8;
@@ -47,7 +47,9 @@ pub fn group_runs(x: &Samples, members: &mut Members, job: Job) -> Result<Option
     // score. That is the lesser evil only if nearly all rows depend on their neighbours.
     let rows = series.iter().map(|class| class.rows).sum::<usize>() / series.len();
     let long_runs = rows >= 3 * FEWEST_RUNS * half_life;
-    if stranded(&series, half_life, job)? < if long_runs { STRANDED.0 } else { STRANDED.1 } {
+    if isolated_fraction(&series, half_life, job)?
+        < if long_runs { ISOLATED_FRACTION.0 } else { ISOLATED_FRACTION.1 }
+    {
         return Ok(None);
     }
 
@@ -148,7 +150,7 @@ fn half_life(series: &[Block]) -> Option<usize> {
 
 /// The fraction of rows that, without their neighbours in time, are farther from the rest of their
 /// class than 95% of rows are without as many distant ones.
-fn stranded(series: &[Block], half_life: usize, job: Job) -> Result<f64> {
+fn isolated_fraction(series: &[Block], half_life: usize, job: Job) -> Result<f64> {
     let (mut usual, mut alone) = (Vec::new(), Vec::new());
     for class in series.iter().filter(|class| class.columns > 0) {
         let (n, inner) = (class.rows, gram(class.t(), job)?);

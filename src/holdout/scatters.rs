@@ -42,7 +42,7 @@ impl Scatters {
             scale(&mut m, ratio);
             add_multiple(&mut m, 1.0 - ratio, scatter);
             m.iter_mut().step_by(x.rows + 1).for_each(|diagonal| *diagonal += ratio * rho);
-            let class = Class { m, scatter, ratio, is_own: &|j| own.contains(&at[j]) };
+            let class = ClassScatter { m, scatter, ratio, is_own: &|j| own.contains(&at[j]) };
             class.explained(&x, blocks, job)
         })?;
         let lengths = x.chunks(x.rows).map(|y| dot(y, y)).collect();
@@ -51,7 +51,7 @@ impl Scatters {
 }
 
 /// One class, which rebuilds a sample y as S M⁻¹ y.
-struct Class<'a> {
+struct ClassScatter<'a> {
     /// M = S + (λ/τ)(the other classes' scatter + ρI)
     m: Block,
     scatter: &'a Block,
@@ -60,7 +60,7 @@ struct Class<'a> {
     is_own: &'a dyn Fn(usize) -> bool,
 }
 
-impl Class<'_> {
+impl ClassScatter<'_> {
     fn explained(&self, x: &Block, blocks: &[Vec<usize>], job: Job) -> Result<Option<Vec<f64>>> {
         let (p, share) = (x.rows, |j| if (self.is_own)(j) { 1.0 } else { self.ratio });
         let Some(factor) = Cholesky::of(self.m.v(), 0.0, job)? else { return Ok(None) };

@@ -9,7 +9,7 @@ use crate::model::{ACCEPTABLE_LOSS, BLANK, Calibration, Warning, class_offsets};
 use crate::model::{first_least, softmax, typicality};
 
 /// The fraction of a Brier score that is too little to choose between two models by.
-const SLIGHT: f64 = 0.01;
+const SLIGHT_FRACTION: f64 = 0.01;
 /// A difference of Brier scores that never matters. It is the cost of one more confident mistake in
 /// about 700 samples.
 const NEGLIGIBLE: f64 = 0.003;
@@ -260,13 +260,13 @@ impl Scores {
     /// the standard error of the difference. On few samples that would excuse a real loss, so it
     /// is capped.
     pub fn matches(&self, best: &Self) -> bool {
-        let noise = self.excess(best, 1).1.min(SLIGHT * best.brier);
+        let noise = self.excess(best, 1).1.min(SLIGHT_FRACTION * best.brier);
         self.brier - best.brier <= noise.max(NEGLIGIBLE)
     }
 
     /// Whether the Brier score is lower than that of `other` by more than a slight fraction.
     pub fn improves_on(&self, other: &Self) -> bool {
-        self.brier < (1.0 - SLIGHT) * other.brier - 1e-5
+        self.brier < (1.0 - SLIGHT_FRACTION) * other.brier - 1e-5
     }
 
     /// Whether it is also lower by more than the standard error of the difference.

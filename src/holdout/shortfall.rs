@@ -14,7 +14,7 @@ use crate::{error::Result, job::Job};
 const SMALL_FOLD: (f64, usize) = (0.04, 48);
 /// Each small fold costs a training. Data of up to this many samples gets this many of them, and
 /// larger data gets fewer, down to one.
-const CHEAP: (f64, f64) = (400.0, 10.0);
+const AFFORDABLE_FOLDS: (f64, f64) = (400.0, 10.0);
 
 impl CrossValidator<'_> {
     /// The final model's calibration, from the trial's scores.
@@ -71,7 +71,8 @@ impl CrossValidator<'_> {
 
 /// Random groups of `usable` samples, in folds of at most `size` members.
 fn small_folds(all: &Members, size: usize, usable: impl Fn(usize) -> bool, seed: u32) -> Members {
-    let count = (CHEAP.1 * (CHEAP.0 / all.all.len() as f64).powi(2)).clamp(1.0, CHEAP.1) as usize;
+    let count = (AFFORDABLE_FOLDS.1 * (AFFORDABLE_FOLDS.0 / all.all.len() as f64).powi(2))
+        .clamp(1.0, AFFORDABLE_FOLDS.1) as usize;
     let (mut groups, mut members) = (all.groups(), all.clone());
     groups.retain(|group| group.len() <= size && group.iter().all(|&j| usable(all.all[j].index)));
     fastrand::Rng::with_seed(seed.into()).shuffle(&mut groups);

@@ -2,7 +2,7 @@
 
 use super::cross::{CrossValidator, Trial};
 use super::folds::{MOST_SCORED, Split};
-use super::{calibrate::ENOUGH, closed::ClosedForm, scores::HeldOut, scores::Scores};
+use super::{calibrate::ENOUGH_HELD_OUT, closed::ClosedForm, scores::HeldOut, scores::Scores};
 use crate::data::{Scaling, with_source};
 use crate::settings::{Kernel, Solver};
 use crate::{error::Result, job::Job};
@@ -58,8 +58,11 @@ impl<'a> CrossValidator<'a> {
             }
         };
         // With this many held out, the closed form costs about as much as training does.
-        let held =
-            if in_features { MOST_SCORED } else { ENOUGH.max(if linear { p } else { n } / 2) };
+        let held = if in_features {
+            MOST_SCORED
+        } else {
+            ENOUGH_HELD_OUT.max(if linear { p } else { n } / 2)
+        };
         Ok(Some((ClosedForm::new(x, all, (&scaling, map), job)?, held)))
     }
 

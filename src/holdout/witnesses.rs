@@ -9,7 +9,7 @@ use std::collections::HashSet;
 const KEPT: usize = 20;
 /// The fraction of training samples from which a calibration counts as spoilt. Fewer may be the
 /// duplicates that any data has.
-const SPOILT: f64 = 0.4;
+const SEEN_FRACTION: f64 = 0.4;
 
 fn hashes(batch: &Batch, chosen: &[usize], job: Job) -> Result<impl Iterator<Item = u32>> {
     Ok(batch.x.fingerprints(chosen, job)?.into_iter().map(|print| (print >> 32) as u32))
@@ -28,5 +28,5 @@ pub fn were_trained_on(batch: &Batch, witnesses: &Witnesses, job: Job) -> Result
     let met = witnesses.hashes.iter().filter(|hash| all.contains(hash)).count();
     // Each witness that is met stands for its fraction of the training set.
     let seen = met as f64 * witnesses.samples as f64 / witnesses.hashes.len() as f64;
-    Ok(met >= 2 && seen >= SPOILT * all.len() as f64)
+    Ok(met >= 2 && seen >= SEEN_FRACTION * all.len() as f64)
 }

@@ -2,7 +2,7 @@
 
 use super::pairs::Pairs;
 use super::rounding::{float_pairs, integer_pairs, round_landmarks};
-use super::small::{Tensor, Values, open};
+use super::small::{Numbers, SmallTensor, open};
 use super::trained::Model;
 use crate::data::{Landmarks, Points};
 use crate::error::{Error, Result};
@@ -70,13 +70,13 @@ impl Model {
         let mut tensors = match bits {
             8 => integer_pairs::<i8>(all, &mut self.mapped(probes, job)?.0, linear, job)?,
             16 => integer_pairs::<i16>(all, &mut self.mapped(probes, job)?.0, linear, job)?,
-            32 => float_pairs(all, (|x| x as f32, |all| Values::F32(all.into())), job)?,
-            _ => float_pairs(all, (|x| x, |all| Values::F64(all.into())), job)?,
+            32 => float_pairs(all, (|x| x as f32, |all| Numbers::F32(all.into())), job)?,
+            _ => float_pairs(all, (|x| x, |all| Numbers::F64(all.into())), job)?,
         };
         if let Some((points, function)) = self.map.points().zip(self.map.function()) {
             tensors.extend(round_landmarks(points, function.spread, bits)?);
         }
-        if !tensors.iter().all(Tensor::is_finite) {
+        if !tensors.iter().all(SmallTensor::is_finite) {
             return Err(Error::Unsupported(
                 "a landmark or a coefficient is too far from the others for single precision",
             ));
@@ -85,7 +85,7 @@ impl Model {
     }
 
     /// The small model that has these tensors in place of this one's dictionaries and landmarks.
-    pub(super) fn with_tensors(&self, tensors: Vec<Tensor>, offsets: &[f64]) -> Result<Self> {
+    pub(super) fn with_tensors(&self, tensors: Vec<SmallTensor>, offsets: &[f64]) -> Result<Self> {
         self.with_bytes(self.document_of(tensors, offsets)?.to_bytes()?)
     }
 

@@ -29,7 +29,7 @@ pub use decide::Decisions;
 pub use dictionaries::{Dictionaries, Pair};
 pub use offsets::class_offsets;
 pub use report::{Candidate, Report, Search, Stop};
-pub use room::{Extras, Kept, Room};
+pub use room::{Extras, Room, SmallSize};
 pub use trained::{Model, Witnesses};
 pub use views::{BLANK, first_least, softmax, softmax_about, typicality};
 pub use warning::{ACCEPTABLE_LOSS, Warning};

@@ -1,6 +1,6 @@
 //! The classes' offsets, which make up for unequal sizes and hold an operating point.
 
-use super::{pairs::Pairs, small::Tensor, trained::Model};
+use super::{pairs::Pairs, small::SmallTensor, trained::Model};
 use crate::{error::Result, job::Job};
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ impl Model {
         let mut offsets = shifts.to_vec();
         offsets.iter_mut().zip(self.offsets()).for_each(|(new, old)| *new = (*new + old).max(0.0));
         match &*self.pairs {
-            Pairs::Small(small) => self.with_tensors(Tensor::all_of(small)?, &offsets),
+            Pairs::Small(small) => self.with_tensors(SmallTensor::all_of(small)?, &offsets),
             Pairs::Full(all, _) => {
                 let pairs = Pairs::Full(all.with_offsets(offsets, job)?, Default::default());
                 Ok(Self { pairs: Arc::new(pairs), ..self.clone() })

@@ -66,7 +66,9 @@ impl Pairs {
     /// could hang a callback or a forked child. `shared` lets it start threads.
     pub fn build_cache(&self, shared: bool, job: Job) -> Result<()> {
         let Self::Full(dictionaries, Cache { built, building }) = self else { return Ok(()) };
-        if built.get().is_some() || Singles::is_futile(dictionaries) || building.swap(true, Relaxed)
+        if built.get().is_some()
+            || Singles::would_rule_out_nothing(dictionaries)
+            || building.swap(true, Relaxed)
         {
             return Ok(());
         }

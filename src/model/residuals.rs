@@ -73,7 +73,7 @@ impl Model {
     ) -> Result<Vec<f64>> {
         if let Some(screen) = self.pairs.screen() {
             let y = Narrowed::new(inputs, job)?;
-            if !screen.is_blunt(inputs, &y) {
+            if !screen.rules_out_nothing(inputs, &y) {
                 return self.screened_residuals((&screen, &y), inputs, top, job);
             }
         }

@@ -40,7 +40,7 @@ pub struct Extras<'a> {
 
 /// What a small model keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kept {
+pub struct SmallSize {
     /// The principal codes of each class.
     pub codes: usize,
     /// The precision of the codes' rows and of the landmarks: 8, 16, 32 or 64.
@@ -107,12 +107,12 @@ impl Room {
     }
 
     /// The size of the file of a model that keeps this.
-    pub fn size(&self, kept: Kept) -> u64 {
+    pub fn size(&self, kept: SmallSize) -> u64 {
         (self.fixed + 16 * self.rounds) as u64 + self.numbers(kept)
     }
 
     /// The bytes that depend on what is kept.
-    fn numbers(&self, Kept { codes, bits, landmarks }: Kept) -> u64 {
+    fn numbers(&self, SmallSize { codes, bits, landmarks }: SmallSize) -> u64 {
         let [classes, len, codes, landmarks] =
             [self.classes, self.len, codes, landmarks].map(|n| n as u64);
         let (number, dimension) =
@@ -129,13 +129,13 @@ impl Room {
 
     /// Whether the model with this many codes, all its landmarks and no rounding might fit.
     pub fn may_hold_whole(&self, codes: usize) -> bool {
-        self.numbers(Kept { codes, bits: 64, landmarks: self.landmarks }) < self.budget
+        self.numbers(SmallSize { codes, bits: 64, landmarks: self.landmarks }) < self.budget
     }
 
     /// What a model of `atoms` atoms keeps, at the precision `bits`. Codes matter more than
     /// precision, so by default that is the least, unless all the codes fit at a higher one. A
     /// `rank` is kept, if need be, by giving up landmarks. `None` if nothing fits.
-    pub fn plan(&self, atoms: usize, rank: Option<usize>, bits: Option<u32>) -> Option<Kept> {
+    pub fn plan(&self, atoms: usize, rank: Option<usize>, bits: Option<u32>) -> Option<SmallSize> {
         let rank = rank.filter(|&rank| rank > 0);
         let (most, landmarks) = (atoms.min(rank.unwrap_or(atoms)), self.landmarks);
         let holds_all = |&bits: &u32| self.codes(landmarks, bits) >= most;
@@ -144,22 +144,26 @@ impl Room {
 
         let (codes, wanted) = (self.codes(landmarks, bits), most.min(rank.unwrap_or(USUAL_CODES)));
         if codes >= wanted || landmarks == 0 {
-            return (codes > 0).then_some(Kept { codes: codes.min(most), bits, landmarks });
+            return (codes > 0).then_some(SmallSize { codes: codes.min(most), bits, landmarks });
         }
         (1..=wanted).rev().find_map(|codes| self.with_most_landmarks(codes, bits))
     }
 
     /// The most codes that fit beside this many landmarks. It may be 0.
     pub fn codes(&self, landmarks: usize, bits: u32) -> usize {
-        self.most(|codes| Kept { codes, bits, landmarks }, 0)
+        self.most(|codes| SmallSize { codes, bits, landmarks }, 0)
     }
 
     /// This many codes and as many landmarks as fit beside them, unless those are too few to give
     /// so many codes.
-    pub fn with_most_landmarks(&self, codes: usize, bits: u32) -> Option<Kept> {
+    pub fn with_most_landmarks(&self, codes: usize, bits: u32) -> Option<SmallSize> {
         let landmarks =
-            self.most(|landmarks| Kept { codes, bits, landmarks }, 1).min(self.landmarks);
-        (landmarks >= self.fewest_landmarks().max(codes)).then_some(Kept { codes, bits, landmarks })
+            self.most(|landmarks| SmallSize { codes, bits, landmarks }, 1).min(self.landmarks);
+        (landmarks >= self.fewest_landmarks().max(codes)).then_some(SmallSize {
+            codes,
+            bits,
+            landmarks,
+        })
     }
 
     /// The fewest landmarks worth keeping. With only one, every class would span the same line.
@@ -168,7 +172,7 @@ impl Room {
     }
 
     /// The largest count that fits, for a size that grows linearly from the count `from` on.
-    fn most(&self, kept: impl Fn(usize) -> Kept, from: usize) -> usize {
+    fn most(&self, kept: impl Fn(usize) -> SmallSize, from: usize) -> usize {
         let (first, next) = (self.size(kept(from)), self.size(kept(from + 1)));
         let more = self.budget.checked_sub(first).map(|spare| spare / (next - first));
         more.map_or(0, |more| from.saturating_add(more.try_into().unwrap_or(usize::MAX)))
@@ -177,9 +181,9 @@ impl Room {
 
 impl Model {
     /// What the model keeps, if it is a small one.
-    pub(crate) fn kept(&self) -> Option<Kept> {
+    pub(crate) fn kept(&self) -> Option<SmallSize> {
         let codes = self.pairs.small()?.pairs().codes();
-        Some(Kept { codes, bits: self.bits(), landmarks: self.n_landmarks() })
+        Some(SmallSize { codes, bits: self.bits(), landmarks: self.n_landmarks() })
     }
 
     /// The size of the file once it has the extras and the smallest calibration.

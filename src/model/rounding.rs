@@ -1,21 +1,21 @@
 //! Rounding a full model's numbers to those of a small model. `docs/formats.md` lists the tensors.
 
 use super::dictionaries::Dictionaries;
-use super::small::{Tensor, Values};
+use super::small::{Numbers, SmallTensor};
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Dense, Matrix, add_multiple, dot, scale, vectorized};
 use bytemuck::Pod;
 
 /// Makes the values of a tensor from numbers of one type.
-type Wrap<T> = fn(Vec<T>) -> Values<'static>;
+type Wrap<T> = fn(Vec<T>) -> Numbers<'static>;
 
 /// An integer type that rows are rounded to.
 pub trait Integer: Pod + Into<f64> + Send {
     const MAX: f64;
     /// The nearest integer to a value within ±`MAX`.
     fn nearest(value: f64) -> Self;
-    fn tensor(values: Vec<Self>) -> Values<'static>;
+    fn tensor(values: Vec<Self>) -> Numbers<'static>;
 }
 
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
@@ -29,8 +29,8 @@ macro_rules! integers {
             fn nearest(value: f64) -> Self {
                 (value + ROUND).to_bits() as Self
             }
-            fn tensor(values: Vec<Self>) -> Values<'static> {
-                Values::$variant(values.into())
+            fn tensor(values: Vec<Self>) -> Numbers<'static> {
+                Numbers::$variant(values.into())
             }
         }
     )*};
@@ -78,7 +78,7 @@ fn round_classes<T: Pod + Send, R: Send>(
     tensor: Wrap<T>,
     round: impl Fn(Matrix, &mut [T]) -> R + Sync,
     job: Job,
-) -> Result<(Vec<Tensor<'static>>, Vec<[R; 2]>)> {
+) -> Result<(Vec<SmallTensor<'static>>, Vec<[R; 2]>)> {
     let &Dictionaries { dimension, classes, atoms, depth, .. } = dictionaries;
     let each = dimension * depth;
     let (mut g, mut q) = (memory::zeroed(classes * each)?, memory::zeroed(classes * each)?);
@@ -88,7 +88,7 @@ fn round_classes<T: Pod + Send, R: Send>(
             let [filters, bases] = dictionaries.factors(k, job)?;
             Ok([round(filters, g), round(bases, q)])
         })?;
-    let named = |name, values| Tensor::new(name, &[classes, depth, dimension], tensor(values));
+    let named = |name, values| SmallTensor::new(name, &[classes, depth, dimension], tensor(values));
     Ok((vec![named("filters", g), named("bases", q)], results))
 }
 
@@ -97,16 +97,16 @@ pub fn float_pairs<T: Pod + Into<f64> + Send>(
     dictionaries: &Dictionaries,
     (round, tensor): (fn(f64) -> T, Wrap<T>),
     job: Job,
-) -> Result<Vec<Tensor<'static>>> {
+) -> Result<Vec<SmallTensor<'static>>> {
     let round = |values: Matrix, out: &mut [T]| round_evenly(&values, out, round);
     let (mut tensors, norms) = round_classes(dictionaries, tensor, round, job)?;
-    tensors.push(Tensor::new("norms", &[norms.len(), 2], Values::F64(norms.concat().into())));
+    tensors.push(SmallTensor::new("norms", &[norms.len(), 2], Numbers::F64(norms.concat().into())));
     Ok(tensors)
 }
 
 /// One class's G or Qᵀ, rounded to integers.
 #[derive(Default)]
-struct Rows {
+struct IntegerRows {
     scales: Vec<f32>,
     offsets: Vec<f32>,
     /// The squared norms of what rounding lost, and of the rows over the gains.
@@ -120,12 +120,12 @@ pub fn integer_pairs<T: Integer>(
     mapped: &mut Block,
     linear: bool,
     job: Job,
-) -> Result<Vec<Tensor<'static>>> {
+) -> Result<Vec<SmallTensor<'static>>> {
     let (len, eight_bits) = (mapped.rows, size_of::<T>() == 1);
     let direction = take_out_direction(mapped, job)?;
     let gains = if eight_bits { gains(dictionaries, mapped) } else { vec![1.0; len] };
     let round = |mut values: Matrix, out: &mut [T]| {
-        let mut rows = Rows::default();
+        let mut rows = IntegerRows::default();
         for (row, out) in values.as_mut_slice().chunks_mut(len).zip(out.chunks_mut(len)) {
             rows.offsets.push(dot(row, &direction) as f32);
             row.iter_mut()
@@ -140,29 +140,29 @@ pub fn integer_pairs<T: Integer>(
     };
     let (mut tensors, all) = round_classes(dictionaries, T::tensor, round, job)?;
 
-    let singles = |values: &[f64]| Values::F32(values.iter().map(|&x| x as f32).collect());
-    let of_rows = |name, part: fn(&Rows) -> &Vec<f32>| {
+    let singles = |values: &[f64]| Numbers::F32(values.iter().map(|&x| x as f32).collect());
+    let of_rows = |name, part: fn(&IntegerRows) -> &Vec<f32>| {
         let values =
             (0..2).flat_map(|factor| all.iter().flat_map(move |class| part(&class[factor])));
-        Tensor::new(
+        SmallTensor::new(
             name,
             &[2, all.len(), dictionaries.depth],
-            Values::F32(values.copied().collect()),
+            Numbers::F32(values.copied().collect()),
         )
     };
     tensors
         .extend([of_rows("scales", |rows| &rows.scales), of_rows("offsets", |rows| &rows.offsets)]);
-    tensors.push(Tensor::new("direction", &[len], singles(&direction)));
-    tensors.extend(eight_bits.then(|| Tensor::new("gains", &[len], singles(&gains))));
+    tensors.push(SmallTensor::new("direction", &[len], singles(&direction)));
+    tensors.extend(eight_bits.then(|| SmallTensor::new("gains", &[len], singles(&gains))));
     if linear {
         // The constants of (29). Rounding lengthens a row by at most the factor `growth`.
-        let largest = |part: fn(&Rows) -> f64| {
+        let largest = |part: fn(&IntegerRows) -> f64| {
             all.iter().map(|class| part(&class[1])).fold(0.0, f64::max).sqrt()
         };
         let growth = 1.0 + (len as f64).sqrt() / (2.0 * T::MAX);
         let rate = if eight_bits { growth * largest(|rows| rows.size) } else { 0.0 };
         let allowance = vec![1.001 + largest(|rows| rows.lost), rate];
-        tensors.push(Tensor::new("allowance", &[2], Values::F64(allowance.into())));
+        tensors.push(SmallTensor::new("allowance", &[2], Numbers::F64(allowance.into())));
     }
     Ok(tensors)
 }
@@ -216,12 +216,16 @@ fn gains(dictionaries: &Dictionaries, samples: &Block) -> Vec<f64> {
 }
 
 /// Rounded landmarks are divided by the root of the kernel's spread, which brings them near 1.
-pub fn round_landmarks(points: &Block, spread: f64, bits: u32) -> Result<Vec<Tensor<'static>>> {
+pub fn round_landmarks(
+    points: &Block,
+    spread: f64,
+    bits: u32,
+) -> Result<Vec<SmallTensor<'static>>> {
     let (len, unit) = (points.rows, spread.sqrt().recip());
-    let tensor = |values| Tensor::new("landmarks", &[points.columns, len], values);
+    let tensor = |values| SmallTensor::new("landmarks", &[points.columns, len], values);
     Ok(match bits {
-        64 => vec![tensor(Values::F64(memory::collect(points.iter().copied())?.into()))],
-        32 => vec![tensor(Values::F32(
+        64 => vec![tensor(Numbers::F64(memory::collect(points.iter().copied())?.into()))],
+        32 => vec![tensor(Numbers::F32(
             memory::collect(points.iter().map(|x| (x * unit) as f32))?.into(),
         ))],
         _ => {
@@ -231,9 +235,12 @@ pub fn round_landmarks(points: &Block, spread: f64, bits: u32) -> Result<Vec<Ten
                 scale(&mut point, unit);
                 round_row(&mut point, out)
             });
-            let scales =
-                Tensor::new("landmark_scales", &[points.columns], Values::F32(scales.collect()));
-            vec![scales, tensor(Values::I16(whole.into()))]
+            let scales = SmallTensor::new(
+                "landmark_scales",
+                &[points.columns],
+                Numbers::F32(scales.collect()),
+            );
+            vec![scales, tensor(Numbers::I16(whole.into()))]
         }
     })
 }

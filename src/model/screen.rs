@@ -14,7 +14,7 @@ use std::borrow::Cow;
 const BATCH: usize = 192;
 /// A screen is called blunt if rounding makes its bounds uncertain by this fraction of ‖y‖. It then
 /// rules out nothing.
-const BLUNT: f64 = 0.1;
+const USELESS_UNCERTAINTY: f64 = 0.1;
 
 /// Each class's G and Q in single precision: a full model's cache, or a compact model's own rows.
 /// Each is divided by its norm, so that nothing can overflow.
@@ -68,8 +68,8 @@ impl Narrowed {
 
 impl Singles {
     /// Whether samples are so long that the screen would be blunt for all. ‖G‖² is about its rank.
-    pub fn is_futile(&Dictionaries { dimension, depth, .. }: &Dictionaries) -> bool {
-        (depth as f64).sqrt() * rounding(dimension, depth) > BLUNT
+    pub fn would_rule_out_nothing(&Dictionaries { dimension, depth, .. }: &Dictionaries) -> bool {
+        (depth as f64).sqrt() * rounding(dimension, depth) > USELESS_UNCERTAINTY
     }
 
     /// Rounds a full model's dictionaries. It may use helper threads only if `shared` is set.
@@ -113,10 +113,10 @@ impl<'a> Screen<'a> {
     }
 
     /// Whether the allowance for rounding would swamp the bounds, as under a wide kernel.
-    pub fn is_blunt(&self, inputs: &Inputs, y: &Narrowed) -> bool {
+    pub fn rules_out_nothing(&self, inputs: &Inputs, y: &Narrowed) -> bool {
         let norm = self.norms.iter().map(|norms| norms[0]).sum::<f64>() / self.norms.len() as f64;
         let mut samples = y.units.iter().zip(&inputs.squared_lengths);
-        samples.all(|(unit, yy)| norm * unit * self.rounding() > BLUNT * yy.sqrt())
+        samples.all(|(unit, yy)| norm * unit * self.rounding() > USELESS_UNCERTAINTY * yy.sqrt())
     }
 
     /// For each sample and class, the lower bound (‖y‖ − ‖G y‖)² on the residual (23), less an

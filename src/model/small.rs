@@ -25,7 +25,7 @@ const NAMES: [&str; 10] = [
 /// The environment variable that names the instruction set to use, in place of the fastest.
 const INSTRUCTIONS: &str = "DPL_INSTRUCTIONS";
 
-pub enum Values<'a> {
+pub enum Numbers<'a> {
     I8(Cow<'a, [i8]>),
     I16(Cow<'a, [i16]>),
     F32(Cow<'a, [f32]>),
@@ -33,14 +33,14 @@ pub enum Values<'a> {
 }
 
 /// A small model's tensor, ready to be written to a file.
-pub struct Tensor<'a> {
+pub struct SmallTensor<'a> {
     name: &'static str,
     shape: Vec<usize>,
-    values: Values<'a>,
+    values: Numbers<'a>,
 }
 
-impl<'a> Tensor<'a> {
-    pub fn new(name: &'static str, shape: &[usize], values: Values<'a>) -> Self {
+impl<'a> SmallTensor<'a> {
+    pub fn new(name: &'static str, shape: &[usize], values: Numbers<'a>) -> Self {
         Self { name, shape: shape.into(), values }
     }
 
@@ -56,10 +56,10 @@ impl<'a> Tensor<'a> {
             let found = file.find(name)?;
             let bytes = found.bytes(small.bytes());
             let values = match found.element {
-                Element::I8 => Values::I8(cast(bytes)),
-                Element::I16 => Values::I16(cast(bytes)),
-                Element::F32 => Values::F32(cast(bytes)),
-                Element::F64 => Values::F64(cast(bytes)),
+                Element::I8 => Numbers::I8(cast(bytes)),
+                Element::I16 => Numbers::I16(cast(bytes)),
+                Element::F32 => Numbers::F32(cast(bytes)),
+                Element::F64 => Numbers::F64(cast(bytes)),
                 Element::I64 => return None,
             };
             let shape = Vec::from_iter(found.shape.into_iter().take_while(|&len| len > 0));
@@ -71,17 +71,17 @@ impl<'a> Tensor<'a> {
     /// The bytes in each number.
     pub fn width(&self) -> usize {
         match self.values {
-            Values::I8(_) => 1,
-            Values::I16(_) => 2,
-            Values::F32(_) => 4,
-            Values::F64(_) => 8,
+            Numbers::I8(_) => 1,
+            Numbers::I16(_) => 2,
+            Numbers::F32(_) => 4,
+            Numbers::F64(_) => 8,
         }
     }
 
     pub fn is_finite(&self) -> bool {
         match &self.values {
-            Values::F32(values) => values.iter().fold(true, |all, x| all & x.is_finite()),
-            Values::F64(values) => values.iter().fold(true, |all, x| all & x.is_finite()),
+            Numbers::F32(values) => values.iter().fold(true, |all, x| all & x.is_finite()),
+            Numbers::F64(values) => values.iter().fold(true, |all, x| all & x.is_finite()),
             _ => true,
         }
     }
@@ -89,10 +89,10 @@ impl<'a> Tensor<'a> {
     pub fn write(self, document: &mut Document<'a>) {
         let Self { name, shape, values } = self;
         match values {
-            Values::I8(values) => document.push(name, &shape, values),
-            Values::I16(values) => document.push(name, &shape, values),
-            Values::F32(values) => document.push(name, &shape, values),
-            Values::F64(values) => document.push(name, &shape, values),
+            Numbers::I8(values) => document.push(name, &shape, values),
+            Numbers::I16(values) => document.push(name, &shape, values),
+            Numbers::F32(values) => document.push(name, &shape, values),
+            Numbers::F64(values) => document.push(name, &shape, values),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::dictionaries::{Dictionaries, Pair};
 use super::report::{Report, Search, Stop};
-use super::small::{self, Small, Tensor};
+use super::small::{self, Small, SmallTensor};
 use super::{
     calibration::Calibration, pairs::Pairs, trained::Model, trained::Witnesses, warning::Warning,
 };
@@ -18,7 +18,7 @@ pub(super) const KIND: &str = "model";
 const UNKNOWN: f32 = -1.0;
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct ModelHeader {
     #[serde(flatten)]
     map: MapHeader,
     settings: Settings,
@@ -53,7 +53,7 @@ impl Model {
 
     pub(crate) fn document(&self) -> Result<Document<'_>> {
         let Pairs::Full(all, _) = &*self.pairs else {
-            let tensors = self.pairs.small().map(Tensor::all_of).transpose()?;
+            let tensors = self.pairs.small().map(SmallTensor::all_of).transpose()?;
             return self.document_of(tensors.unwrap_or_default(), self.pairs.offsets());
         };
         let &Dictionaries { dimension, classes, atoms, depth, ref boosts, ref all, .. } = all;
@@ -73,7 +73,7 @@ impl Model {
     /// The file of a small model that has these tensors, and these offsets of its classes.
     pub(super) fn document_of<'a>(
         &'a self,
-        mut tensors: Vec<Tensor<'a>>,
+        mut tensors: Vec<SmallTensor<'a>>,
         offsets: &'a [f64],
     ) -> Result<Document<'a>> {
         // Wider numbers come first, so that every tensor is aligned.
@@ -97,7 +97,7 @@ impl Model {
         }
         let (header, temperature) = (MapHeader::new(&self.map, &self.legend), self.temperature());
         let witnesses = self.witnesses.clone();
-        let header = Header {
+        let header = ModelHeader {
             map: header,
             settings,
             stop,
@@ -124,7 +124,7 @@ impl Model {
     fn end<'a>(
         &'a self,
         mut document: Document<'a>,
-        narrow: Vec<Tensor<'a>>,
+        narrow: Vec<SmallTensor<'a>>,
     ) -> Result<Document<'a>> {
         if let Some(Calibration { typicalities, scales, .. }) = &self.calibration {
             document.push("typicalities", &[typicalities.len()], &typicalities[..]);
@@ -162,7 +162,7 @@ impl Model {
 
     /// Reads everything in a file except the numbers that the small model `small` uses in place.
     fn read_around(file: &Parsed, small: Option<Arc<Small>>, job: Job) -> Result<Self> {
-        let Header {
+        let ModelHeader {
             map,
             settings,
             stop,

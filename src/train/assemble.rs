@@ -1,6 +1,6 @@
 //! Solving every class, and assembling the solutions into a model.
 
-use super::classes::{Classes, flops};
+use super::classes::{ClassSpans, flops};
 use super::diagnose::diagnose;
 use super::principal::principal_codes;
 use super::rounds::{Rules, Trace, descend, report};
@@ -19,7 +19,7 @@ pub(super) struct Solved {
     pub report: Report,
 }
 
-impl Classes {
+impl ClassSpans {
     /// The full model, given what `factor` gave for the same λ and γ. It ignores any size budget.
     /// Only a model that is `reported` to the caller is diagnosed, and has its history of changes
     /// measured. A fold's model is judged by its held-out samples.

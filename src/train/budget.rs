@@ -1,10 +1,10 @@
 //! Making the small model that a size budget has room for. `Room::plan` says what it keeps.
 
-use super::{assemble::Solved, classes::Classes, probes::Probes};
+use super::{assemble::Solved, classes::ClassSpans, probes::Probes};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::linalg::Block;
-use crate::model::{ACCEPTABLE_LOSS, Extras, Kept, Model, Room, Warning};
+use crate::model::{ACCEPTABLE_LOSS, Extras, Model, Room, SmallSize, Warning};
 use crate::settings::Asked;
 
 /// The training samples that the effect of rounding is measured on, and that of dropping codes.
@@ -13,23 +13,29 @@ const ACCURACY_PROBES: usize = 256;
 
 /// A training whose codes are all in order, from which models of any size can be cut.
 pub(super) struct Ordered<'a> {
-    pub classes: &'a Classes,
+    pub classes: &'a ClassSpans,
     /// The caller's settings, with a rank set so that the codes come out in order.
     pub asked: &'a Asked,
     pub solved: Solved,
     pub extras: Extras<'a>,
 }
 
-impl Classes {
+impl ClassSpans {
     /// The small model that keeps exactly this, whatever its size and however safe its rounding.
     /// A fold that is trained so stands for the model that `Model::kept` was read from.
-    pub fn assemble_small(&self, asked: &Asked, kept: Kept, job: Job) -> Result<Model> {
+    pub fn assemble_small(&self, asked: &Asked, kept: SmallSize, job: Job) -> Result<Model> {
         let model = self.assemble_anew(asked, kept, false, job)?;
         model.rounded(kept.bits, &self.rounding_probes(&model, job)?, job.part(1.0, 1.0))
     }
 
     /// The full model with these codes and landmarks.
-    fn assemble_anew(&self, asked: &Asked, kept: Kept, reported: bool, job: Job) -> Result<Model> {
+    fn assemble_anew(
+        &self,
+        asked: &Asked,
+        kept: SmallSize,
+        reported: bool,
+        job: Job,
+    ) -> Result<Model> {
         let cut = (1..self.summary.samples.rows).contains(&kept.landmarks);
         let fewer = cut.then(|| self.with_landmarks(kept.landmarks, job)).transpose()?;
         let classes = fewer.as_ref().unwrap_or(self);
@@ -60,8 +66,8 @@ impl Ordered<'_> {
 
         // The room's sizes are only bounds, so a model that may fit whole is measured instead.
         let mut least = u64::MAX;
-        let whole = Kept { codes: atoms, bits: 64, landmarks: room.landmarks };
-        let smallest = |bits| Kept { codes: 1, bits, landmarks: whole.landmarks.min(2) };
+        let whole = SmallSize { codes: atoms, bits: 64, landmarks: room.landmarks };
+        let smallest = |bits| SmallSize { codes: 1, bits, landmarks: whole.landmarks.min(2) };
         let nothing_fits = room.plan(atoms, None, None).is_none();
         let tiny = nothing_fits && room.size(whole) < 2 * room.size(smallest(64));
         if (room.may_hold_whole(atoms) || tiny)
@@ -123,7 +129,7 @@ impl Ordered<'_> {
     }
 
     /// The small model that keeps this, unless rounding would change its answers.
-    fn cut(&self, kept: Kept, job: Job) -> Result<Option<Model>> {
+    fn cut(&self, kept: SmallSize, job: Job) -> Result<Option<Model>> {
         let Solved { dictionaries, settings, report } = &self.solved;
         let mut model = if (1..dictionaries.dimension).contains(&kept.landmarks) {
             self.classes.assemble_anew(self.asked, kept, true, job)?

@@ -1,7 +1,7 @@
 //! Training from end to end: on a batch, or on a summary of one.
 
 use super::budget::Ordered;
-use super::{assemble::Solved, classes::Classes};
+use super::{assemble::Solved, classes::ClassSpans};
 use crate::data::{Batch, Embedding, Reference, Scaling, Summary, too_few_classes};
 use crate::error::Result;
 use crate::job::{Call, Stage};
@@ -37,7 +37,7 @@ pub fn on_summary(
     call: &Call,
 ) -> Result<Model> {
     let (classes, system) = call.stage(Stage::Factoring, |job| {
-        let classes = Classes::new(embedding, summary, asked.balanced(), job.part(0.0, 0.1))?;
+        let classes = ClassSpans::new(embedding, summary, asked.balanced(), job.part(0.0, 0.1))?;
         classes.factor(asked, job.part(0.1, 1.0)).map(|system| (classes, system))
     })?;
     let settings = asked.settings(classes.rank());

@@ -8,7 +8,7 @@ use crate::settings::{Asked, Settings};
 
 /// The classes, ready to be solved. This is all of training that does not depend on the number of
 /// atoms, τ, λ or γ, so a search does it once.
-pub struct Classes {
+pub struct ClassSpans {
     pub embedding: Embedding,
     pub summary: Summary,
     pub(super) spans: Vec<Span>,
@@ -26,7 +26,7 @@ pub(super) fn flops(summary: &Summary, each: f64) -> f64 {
     (0..summary.labels.len()).map(size).map(|r| each * r * r * (p + 10.0 * r + 300.0)).sum()
 }
 
-impl Classes {
+impl ClassSpans {
     pub fn new(
         embedding: Embedding,
         mut summary: Summary,

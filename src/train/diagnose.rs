@@ -1,6 +1,6 @@
 //! A quick look at whether a new model can tell its own training classes apart.
 
-use super::{classes::Classes, probes::Probes};
+use super::{classes::ClassSpans, probes::Probes};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::Dense;
@@ -8,11 +8,11 @@ use crate::model::{Dictionaries, Warning, first_least};
 use crate::settings::Settings;
 
 /// How many classes and samples are tried in a first look, and in a closer one if that finds an error.
-const LOOKS: [(usize, usize); 2] = [(6, 16), (16, 256)];
+const PROBED: [(usize, usize); 2] = [(6, 16), (16, 256)];
 
 /// What is wrong with new dictionaries, if anything. They still act on φ, as the summary holds it.
 pub fn diagnose(
-    all: &Classes,
+    all: &ClassSpans,
     dictionaries: &Dictionaries,
     settings: &Settings,
     job: Job,
@@ -34,7 +34,7 @@ pub fn diagnose(
     let mut by_weight = Vec::from_iter(0..spans.len());
     by_weight.sort_by(|&a, &b| summary.weights[a].total_cmp(&summary.weights[b]));
     let mut recalls = Vec::new();
-    for (most, probes) in LOOKS {
+    for (most, probes) in PROBED {
         // The classes are taken in order of weight, from the lightest to the heaviest.
         let count = most.min(spans.len());
         let classes = Vec::from_iter(

@@ -19,4 +19,4 @@ mod subset;
 mod system;
 
 pub use calls::{admit, admit_classes, on_batch, on_summary};
-pub use classes::Classes;
+pub use classes::ClassSpans;

@@ -133,7 +133,12 @@ impl Iterate for Optimal {
 
     /// Rotating the atoms does not change the model, so they are aligned with the earlier ones
     /// before the two are compared.
-    fn since(&self, earlier: &Self, problem: &Problem, job: Job) -> Result<[f64; 3]> {
+    fn squared_changes_since(
+        &self,
+        earlier: &Self,
+        problem: &Problem,
+        job: Job,
+    ) -> Result<[f64; 3]> {
         let turn = job.product(self.l.t(), earlier.l.v())?;
         let d = job.product(self.l.v(), turn.v().rows_scaled(&self.lengths)?.v())?;
         let d = d - earlier.l.v().scaled(|_, j| earlier.lengths[j])?;
@@ -143,8 +148,8 @@ impl Iterate for Optimal {
 
     fn finish(self, problem: &Problem, job: Job) -> Result<Solution> {
         // The atoms are orthogonal. Fix their signs, so that the codes are reproducible too.
-        let compass = problem.sketch(1, job)?;
-        let sign = |(i, d): (usize, &f64)| d.copysign(dot(self.l.col(i), compass.col(0)));
+        let fixed_direction = problem.sketch(1, job)?;
+        let sign = |(i, d): (usize, &f64)| d.copysign(dot(self.l.col(i), fixed_direction.col(0)));
         let signed: Vec<f64> = self.lengths.iter().enumerate().map(sign).collect();
         let rotation = equalizing_rotation(&signed, self.atoms)?;
         let root = rotation.v().rows_scaled(&self.lengths)?;

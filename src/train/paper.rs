@@ -108,7 +108,12 @@ impl Iterate for Paper {
         Ok(Self { energy: old.min(new) + codes.penalty(), d, codes, first: false })
     }
 
-    fn since(&self, earlier: &Self, problem: &Problem, job: Job) -> Result<[f64; 3]> {
+    fn squared_changes_since(
+        &self,
+        earlier: &Self,
+        problem: &Problem,
+        job: Job,
+    ) -> Result<[f64; 3]> {
         let [p, a] = self.codes.change(&earlier.codes, problem, job)?;
         Ok([p, (owned(self.d.v())? - &earlier.d).norm_squared(), a])
     }

@@ -33,9 +33,10 @@ pub fn principal_codes(
     let ascending = Eigen::new(scatter, job)?.vectors;
 
     // Fix the eigenvectors' signs, so that the codes do not depend on the order of the samples.
-    let compass = job.product(solution.basis.t(), problem.sketch(1, job)?.v())?;
+    let fixed_direction = job.product(solution.basis.t(), problem.sketch(1, job)?.v())?;
     let n = ascending.ncols();
-    let signs = Vec::from_iter((0..n).map(|j| dot(ascending.col(j), compass.col(0)).signum()));
+    let signs =
+        Vec::from_iter((0..n).map(|j| dot(ascending.col(j), fixed_direction.col(0)).signum()));
     let entry = |i, j: usize| signs[j] * ascending[(i, j)];
     let rotation = from_fn(n, count, |i, j| if j < n { entry(i, n - 1 - j) } else { 0.0 })?;
     let d = job.product(solution.basis.v(), rotation.v())?;

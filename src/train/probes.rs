@@ -1,6 +1,6 @@
 //! Samples taken from a summary to try a new model on.
 
-use super::{classes::Classes, problem::random, span::Span};
+use super::{classes::ClassSpans, problem::random, span::Span};
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Dense};
@@ -15,7 +15,7 @@ pub struct Probes {
 impl Probes {
     /// Fills the probes from lists of each class's columns in the summary. A class that is held as
     /// a scatter has no columns, and gives as many random vectors that have its scatter.
-    fn picked(classes: &Classes, picks: &[(usize, Vec<usize>)], job: Job) -> Result<Self> {
+    fn picked(classes: &ClassSpans, picks: &[(usize, Vec<usize>)], job: Job) -> Result<Self> {
         let owners = Vec::from_iter(picks.iter().flat_map(|(k, at)| at.iter().map(|_| *k)));
         let summary = &classes.summary;
         let mut values = Block::zeros(summary.samples.rows, owners.len(), job)?;
@@ -37,7 +37,7 @@ impl Probes {
     }
 
     /// `each` probes from every one of the chosen classes, spread evenly over its samples.
-    pub fn of(classes: &Classes, chosen: &[usize], each: usize, job: Job) -> Result<Self> {
+    pub fn of(classes: &ClassSpans, chosen: &[usize], each: usize, job: Job) -> Result<Self> {
         let starts = &classes.summary.starts;
         let spread = |k: usize| (0..each).map(move |j| j * (starts[k + 1] - starts[k]) / each);
         Self::picked(
@@ -48,7 +48,7 @@ impl Probes {
     }
 
     /// About `count` probes, spread evenly over all the classes.
-    pub fn of_all(classes: &Classes, count: usize, job: Job) -> Result<Self> {
+    pub fn of_all(classes: &ClassSpans, count: usize, job: Job) -> Result<Self> {
         let (all, some) = (classes.spans.len(), classes.spans.len().min(count));
         Self::of(classes, &Vec::from_iter((0..some).map(|i| i * all / some)), count / some, job)
     }

@@ -3,7 +3,7 @@
 
 use super::response::{Coupling, Response, Spectrum};
 use super::span::Span;
-use super::system::{Side, System};
+use super::system::{Factored, System};
 use crate::data::Summary;
 use crate::error::Result;
 use crate::job::Job;
@@ -53,7 +53,9 @@ impl<'a> Problem<'a> {
             Some(scatter) if large => Response::of_scatter(scatter, system, tau, job)?,
             _ => None,
         };
-        if let (Some(_), None, Side::Scatters { factor, .. }) = (scatter, &response, &system.side) {
+        if let (Some(_), None, Factored::Scatters { factor, .. }) =
+            (scatter, &response, &system.side)
+        {
             factor.solve(solved.1.insert(Block::copy(f, job)?).v_mut(), job)?;
         }
         let response = match response {

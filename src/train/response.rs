@@ -3,7 +3,7 @@
 //! class.
 
 use super::span::Span;
-use super::system::{Side, System};
+use super::system::{Factored, System};
 use crate::data::Summary;
 use crate::error::Result;
 use crate::job::Job;
@@ -52,7 +52,7 @@ impl Coupling {
         [f, y]: [View; 2],
         job: Job,
     ) -> Result<Self> {
-        if let Side::Samples { inverse } = &system.side {
+        if let Factored::Samples { inverse } = &system.side {
             // I − λH = γ Ω_kk (15). Use it where it is so small that the subtraction would cancel.
             let own = summary.part(k, inverse).subrows(summary.starts[k], f.ncols());
             let matrix = owned(own)? * system.gamma;
@@ -125,7 +125,7 @@ impl Response {
         tau: f64,
         job: Job,
     ) -> Result<Option<Self>> {
-        let Side::Scatters { sum, .. } = &system.side else { return Ok(None) };
+        let Factored::Scatters { sum, .. } = &system.side else { return Ok(None) };
         let mut m = Block::copy(sum.v(), job)?;
         add_multiple(&mut m, tau - system.lambda, scatter);
         Ok(Cholesky::new(m, system.gamma, job)?.map(|factor| Self::Scatter { factor }))

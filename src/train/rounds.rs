@@ -20,13 +20,18 @@ pub trait Iterate: Sized {
     fn energy(&self) -> f64;
     fn next(&self, problem: &Problem, job: Job) -> Result<Self>;
     /// ‖ΔP‖², ‖ΔD‖² and ‖ΔA‖² since `earlier`.
-    fn since(&self, earlier: &Self, problem: &Problem, job: Job) -> Result<[f64; 3]>;
+    fn squared_changes_since(
+        &self,
+        earlier: &Self,
+        problem: &Problem,
+        job: Job,
+    ) -> Result<[f64; 3]>;
     fn finish(self, problem: &Problem, job: Job) -> Result<Solution>;
 }
 
 /// How one class converged.
 pub struct Trace {
-    /// For each round, the energy and what `since` gave.
+    /// For each round, the energy and what `squared_changes_since` gave.
     rounds: Vec<(f64, [f64; 3])>,
     stop: Option<Stop>,
     lower_bound: Option<f64>,
@@ -62,7 +67,8 @@ pub fn descend(
         job.poll()?;
         let next = state.next(problem, job)?;
         let wanted = reported || settled > 0.0;
-        let change = if wanted { next.since(&state, problem, job)? } else { [0.0; 3] };
+        let change =
+            if wanted { next.squared_changes_since(&state, problem, job)? } else { [0.0; 3] };
         // Near the minimum, rounding changes the last digits of the energy. That does not count as
         // a rise.
         let jitter =

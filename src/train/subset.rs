@@ -3,14 +3,14 @@
 //! C of (25) is lower triangular, so the φ of a sample over the first L landmarks is the first L
 //! entries of its φ over all of them. Pivoting put the landmarks that add the most first.
 
-use super::classes::Classes;
+use super::classes::ClassSpans;
 use crate::data::{Embedding, Summary};
 use crate::error::Result;
 use crate::job::Job;
 use crate::linalg::{Block, Cholesky, Dense, gram};
 use std::sync::Arc;
 
-impl Classes {
+impl ClassSpans {
     /// The classes over only the first `count` landmarks.
     pub fn with_landmarks(&self, count: usize, job: Job) -> Result<Self> {
         let (old, all) = (&self.summary, self.summary.samples.v().subrows(0, count));

@@ -9,12 +9,12 @@ use crate::linalg::{Block, Cholesky, Dense, add_multiple, add_scatter};
 pub struct System {
     pub lambda: f64,
     pub gamma: f64,
-    pub side: Side,
+    pub side: Factored,
     /// Y = B⁻¹F, laid out like the summary's samples.
     pub solved: Block,
 }
 
-pub enum Side {
+pub enum Factored {
     /// B was factored. Every class keeps its samples, so Y is all that they need.
     Features,
     /// Some class holds a scatter, and needs B's factor or λ X Xᵀ.
@@ -40,7 +40,7 @@ impl System {
             add_scatter(twin.v_mut(), lambda, x.t(), job.part(0.0, 0.3))?;
             let inverse = factor(twin)?.inverse(job.part(0.4, 0.6))?;
             job.part(0.6, 1.0).multiply(solved.v_mut(), x.v(), inverse.v())?;
-            return Ok(Self { lambda, gamma, side: Side::Samples { inverse }, solved });
+            return Ok(Self { lambda, gamma, side: Factored::Samples { inverse }, solved });
         }
 
         let mut b = Block::zeros(p, p, job)?;
@@ -51,7 +51,7 @@ impl System {
         let sum = scatters().next().map(|_| Block::copy(b.v(), job)).transpose()?;
         let factor = factor(b)?;
         factor.solve_into(x.v(), solved.v_mut(), job.part(0.4, 1.0))?;
-        let side = sum.map_or(Side::Features, |sum| Side::Scatters { factor, sum });
+        let side = sum.map_or(Factored::Features, |sum| Factored::Scatters { factor, sum });
         Ok(Self { lambda, gamma, side, solved })
     }
 }

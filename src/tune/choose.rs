@@ -1,14 +1,14 @@
 //! What plain training chooses: the scaling, λ and γ, and the offset for classes of unequal size.
 
 use super::grid::Grid;
-use super::shortlist::{Shortlist, TELLING};
+use super::shortlist::{REPRESENTATIVE_FRACTION, Shortlist};
 use super::table::with;
 use crate::data::{Batch, Reference, Scaling};
 use crate::error::{Error, Result};
-use crate::holdout::{CrossValidator, ENOUGH, Excerpt, Folds, Scores, Trial};
+use crate::holdout::{CrossValidator, ENOUGH_HELD_OUT, Excerpt, Folds, Scores, Trial};
 use crate::job::Job;
 use crate::linalg::{Dense, Pivoted, gram};
-use crate::model::{Kept, class_offsets};
+use crate::model::{SmallSize, class_offsets};
 use crate::settings::{Asked, Kernel, Mapping, Plan};
 
 /// Classes whose sizes differ by less than this factor lose about a tenth of a point for want of
@@ -54,7 +54,7 @@ impl Chooser<'_> {
     pub fn choose(
         &self,
         asked: &Asked,
-        kept: impl Fn(&Asked) -> Result<Option<Kept>>,
+        kept: impl Fn(&Asked) -> Result<Option<SmallSize>>,
         job: Job,
     ) -> Result<Choice> {
         let (whole, sizes) = (self.batch, self.batch.sizes());
@@ -75,8 +75,12 @@ impl Chooser<'_> {
         let groups = excerpt.as_ref().map_or(self.plan, |own| &own.plan).groups.clone();
         let map = Mapping { kernel: Some(Kernel::Linear), ..asked.map };
         let plan = Plan { groups, ..Plan::default() };
-        let Some(mut folds) =
-            any_folds(batch, (&Asked { map, ..*asked }, &plan), ENOUGH, job.part(0.0, 0.0))?
+        let Some(mut folds) = any_folds(
+            batch,
+            (&Asked { map, ..*asked }, &plan),
+            ENOUGH_HELD_OUT,
+            job.part(0.0, 0.0),
+        )?
         else {
             choice.asked.map =
                 if open { for_single_samples(batch, &asked.map, job)? } else { asked.map };
@@ -107,7 +111,7 @@ impl Chooser<'_> {
             let sharpness =
                 row.scores.as_ref().map_or(0.0, |s| s.offset.abs() / s.evidence.temperature);
             matters |= sharpness * widest > 1.0;
-            choice.scores = row.scores.filter(|_| best.seen >= TELLING);
+            choice.scores = row.scores.filter(|_| best.seen >= REPRESENTATIVE_FRACTION);
         }
         if fits_offset && matters {
             // The offset depends on the atoms, the landmarks and the sizes of the classes, so it is
@@ -117,7 +121,8 @@ impl Chooser<'_> {
                 Trial::new(Asked { gamma, ..choice.asked.for_scoring(true) }, kept(&choice.asked)?);
             let scores = validator.scores(&trial, job.part(0.7, 1.0))?;
             choice.asked.rare_offset = scores.as_ref().map(|scores| scores.offset);
-            choice.scores = scores.filter(|_| growth * TELLING <= 1.0).or(choice.scores);
+            choice.scores =
+                scores.filter(|_| growth * REPRESENTATIVE_FRACTION <= 1.0).or(choice.scores);
         }
         Ok(choice)
     }
@@ -128,7 +133,7 @@ impl Chooser<'_> {
 fn for_single_samples(batch: &Batch, map: &Mapping, job: Job) -> Result<Mapping> {
     let (mut firsts, unit) = (batch.by_class()?, Scaling::unit(map, batch, job)?);
     firsts.dedup_by_key(|i| batch.labels[*i]);
-    firsts.truncate(ENOUGH);
+    firsts.truncate(ENOUGH_HELD_OUT);
     let rank =
         Pivoted::new(gram(unit.points(batch.x, &firsts, job)?.v(), job)?, 1e-10, job)?.pivots.len();
     let standardize =

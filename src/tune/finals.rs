@@ -5,13 +5,13 @@
 //! from the real model, the finalist first walks on, judged on a few folds.
 
 use super::grid::Grid;
-use super::shortlist::{Finalist, TELLING};
+use super::shortlist::{Finalist, REPRESENTATIVE_FRACTION};
 use super::space::{Place, Space};
 use super::table::{Row, Shape, best, simpler, with};
 use crate::error::Result;
-use crate::holdout::{CrossValidator, ENOUGH, Scores, Split, Trial};
+use crate::holdout::{CrossValidator, ENOUGH_HELD_OUT, Scores, Split, Trial};
 use crate::job::Job;
-use crate::model::{Candidate, Kept};
+use crate::model::{Candidate, SmallSize};
 use crate::settings::{Asked, Kernel};
 
 /// The numbers of principal codes that are scored, beside all of them. One model gives them all.
@@ -24,7 +24,7 @@ const FEWEST_LANDMARKS: usize = 600;
 const MOST_ATOMS: usize = 400;
 /// Twice the atoms or landmarks take about four times as long to train, and twice as long to use.
 /// So they must bring the Brier score down to this fraction.
-const PAYS: f64 = 0.97;
+const WORTH_DOUBLING: f64 = 0.97;
 
 pub struct Finals<'a> {
     pub validator: &'a CrossValidator<'a>,
@@ -44,7 +44,7 @@ impl<'a> Finals<'a> {
             validator,
             asked,
             shape,
-            quick: validator.folds.scored.first_folds(ENOUGH),
+            quick: validator.folds.scored.first_folds(ENOUGH_HELD_OUT),
             rows: Vec::new(),
         }
     }
@@ -54,7 +54,7 @@ impl<'a> Finals<'a> {
     pub fn score(
         &self,
         split: &Split,
-        all: &[(Candidate, Option<Kept>)],
+        all: &[(Candidate, Option<SmallSize>)],
         job: Job,
     ) -> Result<Vec<Row>> {
         let (mut rows, map) = (Vec::new(), |c: &Candidate| with(self.asked, c).map);
@@ -78,7 +78,7 @@ impl<'a> Finals<'a> {
         &self,
         split: &Split,
         c: Candidate,
-        kept: Option<Kept>,
+        kept: Option<SmallSize>,
         job: Job,
     ) -> Result<Row> {
         Ok(self.score(split, &[(c, kept)], job)?.remove(0))
@@ -110,7 +110,7 @@ impl<'a> Finals<'a> {
     /// Scores the caller's own candidates, and the lower ranks of the best of them.
     pub fn sweep(
         &mut self,
-        all: &[(Candidate, Option<Kept>)],
+        all: &[(Candidate, Option<SmallSize>)],
         grid: &Grid,
         job: Job,
     ) -> Result<Row> {
@@ -129,19 +129,21 @@ impl<'a> Finals<'a> {
     /// Moves a finalist to its best settings and size, and returns its row.
     pub fn settle(&mut self, finalist: &mut Finalist, job: Job) -> Result<Row> {
         let Finalist { space, place, seen, .. } = finalist;
-        let (grid, rungs) = (space.grid, self.rungs(&space.base, space.families[0].map.kernel()));
+        let (grid, landmark_counts) =
+            (space.grid, self.landmark_counts(&space.base, space.families[0].map.kernel()));
         let kept_small = self.shape.given
             || [space.base.landmarks, space.base.rank].iter().any(|&size| size > 0)
             || !grid.atoms.is_empty();
-        space.base.landmarks = rungs[0];
+        space.base.landmarks = landmark_counts[0];
         space.base.atoms = grid.atoms.first().copied().unwrap_or(0);
         let mut c = space.candidate(*place).unwrap_or(space.base);
-        if kept_small || *seen < TELLING {
+        if kept_small || *seen < REPRESENTATIVE_FRACTION {
             let ranks = self.score_ranks(&self.quick, c, grid, job.part(0.0, 0.1))?;
             // Codes take much of a trial's time. So the walk has only those that pay, and the rest
             // of the search at most four times as many.
             let own = &ranks[ranks.len() - 1];
-            let start = ranks.iter().find(|row| PAYS * row.brier() <= own.brier()).unwrap_or(own);
+            let start =
+                ranks.iter().find(|row| WORTH_DOUBLING * row.brier() <= own.brier()).unwrap_or(own);
             let needed = self.shape.codes(&start.candidate);
             let most = ranks.iter().find(|row| row.candidate.rank >= 4 * needed).unwrap_or(own);
             space.base.rank = start.candidate.rank;
@@ -159,8 +161,8 @@ impl<'a> Finals<'a> {
         {
             c = next;
         }
-        for (index, &landmarks) in rungs[1..].iter().enumerate() {
-            let job = job.part(0.2, 1.0).nth(index, rungs.len() - 1);
+        for (index, &landmarks) in landmark_counts[1..].iter().enumerate() {
+            let job = job.part(0.2, 1.0).nth(index, landmark_counts.len() - 1);
             if !self.grow(&mut rows, Candidate { landmarks, ..c }, grid, job)? {
                 break;
             }
@@ -181,7 +183,7 @@ impl<'a> Finals<'a> {
         job: Job,
     ) -> Result<bool> {
         let mut other = self.score_ranks(&self.validator.folds.scored, larger, grid, job)?;
-        let pays = best(&other).brier() < PAYS * best(rows).brier();
+        let pays = best(&other).brier() < WORTH_DOUBLING * best(rows).brier();
         if pays {
             std::mem::swap(rows, &mut other);
         }
@@ -217,7 +219,7 @@ impl<'a> Finals<'a> {
     }
 
     /// The numbers of landmarks to try, from the fewest up. The candidate's own number comes last.
-    fn rungs(&self, c: &Candidate, kernel: Kernel) -> Vec<usize> {
+    fn landmark_counts(&self, c: &Candidate, kernel: Kernel) -> Vec<usize> {
         let open = self.asked.map.landmarks.is_none() && !self.shape.given;
         let most = if open && kernel != Kernel::Linear { self.shape.landmarks } else { 0 };
         let halves = (1..).map(|times| most.div_ceil(1 << times));
@@ -229,7 +231,7 @@ impl<'a> Finals<'a> {
     fn with_more_atoms(&self, c: Candidate, rows: &[Row]) -> Option<Candidate> {
         let (now, most) = (self.shape.atoms(&c), self.shape.rank(&c).min(MOST_ATOMS));
         let half = rows.iter().rfind(|row| row.truncated && 2 * row.candidate.rank <= now)?;
-        (c.rank == 0 && now < most && best(rows).brier() < PAYS * half.brier())
+        (c.rank == 0 && now < most && best(rows).brier() < WORTH_DOUBLING * half.brier())
             .then_some(Candidate { atoms: most.min(3 * now), ..c })
     }
 }

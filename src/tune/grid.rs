@@ -67,7 +67,8 @@ impl Grid {
         if !grid.bias.is_empty() {
             grid.standardize = or(&grid.standardize, &[false]);
         }
-        let count = grid.lens().fold(1, |count: usize, len| count.saturating_mul(len.max(1)));
+        let count =
+            grid.axis_lengths().fold(1, |count: usize, len| count.saturating_mul(len.max(1)));
         match count {
             ..=MAX_CANDIDATES => Ok(grid),
             count => Err(Error::setting(
@@ -105,10 +106,10 @@ impl Grid {
 
     /// Whether the caller listed several values for any setting. Each is then tried on real folds.
     pub fn has_lists(&self) -> bool {
-        self.lens().any(|len| len > 1)
+        self.axis_lengths().any(|len| len > 1)
     }
 
-    fn lens(&self) -> impl Iterator<Item = usize> {
+    fn axis_lengths(&self) -> impl Iterator<Item = usize> {
         let Self { standardize, bias, kernel, width, tau, lambda, gamma, atoms, .. } = self;
         let spaces = [standardize.len(), bias.len(), kernel.len(), width.len()];
         spaces.into_iter().chain([tau.len(), lambda.len(), gamma.len(), atoms.len()])
@@ -185,6 +186,6 @@ impl Grid {
 
 /// A value above 0, without the rounding error that would show in the table as
 /// 0.005000000000000001.
-pub fn tidy(value: f64) -> f64 {
+pub fn without_rounding_noise(value: f64) -> f64 {
     format!("{value:.11e}").parse().unwrap_or(value).clamp(f64::MIN_POSITIVE, f64::MAX)
 }

@@ -9,7 +9,7 @@ use crate::data::Scaling;
 use crate::error::Result;
 use crate::holdout::{CrossValidator, MOST_SCORED, Trial};
 use crate::job::{Call, Stage};
-use crate::model::{Extras, Kept, Model, Room, Warning, class_offsets};
+use crate::model::{Extras, Model, Room, SmallSize, Warning, class_offsets};
 use crate::settings::{Asked, Plan};
 use crate::train::on_batch;
 
@@ -33,13 +33,13 @@ impl Budgeted<'_> {
 
     /// What the model of these settings keeps, unless a trial says otherwise. That is `None`
     /// if the model stays whole, or if nothing fits.
-    pub fn planned(&self, asked: &Asked) -> Result<Option<Kept>> {
+    pub fn planned(&self, asked: &Asked) -> Result<Option<SmallSize>> {
         if asked.max_bytes() == 0 {
             return Ok(None);
         }
         let (room, shape) = self.room(asked)?;
         let c = candidate_of(asked, &shape);
-        let whole = Kept { codes: shape.codes(&c), bits: 64, landmarks: room.landmarks };
+        let whole = SmallSize { codes: shape.codes(&c), bits: 64, landmarks: room.landmarks };
         Ok(room.plan(shape.atoms(&c), asked.rank, None).filter(|&kept| kept != whole))
     }
 

@@ -20,9 +20,9 @@ const SAMPLES: (usize, usize) = (400, 1000);
 /// as it can score in its usual time, up to this many.
 const MOST_IN_A_TABLE: usize = 2000;
 /// Scores on less than this fraction of each class's samples say little about a model of them all.
-pub const TELLING: f64 = 0.25;
+pub const REPRESENTATIVE_FRACTION: f64 = 0.25;
 /// About how many candidates a walk scores, for reporting its progress.
-const USUAL: usize = 25;
+const USUAL_CANDIDATES: usize = 25;
 
 /// The best candidate under one kernel.
 pub struct Finalist<'a> {
@@ -53,10 +53,12 @@ impl Shortlist<'_> {
         let CrossValidator { batch, folds, .. } = self.validator;
         let members = self.members(&maps[0]);
         let seen = members.fraction_of_classes() / self.growth;
-        let (blocks, carry) = (folds.blocks(&members), self.carry(&members, seen, &maps[0]));
+        let (blocks, gamma_growth) =
+            (folds.blocks(&members), self.gamma_growth(&members, seen, &maps[0]));
         let weight = members.all.iter().map(|m| m.weight).sum::<f64>() / members.all.len() as f64;
         let families = self.measure(&members, maps, job.part(0.0, 0.0))?;
-        let space = Space { grid, families, base: self.base(&maps[0]), weight: weight * carry };
+        let space =
+            Space { grid, families, base: self.base(&maps[0]), weight: weight * gamma_growth };
         let complete = members.all.len() == folds.all.all.len();
         let (starts, mut rows) = (space.starts(), BTreeMap::<Place, Row>::new());
         if !grid.is_open() {
@@ -67,11 +69,13 @@ impl Shortlist<'_> {
         let mut forms = BTreeMap::<(usize, u64), ClosedForm>::new();
         let mut score = |rows: &mut BTreeMap<Place, Row>, place: Place| {
             let Some(c) = space.candidate(place) else { return Ok(()) };
-            let (done, key) =
-                ((rows.len() as f64 / USUAL as f64).min(1.0), (place.family, c.bias.to_bits()));
+            let (done, key) = (
+                (rows.len() as f64 / USUAL_CANDIDATES as f64).min(1.0),
+                (place.family, c.bias.to_bits()),
+            );
             let (job, asked) = (
                 job.part(done, done),
-                with(self.asked, &Candidate { gamma: c.gamma / carry, ..c }),
+                with(self.asked, &Candidate { gamma: c.gamma / gamma_growth, ..c }),
             );
             let mut form = match forms.remove(&key) {
                 Some(form) => form,
@@ -135,7 +139,7 @@ impl Shortlist<'_> {
     /// Classes with many more members than features already have the scatters of the whole, but for
     /// a factor, so γ must grow by that factor to give the same model. With fewer members, γ stands
     /// in for the directions that they lack, and more samples need no more of it.
-    fn carry(&self, members: &Members, seen: f64, map: &Mapping) -> f64 {
+    fn gamma_growth(&self, members: &Members, seen: f64, map: &Mapping) -> f64 {
         let present = (0..members.classes.len()).filter(|&k| !members.classes[k].is_empty());
         let (n, p) = (members.all.len() as f64, self.validator.batch.x.n_features() as f64);
         let known =

@@ -5,7 +5,7 @@ use super::table::{Row, with};
 use crate::data::Legend;
 use crate::error::Result;
 use crate::job::Job;
-use crate::model::{Candidate, Kept, Room};
+use crate::model::{Candidate, Room, SmallSize};
 
 impl Finals<'_> {
     /// No model gives up landmarks to have more codes than this.
@@ -21,9 +21,9 @@ impl Finals<'_> {
     fn resized(
         &self,
         c: &Candidate,
-        kept: Kept,
+        kept: SmallSize,
         legend: &Legend,
-    ) -> Result<Option<(Candidate, Kept)>> {
+    ) -> Result<Option<(Candidate, SmallSize)>> {
         let fewer = !self.shape.given && (1..self.shape.dimension(c)).contains(&kept.landmarks);
         let c = Candidate {
             rank: kept.codes,
@@ -37,7 +37,11 @@ impl Finals<'_> {
     }
 
     /// The candidate as it fits the budget without any trial, unless nothing fits.
-    pub fn planned(&self, c: &Candidate, legend: &Legend) -> Result<Option<(Candidate, Kept)>> {
+    pub fn planned(
+        &self,
+        c: &Candidate,
+        legend: &Legend,
+    ) -> Result<Option<(Candidate, SmallSize)>> {
         let kept = self.room(c, legend)?.plan(self.shape.atoms(c), Some(c.rank), None);
         kept.map_or(Ok(None), |kept| self.resized(c, kept, legend))
     }
@@ -60,7 +64,7 @@ impl Finals<'_> {
             let more = more.filter(|&more| {
                 self.asked.rank.unwrap_or(0) == 0 || more == most.min(Self::ENOUGH_CODES)
             });
-            let first = (codes > 0).then_some(Kept { codes, bits, landmarks });
+            let first = (codes > 0).then_some(SmallSize { codes, bits, landmarks });
             for kept in first
                 .into_iter()
                 .chain(more.filter_map(|codes| room.with_most_landmarks(codes, bits)))

@@ -1,6 +1,6 @@
 //! The settings that are left to choose under one kernel, as a lattice, and a walk through it.
 
-use super::grid::{Grid, tidy};
+use super::grid::{Grid, without_rounding_noise};
 use crate::data::Scaling;
 use crate::error::Result;
 use crate::model::Candidate;
@@ -69,7 +69,7 @@ impl Ladder {
             Some(&value) => (at == 0).then_some(value),
             None => (self.range.0..=self.range.1)
                 .contains(&at)
-                .then(|| tidy(unit * self.start * self.factor.powi(at))),
+                .then(|| without_rounding_noise(unit * self.start * self.factor.powi(at))),
         }
     }
 }
@@ -91,7 +91,7 @@ impl Space<'_> {
         let (kernel, length, tau) = (map.kernel(), measured.bias, grid.tau[grid.tau.len() / 2]);
         let bias = match map.bias() {
             Bias::Value(value) => value,
-            Bias::Auto => tidy(length),
+            Bias::Auto => without_rounding_noise(length),
             Bias::None => 0.0,
         };
         let (bias, width) = match kernel {

@@ -2,7 +2,7 @@
 
 use crate::data::{Batch, Reference};
 use crate::holdout::Scores;
-use crate::model::{Candidate, Kept};
+use crate::model::{Candidate, SmallSize};
 use crate::settings::{Asked, Bias, Kernel, Mapping, Settings};
 use std::cmp::Ordering;
 
@@ -13,7 +13,7 @@ pub struct Row {
     /// `None` if it could not be factored.
     pub scores: Option<Scores>,
     /// What its model keeps, if that is a small one.
-    pub kept: Option<Kept>,
+    pub kept: Option<SmallSize>,
     /// Whether it was scored as the first codes of another row's model.
     pub truncated: bool,
 }
