@@ -295,6 +295,8 @@ pub struct Plan {
     /// Whether an unset offset for classes of unequal size is fitted even if τ, λ or γ is set. It is
     /// when those were the library's own choice for an earlier model.
     pub fits_offset: bool,
+    /// The label of a class that is held out whole, in every fold, however few others are.
+    pub whole_class: Option<i64>,
     /// The caller's group of each sample. Samples of one group are held out together.
     pub groups: Option<Arc<[i64]>>,
 }

@@ -47,7 +47,8 @@ pub fn calibrate(model: &Model, x: &Samples, labels: &[i64], options: &Options) 
         let seen =
             witnesses.map(|own| were_trained_on(&batch, own, job.part(0.1, 0.1))).transpose()?;
 
-        let members = members.sampled(most, seed).among(&model.labels);
+        let whole = options.model.recall.map(|recall| recall.label);
+        let members = members.sampled(most, whole, seed).among(&model.labels);
         let (mut held, all) =
             ([HeldOut::new(&members, job)?], Vec::from_iter(0..members.all.len()));
         FoldResiduals::new((model, &[]), &batch, (&members, &all), job.part(0.1, 1.0))?

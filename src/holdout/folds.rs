@@ -35,6 +35,8 @@ pub struct Folds {
     pub required: bool,
     /// The caller's limit on the samples that are held out.
     pub most: Option<usize>,
+    /// The label of a class that is held out whole.
+    whole_class: Option<i64>,
     /// Set if the data leaves it unclear which samples are copies.
     pub warning: Option<Warning>,
     /// The length of an average run, if the rows are in time order.
@@ -108,7 +110,9 @@ impl Folds {
         let scarce = if n <= 2 * MOST_SCORED { in_smallest_classes(&all) } else { n };
         let used =
             (most.saturating_mul(count) / n).max(FEWEST_GROUPS * count / groups.len().min(scarce));
-        let used = if given.is_some() { count } else { used.clamp(1, count) };
+        let whole_class = plan.whole_class;
+        let used =
+            if given.is_some() || whole_class.is_some() { count } else { used.clamp(1, count) };
 
         // A single fold takes no sample that a landmark is made from, if enough others are left.
         let may_have_kernel = asked.map.kernel != Some(Kernel::Linear);
@@ -126,7 +130,8 @@ impl Folds {
             group.iter().for_each(|&j| all.all[j].fold = fold);
         }
 
-        let held = all.filter(|_, _, member| member.fold < used).sampled(most, asked.seed());
+        let held =
+            all.filter(|_, _, member| member.fold < used).sampled(most, whole_class, asked.seed());
         let scored = Split { is_scored: true, shares_landmarks, ..Split::new(held, &group_of)? };
         check(&all, &scored, named.map(|named| named.0))?;
         let unclear = unclear && named.is_none() && run_length.is_none();
@@ -142,6 +147,7 @@ impl Folds {
             given,
             required,
             most,
+            whole_class,
             warning,
             run_length,
         })
@@ -185,19 +191,20 @@ impl Folds {
     }
 
     /// The members for the closed form to hold out: whole groups, and about `usual` samples unless
-    /// the caller said how many.
+    /// the caller said how many, besides any class that is held out whole.
     pub fn for_closed_form(&self, usual: usize, seed: u32) -> Members {
         let most = self.most.unwrap_or(usual);
         let (mut groups, mut count) = (HashSet::new(), 0);
         let mut sizes = vec![0; self.group_of.len()];
         self.all.all.iter().for_each(|member| sizes[member.group] += 1);
-        let mut some = self.all.sampled(most, seed).all;
+        let mut some = self.all.sampled(most, None, seed).all;
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut some);
         for member in some {
             if (count < most || groups.len() < FEWEST_GROUPS) && groups.insert(member.group) {
                 count += sizes[member.group];
             }
         }
+        groups.extend(self.all.sampled(0, self.whole_class, seed).all.iter().map(|m| m.group));
         self.all.filter(|_, _, member| groups.contains(&member.group))
     }
 

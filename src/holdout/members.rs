@@ -6,6 +6,8 @@ use std::ops::Range;
 
 /// Thinning leaves whole classes out rather than cut every class below this many samples.
 const FEWEST_IN_A_CLASS: usize = 20;
+/// This many members stand for a class that is wanted whole. They measure a recall of 0.9999.
+const MOST_OF_A_WHOLE_CLASS: usize = 20_000;
 
 /// One distinct sample. It stands for its exact copies too.
 #[derive(Clone, Copy)]
@@ -130,8 +132,8 @@ impl Members {
         Self { all, classes, labels, totals, cuts, ..*self }
     }
 
-    /// At most `most` members, taken evenly from the classes.
-    pub fn sampled(&self, most: usize, seed: u32) -> Self {
+    /// At most `most` members, taken evenly from the classes, and the rest of a `whole` class.
+    pub fn sampled(&self, most: usize, whole: Option<i64>, seed: u32) -> Self {
         let mut turn = Vec::from_iter(0..self.classes.len());
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut turn);
         // The classes take turns to give their next member.
@@ -140,7 +142,9 @@ impl Members {
             order.extend((0..own.len()).map(|at| (at, turn)));
         }
         let first_left = (most < order.len()).then(|| *order.select_nth_unstable(most).1);
-        self.filter(|k, at, _| first_left.is_none_or(|left| (at, turn[k]) < left))
+        let wanted =
+            |k: usize, at: usize| Some(self.labels[k]) == whole && at < MOST_OF_A_WHOLE_CLASS;
+        self.filter(|k, at, _| wanted(k, at) || first_left.is_none_or(|left| (at, turn[k]) < left))
     }
 
     /// At most `most` members, for a model that is trained on them alone. Whole classes are left

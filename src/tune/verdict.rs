@@ -7,9 +7,6 @@ use crate::job::{Call, Stage};
 use crate::model::{Model, Warning};
 use crate::settings::{Asked, Plan};
 
-/// The most residuals that an operating point is set from.
-const MOST_RESIDUALS: usize = 1 << 24;
-
 impl Model {
     /// Replaces what training saw of its own samples by the verdict of held-out ones. `tried` is
     /// the warning that suits a hopeless model, given all that was tried. Training can still tell
@@ -51,12 +48,10 @@ impl Model {
         (plan, reference): (&Plan, Option<&Reference>),
         call: &Call,
     ) -> Result<()> {
-        let (recall, mut plan) = (trial.asked.recall, plan.clone());
-        if recall.is_some() {
-            // The point rests on the few hardest samples of a class that is often rare, so it
-            // needs every fold, and every sample that there is room for.
-            plan.search_samples = Some(MOST_RESIDUALS / self.labels.len());
-        }
+        // An operating point rests on the few hardest samples of a class that is often rare, so it
+        // needs them all.
+        let recall = trial.asked.recall;
+        let plan = Plan { whole_class: recall.map(|recall| recall.label), ..plan.clone() };
         let folds = Folds::new(batch, given, (&trial.asked, &plan), MOST_SCORED, call.job())?;
         let folds = if recall.is_some() { folds } else { folds.with_stand_ins()? };
         let validator = CrossValidator::new(batch, &folds, reference);
@@ -96,14 +91,11 @@ impl Model {
         call: &Call,
     ) -> Result<()> {
         let scores = scores.ok_or(self.singular())?;
-        let mut calibration =
+        let calibration =
             call.stage(Stage::Calibrating, |job| validator.calibration(trial, scores, job))?;
         self.report.warn(validator.folds.warning.into_iter().chain(too_few(&calibration)));
         self.report.run_length = validator.folds.run_length;
         self.report.recalls.clone_from(&scores.recalls);
-        if trial.asked.recall.is_some() {
-            calibration.thin(MOST_SCORED);
-        }
         self.set_calibration(calibration)
     }
 }

@@ -133,3 +133,14 @@ fn rejection_is_fair_to_a_rare_class() {
         assert_eq!(familiar, expected);
     }
 }
+
+#[test]
+fn the_whole_class_is_held_out_however_few_others_are() {
+    let data = overlapping(&[6000, 25], 1.0, 1);
+    for atoms in [2, 50] {
+        let few = options(|o| o.set_atoms(atoms)?.set_search_samples(10)?.set_recall(10, 0.96));
+        let model = data.train(&few);
+        assert_eq!(model.report().recalls[1], Some(1.0));
+        assert!(dpl::calibrate(&model, &data.samples(), &data.labels, &few).is_ok());
+    }
+}
