@@ -131,3 +131,32 @@ fn mutated_files_never_panic() {
     }
     assert!(opened > 1000, "the mutations must get past the checksum");
 }
+
+#[test]
+fn zeros_in_an_old_calibration_stand_for_every_negative_typicality() {
+    // These dictionaries turn a sample round, so no class explains any of it.
+    let (axes, plain) = (dpl::nalgebra::DMatrix::<f64>::identity(2, 2), dpl::Options::default());
+    let (turned, x) = (-&axes, dpl::Samples::rows(&[1.0, 2.0, 3.0, 1.0, 1.0, 1.0], 2).unwrap());
+    let [synthesis, analysis] = [&axes, &turned].map(dpl::Samples::columns);
+    let model = Model::import(&synthesis, &analysis, &[0, 1], &plain).unwrap();
+    let model = dpl::calibrate(&model, &x, &[0, 1, 1], &plain).unwrap().compact().unwrap();
+    let mut bytes = model.to_bytes().unwrap();
+    let place = dpl_eval::file::File::new(&bytes).unwrap().find("typicalities").unwrap().range;
+    bytes[place].copy_from_slice([0.0f32, 0.0, 0.5].map(f32::to_le_bytes).as_flattened());
+    let digit = bytes.windows(10).position(|text| text == br#"version\":"#).unwrap() + 10;
+
+    for (version, expected) in [(b'2', 0.75), (b'3', 0.75), (b'4', 0.25)] {
+        bytes[digit] = version;
+        repair(&mut bytes);
+        let loaded = Model::from_bytes(&bytes).unwrap();
+        assert_eq!(loaded.familiarity(&x, &plain).unwrap(), [expected; 3]);
+        for bytes in [bytes.clone(), loaded.to_bytes().unwrap()] {
+            let device = dpl_eval::Model::open(bytes).unwrap();
+            let mut found = [0.0; 2];
+            for (sample, out) in [[1.0, 2.0], [0.0, 0.0]].iter().zip(&mut found) {
+                device.decide(sample, &mut [0], None, Some(out)).unwrap();
+            }
+            assert_eq!(found, [expected, 0.25]);
+        }
+    }
+}

@@ -30,12 +30,14 @@ const OFFSETS: &[u8] = include_bytes!("../fixtures/v4-full.dpl");
 const OFFSETS_LINEAR: &[u8] = include_bytes!("../fixtures/v4-budgeted-linear.dpl");
 const OFFSETS_KERNEL: &[u8] = include_bytes!("../fixtures/v4-budgeted-kernel.dpl");
 const FOLDS: &[u8] = include_bytes!("../fixtures/v4-tuned.dpl");
+const ONE_CLASS: &[u8] = include_bytes!("../fixtures/v4-one-class.dpl");
+const OPERATING_POINT: &[u8] = include_bytes!("../fixtures/v4-operating-point.dpl");
 const GROUPED_GALLERY: &[u8] = include_bytes!("../fixtures/v4-gallery.dpl");
 const CHOSEN: &[u8] = include_bytes!("../fixtures/v4-chosen.dpl");
 const STREAM: &[u8] = include_bytes!("../fixtures/v4-stream.dpl");
 const ANSWERS_4: &str = include_str!("../fixtures/v4-answers.json");
 
-pub const ALL: [&[u8]; 21] = [
+pub const ALL: [&[u8]; 23] = [
     LINEAR,
     TUNED_KERNEL,
     STATISTICS,
@@ -54,6 +56,8 @@ pub const ALL: [&[u8]; 21] = [
     OFFSETS_LINEAR,
     OFFSETS_KERNEL,
     FOLDS,
+    ONE_CLASS,
+    OPERATING_POINT,
     GROUPED_GALLERY,
     CHOSEN,
     STREAM,
@@ -238,6 +242,25 @@ fn version_4_models_open_whole() {
     let search = tuned.search().unwrap();
     assert_eq!(search.fold_accuracies, [[Some(1.0); 3]; 2]);
     assert_eq!(search.candidates[search.chosen].mean_recall, Some(1.0));
+}
+
+#[test]
+fn version_4_models_fill_gaps_and_keep_one_class_or_an_operating_point() {
+    let noise = Matrix::from_fn(24, 3, |j, k| ((24 * k + j) as f64).powi(2).sin());
+    let (mut holed, plain) = (probes().x * 0.25 + noise * 0.55, Options::default());
+    holed.row_mut(5).fill(f64::NAN);
+    let x = Samples::columns(&holed);
+    for (name, bytes) in [("one-class", ONE_CLASS), ("operating-point", OPERATING_POINT)] {
+        let [residuals, probabilities, familiarity] = answers(ANSWERS_4, name);
+        let (model, mut chances) = (Model::from_bytes(bytes).unwrap(), vec![0.0; residuals.len()]);
+        model.probabilities_into(&x, &plain, &mut chances).unwrap();
+        assert_close(&model.residuals(&x, &plain).unwrap(), &residuals, 0.01);
+        assert_close(&chances, &probabilities, 0.04);
+        assert_close(&model.familiarity(&x, &plain).unwrap(), &familiarity, 0.02);
+    }
+    let model = Model::from_bytes(OPERATING_POINT).unwrap();
+    assert_eq!(model.settings().recall.map(|own| (own.label, own.fraction)), Some((2, 0.9)));
+    assert!(model.report().recalls[2] >= Some(0.9));
 }
 
 /// Temperatures, which unit length would make all alike: 1 to 20 are class 0, and 21 to 24 class 1.
