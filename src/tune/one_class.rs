@@ -9,10 +9,13 @@ use crate::settings::{Asked, Kernel};
 /// The RBF kernel's width, and γ/τ.
 const WIDTH: f64 = 2.0;
 const RIDGE: f64 = 0.01;
+/// The limit on landmarks. One class keeps at most 50 directions by default, which this many place
+/// well, and training takes time in their cube.
+const LANDMARKS: usize = 1000;
 
 /// The options, with the settings of one class in place of those that are unset.
-pub fn options(given: &Options) -> Result<Options> {
-    let mut options = given.clone();
+pub fn options(given: &Options) -> Result<Box<Options>> {
+    let mut options = Box::new(given.clone());
     let asked = &mut options.model;
     if asked.balanced() || asked.recall.is_some() || asked.rare_offset.is_some_and(|o| o != 0.0) {
         return Err(Error::Unsupported(
@@ -23,6 +26,9 @@ pub fn options(given: &Options) -> Result<Options> {
     asked.map.standardize.get_or_insert(true);
     if *asked.map.kernel.get_or_insert(Kernel::Rbf) == Kernel::Rbf {
         asked.map.width.get_or_insert(WIDTH);
+    }
+    if asked.map.kernel() != Kernel::Linear {
+        asked.map.landmarks.get_or_insert(LANDMARKS);
     }
     options.plan.calibrate.get_or_insert(true);
     Ok(options)

@@ -28,7 +28,8 @@ pub fn train_weighted(
 ) -> Result<Model> {
     let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
     let batch = Batch::or_one_class(x, (labels, &mut zeros), weights)?;
-    let options = &if batch.unlabelled { one_class::options(options)? } else { options.clone() };
+    let fixed = batch.unlabelled.then(|| one_class::options(options)).transpose()?;
+    let options = fixed.as_deref().unwrap_or(options);
     let (mut model, asked) = train_batch(&batch, options, &call)?;
     model.witness(&batch, &call)?;
     if options.plan.calibrate == Some(true) || asked.recall.is_some() {

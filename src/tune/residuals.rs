@@ -45,7 +45,8 @@ pub fn for_each_held_out(
 ) -> Result<Option<Warning>> {
     let (mut zeros, call) = (Vec::new(), Call::new(&options.controls));
     let batch = Batch::or_one_class(x, (labels, &mut zeros), None)?;
-    let options = &if batch.unlabelled { one_class::options(options)? } else { options.clone() };
+    let fixed = batch.unlabelled.then(|| one_class::options(options)).transpose()?;
+    let options = fixed.as_deref().unwrap_or(options);
     let (model, asked) = train_batch(&batch, options, &call)?;
     let (trial, mut report) = (model.trial(&asked), { model }.report);
     call.stage(Stage::Calibrating, |job| {

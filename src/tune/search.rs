@@ -24,18 +24,17 @@ pub fn tune(
     folds: Option<&[i64]>,
     options: &Options,
 ) -> Result<Model> {
+    let given = folds;
     if labels.is_empty() && x.n_samples() > 0 {
         return Err(Error::Data(
             "a search needs labels to score by: with no labels, train instead".into(),
         ));
     }
-    let given = folds;
     let (batch, call) = (Batch::new(x, labels, weights)?, Call::new(&options.controls));
     // A search fits its own feature maps, so it takes landmarks from the options but not a model's
     // map.
-    let reference = options.reference.clone().filter(|given| given.samples().is_some());
-    let options = &Options { reference, ..options.clone() };
-    let (reference, legend) = (options.reference.as_deref(), options.legend_for(&batch)?);
+    let reference = options.reference.as_deref().filter(|given| given.samples().is_some());
+    let legend = options.legend_for(&batch)?;
     let (asked, plan) = (options.settings_for(&batch.sizes()), &options.plan);
     let (grid, mut limit) =
         (Grid::new(&asked, plan)?, Limit { largest: f64::MAX, gaps: asked.map.fill_missing() });
@@ -46,8 +45,8 @@ pub fn tune(
         limit.largest = limit.largest.min(Scaling::limit_for(&map).largest);
     }
     x.check("x", limit, call.job())?;
-    let fits_offset = asked.fits_offset(plan.fits_offset || grid.is_open());
-    let (given_offset, asked) = (asked.rare_offset, asked.for_scoring(fits_offset));
+    let (callers, asked) =
+        (&asked, asked.for_scoring(asked.fits_offset(plan.fits_offset || grid.is_open())));
 
     let folds =
         Folds::new(&batch, given, (&asked, plan), MOST_SCORED, call.job())?.with_stand_ins()?;
@@ -71,18 +70,33 @@ pub fn tune(
         Ok((finalists, leaders))
     })?;
 
+    finish(&mut finals, (&mut finalists, &leaders), (callers, given), (options, &legend), &call)
+}
+
+/// Trains the winner, judges it and calibrates it. `asked` and `given` are the caller's settings and
+/// folds. It is not inlined, so that its models take no stack while the search runs.
+#[inline(never)]
+fn finish(
+    finals: &mut Finals,
+    (finalists, leaders): (&mut [Finalist], &[Row]),
+    (asked, given): (&Asked, Option<&[i64]>),
+    (options, legend): (&Options, &Legend),
+    call: &Call,
+) -> Result<Model> {
+    let (validator, grid, plan) = (finals.validator, finalists[0].space.grid, &options.plan);
+    let (batch, folds, in_folds) = (validator.batch, validator.folds, finals.asked);
     let unequal = !class_offsets(1.0, &folds.all.sizes()).is_empty();
     let settings = |row: &Row| {
-        let fitted = (fits_offset && unequal).then_some(row.candidate.rare_offset);
-        Asked { rare_offset: fitted.or(given_offset), ..with(&asked, &row.candidate) }
+        let fitted =
+            (in_folds.rare_offset.is_none() && unequal).then_some(row.candidate.rare_offset);
+        Asked { rare_offset: fitted.or(asked.rare_offset), ..with(asked, &row.candidate) }
     };
-    let train = |row: &Row| {
-        validator.train(&settings(row), Extras { legend: &legend, searched: true }, &call)
-    };
-    let full = finals.shape.winner(&leaders, Scores::matches).clone();
+    let train =
+        |row: &Row| validator.train(&settings(row), Extras { legend, searched: true }, call);
+    let full = finals.shape.winner(leaders, Scores::matches).clone();
     let (mut model, mut row) = match asked.max_bytes() {
         0 => (train(&full)?, full.clone()),
-        _ => finals.within_budget((&mut finalists, &leaders, &full), &legend, train, &call)?,
+        _ => finals.within_budget((finalists, leaders, &full), legend, train, call)?,
     };
     // Training may have needed more precision than the folds were given.
     let trial = model.trial(&Asked { tolerance: in_folds.tolerance, ..settings(&row) });
@@ -94,21 +108,23 @@ pub fn tune(
     }
 
     if asked.max_bytes() > 0 {
-        let unbudgeted = finals.unbudgeted(full, &finalists[0], &call)?;
+        let unbudgeted = finals.unbudgeted(full, &finalists[0], call)?;
         model.judge_budget(row.scores.as_ref(), unbudgeted.scores.as_ref());
     }
     let hopeless = if grid.tries_every_map() { Warning::Inseparable } else { Warning::Alike };
     row.scores.iter().for_each(|scores| model.judge(scores, hopeless));
-    model.search = Some(finals.record(&finalists, &row, (&model, plan.grid_only)));
+    model.search = Some(finals.record(finalists, &row, (&model, plan.grid_only)));
     // If the search found fewer landmarks to be enough, later models need no more either.
     let enough = Some(row.candidate.landmarks).filter(|n| (1..finals.shape.landmarks).contains(n));
     model.legend.origin = options.tuned_origin(legend.origin.clone(), enough);
-    model.witness(&batch, &call)?;
+    model.witness(batch, call)?;
     if asked.recall.is_some() {
         let plan = Plan { calibrate: Some(true), ..plan.clone() };
-        return model.hold_out((&batch, given), &trial, (&plan, reference), &call).map(|()| model);
+        return model
+            .hold_out((batch, given), &trial, (&plan, validator.reference), call)
+            .map(|()| model);
     }
-    model.calibrate_by(&validator, (&trial, row.scores.as_ref()), &call).map(|()| model)
+    model.calibrate_by(validator, (&trial, row.scores.as_ref()), call).map(|()| model)
 }
 
 impl Finals<'_> {
