@@ -25,6 +25,7 @@ BENCHMARKS = [
     "search",
     "accuracy",
     "unknowns",
+    "inspection",
     "landmarks",
     "gallery",
     "command",
