@@ -21,10 +21,14 @@ from . import datasets
 from .datasets import Array, Split
 from .run import Run
 from .tables import Scoreboard, Target, header, percent, row
-from .unknowns import ALPHA, auroc
 
+ALPHA = 0.05
 RECALL = 0.9
 PEERS = ["one-class SVM", "isolation forest", "Mahalanobis distance"]
+
+
+def auroc(value: float) -> str:
+    return f"{value:.3f}"
 
 
 def mahalanobis(x: Array, test_x: Array) -> Array:
@@ -40,7 +44,7 @@ def mahalanobis(x: Array, test_x: Array) -> Array:
 
 
 def one_class(data: Split) -> list[float]:
-    """The AUROCs of the residual, the familiarity and the peers, and the ordinary samples rejected."""
+    """The AUROCs of residual, familiarity and peers, and the ordinary samples rejected."""
     label = np.bincount(data.y).argmax()
     x, ordinary = data.x[data.y == label], data.test_y == label
     ours, scaler = dpl.DPLDetector().fit(x), StandardScaler().fit(x)
@@ -68,7 +72,7 @@ def thresholded_logistic(data: Split) -> Array:
 
 
 def rare(data: Split) -> list[float]:
-    """For our alarms, the peer's and our rejections: their rate in the rare class, and the other."""
+    """The rates in the rare class and the other of our alarms, the peer's, and rejections."""
     ours = dpl.DPLClassifier(recall={1: RECALL}).fit(data.x, data.y).predict(data.test_x) == 1
     calibrated = dpl.DPLClassifier(probability=True).fit(data.x, data.y)
     flags = ours, thresholded_logistic(data), calibrated.familiarity(data.test_x) <= ALPHA
