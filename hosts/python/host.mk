@@ -37,8 +37,9 @@ install_wheel = wheel=$$(ls $(WHEELS)/*.whl) && \
 	$(1) -m pip install --quiet --force-reinstall --no-deps "$$wheel" && \
 	$(1) -m pip install --quiet "$$wheel$(2)" $(3)
 
+# OpenCV is not in the extra, because it does not go with the oldest NumPy.
 $(PYTHON_STAMP): $(WHEELS)/built
-	$(call install_wheel,$(PYTHON),[test])
+	$(call install_wheel,$(PYTHON),[test],'opencv-python-headless>=5')
 	touch $@
 
 OLDEST := $(BUILD)/venv-oldest
@@ -62,15 +63,16 @@ test-python-torch: $(call optional,micromamba,torch-tests)
 lint-python: $(call optional,python,python-lint)
 
 # scikit-learn skips one of its checks without SCIPY_ARRAY_API.
-python-tests: python-env
-	SCIPY_ARRAY_API=1 $(PYTHON) -m pytest -q --deselect hosts/python/tests/test_packaging.py::test_install
+PYTEST_ENV = SCIPY_ARRAY_API=1 DPL_COMMAND=$(call quote,$(abspath $(CLI)))
+python-tests: python-env cli
+	$(PYTEST_ENV) $(PYTHON) -m pytest -q --deselect hosts/python/tests/test_packaging.py::test_install
 
 python-install-tests: python-env cli
 	$(TOOLS) PYTHON=$(PYTHON) bash tests/packages/checkout.sh
 
 # The oldest versions that pyproject.toml allows. SYSTEM_PYTHON must be the oldest too.
-oldest-python-tests: $(OLDEST)/installed
-	SCIPY_ARRAY_API=1 $(OLDEST)/bin/python -m pytest -q --ignore hosts/python/tests/test_packaging.py
+oldest-python-tests: $(OLDEST)/installed cli
+	$(PYTEST_ENV) $(OLDEST)/bin/python -m pytest -q --ignore hosts/python/tests/test_packaging.py
 
 torch-tests: $(WHEELS)/built | $(TORCH)/bin/python
 	$(call install_wheel,$(TORCH)/bin/python,,pytest)

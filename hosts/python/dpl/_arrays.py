@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from sklearn.utils import assert_all_finite, check_array
+from sklearn.utils import check_array
 
 from ._library import CData, ffi, lib
 
@@ -50,7 +50,13 @@ def plain(values: Any, name: str) -> Any:
 def samples(X: Any, name: str = "X", *, at_least: int = 0) -> Samples:
     """X as a checked matrix, in X's own memory wherever possible. Sparse X stays sparse."""
     # scikit-learn's checks are slow beside a small model, and a plain array would pass them all.
-    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in _DTYPES:
+    if (
+        type(X) is np.ndarray
+        and X.ndim == 2
+        and X.size
+        and len(X) >= at_least
+        and X.dtype in _DTYPES
+    ):
         return _readable(X)
     X = [plain(row, name) for row in X] if isinstance(X, list | tuple) else plain(X, name)
     _refuse_times(X, name)
@@ -70,10 +76,7 @@ def samples(X: Any, name: str = "X", *, at_least: int = 0) -> Samples:
         input_name=name,
     )
     if not isinstance(checked, np.ndarray):
-        rows = sparse.csr_array(checked)
-        # The library sees a block at a time, and would count a bad sample from the block's start.
-        assert_all_finite(rows.data, input_name=name)
-        return rows
+        return sparse.csr_array(checked)
     return _readable(checked)
 
 

@@ -45,9 +45,12 @@ class BaseDPL(Fitted):
             return np.log(self.predict_proba(X))
 
     def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """A copy with `predict_proba` and `familiarity`, learnt from samples not trained on."""
-        calibrated = copy(self)
-        calibrated._state = self._model.calibrated(*self._like_training(X), y)
+        """A copy with `predict_proba` and `familiarity`, learnt from samples not trained on.
+
+        If `recall` is set, the copy's operating point is set from these samples too.
+        """
+        (x, settings), calibrated = self._like_training(X), copy(self)
+        calibrated._state = self._model.calibrated(x, {**settings, "recall": self.recall}, y)
         return calibrated
 
     def codes(self, X: ArrayLike) -> Floats:

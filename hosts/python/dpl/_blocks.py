@@ -17,6 +17,7 @@ from dask.utils import key_split
 
 from . import _arrays, _labels
 from ._arrays import Samples, samples
+from ._schema import Schema, read
 
 _READERS = {"y": _labels.clean, "sample_weight": _arrays.weights}
 _CURE = "put them in one Dask frame, and pass it with the name of the labels' column"
@@ -60,13 +61,13 @@ def _in_step(x: Any, values: Any) -> bool:
     return (is_frame(x) and is_frame(values)) or _reorderings(x) == _reorderings(values)
 
 
-def rows(X: Any) -> da.Array:
+def rows(X: Any, schema: Schema | None = None) -> da.Array:
     """X as a Dask array whose blocks hold whole rows."""
     x: da.Array
     if not is_dask_collection(X):
-        x = da.from_array(samples(X), chunks=("auto", -1), asarray=False)
+        x = da.from_array(read(X, schema)[0], chunks=("auto", -1), asarray=False)
     elif hasattr(X, "columns"):
-        x = X.map_partitions(partition, list(X.columns), meta=np.empty((0, len(X.columns))))
+        x = X.map_partitions(partition, list(X.columns), schema, meta=np.empty((0, len(X.columns))))
     else:
         x = da.asarray(X)
     if x.ndim != 2:
@@ -74,11 +75,11 @@ def rows(X: Any) -> da.Array:
     return x if x.numblocks[1] == 1 else x.rechunk({1: -1})
 
 
-def partition(frame: Any, columns: list[Any] | None) -> Samples:
+def partition(frame: Any, columns: list[Any] | None, schema: Schema | None = None) -> Samples:
     """The samples of one block. Dask does not check that a partition has the frame's columns."""
     if columns is not None and list(frame.columns) != columns:
         raise ValueError(f"a partition of X has the columns {list(frame.columns)}, not {columns}")
-    return samples(frame)
+    return read(frame, schema)[0]
 
 
 def named_batches(table: Any, names: dict[str, Any]) -> list[Delayed]:

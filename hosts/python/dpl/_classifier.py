@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 from . import _labels
 from ._arrays import Array, Floats, borrowed, dense, plain, samples
 from ._base import BaseDPL
+from ._batch import on_batch
 from ._classes import encode
-from ._library import FilePath, check, create, lib, span
+from ._library import CData, FilePath, check, create, lib, span
 from ._model import Model
 from ._options import named, options
 from ._parameters import documented
-from ._sparse import on_whole
 from ._statistics import Statistics, gallery
-from ._stream import Stream
+from ._stream import Stream, without_landmarks
 from ._trained import UNCALIBRATED
 
 
@@ -39,9 +39,14 @@ class DPLClassifier(BaseDPL):
     With ``probability=True``, training also calibrates the model on held-out samples, which gives
     it `predict_proba` and `familiarity`. Left at None, only a model from a gallery that was started
     from a calibrated model is calibrated.
+
+    `keep_bytes` is the most bytes of samples that `partial_fit` and `dpl.dask` keep, before they
+    go on with only a summary of each class. It is 16 MiB, or 256 MiB with `probability` or
+    `recall`, which need the samples.
     """
 
     probability: bool | None = None
+    keep_bytes: int | None = None
 
     def fit(
         self,
@@ -64,24 +69,24 @@ class DPLClassifier(BaseDPL):
         y: ArrayLike,
         classes: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> Self:
         """Add a batch. The model is trained when next needed, on all the batches so far.
 
-        Settings are chosen as in `fit` while the gallery keeps every sample. Once a class has too
-        many to keep, unset ones are the paper's, and only `rare_offset` is still fitted.
+        It is the model of `fit` until the samples pass `keep_bytes`. The settings, the scaling and
+        any landmarks are then fixed from the samples so far, which should include every class, and
+        only a summary of each class is kept. After that, ``probability=True`` gives an uncalibrated
+        model and a warning.
 
-        Without `classes`, new classes may come at any time. With it, `classes_` is fixed, and
-        results have a place for classes that are yet to come. A later batch that brings another
-        class widens `classes_`, with a warning. A rejected batch changes nothing.
-
-        A kernel, ``standardize=True`` and ``bias=True`` are fitted once: on `landmarks` if those
-        are samples, and otherwise on the first batch. ``probability=True`` works while the gallery
-        keeps every sample. After that the model is uncalibrated, and a warning says so.
+        Without `classes`, new classes may come at any time. With it, `classes_` is fixed, results
+        have a place for classes that are yet to come, and any other label is refused. A value in
+        `groups` means the same in every batch. A rejected batch changes nothing.
         """
         settings, state = self.get_params(deep=False), getattr(self, "_state", None)
+        batch = y, sample_weight, groups
         if isinstance(state, Stream):
             x = self._like_training(X)[0]
-            state.add(x, y, sample_weight, named(settings, X), classes)
+            state.add(x, *batch, named(settings, X), classes)
             return self
         if state is not None:
             warnings.warn(
@@ -89,16 +94,18 @@ class DPLClassifier(BaseDPL):
                 "has no gallery to add to. Give every batch to partial_fit, the first included",
                 stacklevel=2,
             )
-        return self._adopt(Stream(samples(X), y, sample_weight, named(settings, X), classes), X)
+        return self._adopt(Stream(samples(X), *batch, named(settings, X), classes), X)
 
     def fit_statistics(self, statistics: Statistics) -> Self:
         """Train the model that `fit` would give on all the samples in a gallery.
 
-        The kernel and any scaling that the gallery was given are fixed, and it is an error if a
-        parameter contradicts them. One from `Statistics.like` also supplies every parameter left at
-        None. If a class is held only as a scatter matrix, unset ones are the paper's.
+        A parameter left at None takes the value that the gallery remembers, if any. A stream keeps
+        the scaling and kernel that it has, and it is an error if a parameter contradicts them.
         """
-        return self._adopt(gallery(statistics)._train(self.get_params(deep=False)))
+        settings = self.get_params(deep=False)
+        if statistics is getattr(self, "statistics_", None):
+            settings = without_landmarks(settings)
+        return self._adopt(gallery(statistics)._train(settings))
 
     def predict(self, X: ArrayLike) -> Array:
         """The label of each sample: that of the class which reconstructs it with least error.
@@ -120,11 +127,13 @@ class DPLClassifier(BaseDPL):
         estimator need not be fitted, and does not change. Samples with the same value in `groups`
         are held out together.
         """
-        (x, settings), (classes, index) = self._for_training(X, groups), _labels.split(y)
-        out = np.empty((x.shape[0], len(classes)))
-        with options(settings) as chosen:
-            rest = *span(encode(chosen, classes)[index]), chosen, *span(out)
-            on_whole(lambda m: check(lib.dpl_held_out_residuals(m, *rest)), x, self.memory_limit)
+        x, settings = self._for_training(X, groups)
+        out = np.empty((x.shape[0], len(_labels.split(y)[0])))
+
+        def call(matrix: CData, labels: CData, count: int, *rest: CData) -> None:
+            check(lib.dpl_held_out_residuals(matrix, labels, count, rest[-1], *span(out)))
+
+        on_batch(call, x, y, None, settings)
         return out
 
     # These two are properties, so that `hasattr` tells scikit-learn whether there are
@@ -157,7 +166,10 @@ class DPLClassifier(BaseDPL):
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Read a model that any host of libdpl saved. Its settings become the parameters."""
-        loaded = cls()._adopt(Model.load(path))
+        model = Model.load(path)
+        if model.n_classes == 1:
+            raise ValueError(f"{path} holds a model of one class: use DPLDetector.load")
+        loaded = cls()._adopt(model)
         loaded.set_params(**loaded.settings_)
         if loaded.boost_rare and not loaded.rare_offset:
             loaded.rare_offset = None  # a fixed 0 would keep the next fit from helping rare classes

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays
-from ._arrays import Array, Floats, Integers, borrowed
+from . import _old
+from ._arrays import Array, Floats, Integers, Samples, borrowed
 from ._classes import Classes
 from ._library import (
     CData,
@@ -26,7 +26,8 @@ from ._library import (
     to_bytes,
 )
 from ._model import Model
-from ._options import Settings, named, options
+from ._options import Settings, options, set_recall
+from ._schema import Schema, read
 from ._sparse import dense_blocks
 
 
@@ -76,10 +77,20 @@ class Gathered:
             check(lib.dpl_stats_weights(self._handle, *span(out)))
             return self._classes().arrange(out)
 
+    @property
+    def is_stream(self) -> bool:
+        """Whether its samples have passed `keep_bytes`, so that it has only their summaries."""
+        with self._lock:
+            if not (ids := list(self.ids.values())):
+                return False
+            count = ffi.new("size_t *")
+            check(lib.dpl_stats_samples(self._handle, ids[0], ffi.NULL, 0, count))
+            return not count[0]
+
     def samples(self, label: Any) -> Floats:
         """The samples of a class as they were added: (n_samples, n_features).
 
-        There are none if the class is too large to keep them, and is held as a scatter matrix.
+        A stream has none.
         """
         with self._lock:
             (own,), count = self._classes().ids_for([label]), ffi.new("size_t *")
@@ -95,10 +106,10 @@ class Gathered:
         Returns the positions in ``samples(label)``, and the Euclidean distances after the
         gallery's scaling. Both have the shape (n_samples, k), with the nearest first.
         """
-        x, k = _arrays.samples(X), operator.index(k)
+        (x, named), k = self._read(X), operator.index(k)
         if k < 1:
             raise ValueError(f"k is {k}, but must be at least 1")
-        with self._lock, options(named({}, X)) as chosen:
+        with self._lock, options(named) as chosen:
             ids = self._classes().ids_for(label if np.ndim(label) else [label])
             if np.ndim(label) and len(ids) != x.shape[0]:
                 raise ValueError(f"there are {len(ids)} labels for {x.shape[0]} samples")
@@ -135,9 +146,9 @@ class Gathered:
             return data, self._revision, self._declared, self._forgot
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        data, revision, *more = state  # the first release stored only two items
+        data, revision, declared, forgot = _old.gallery(state)
         self._own(from_bytes("stats", lib.dpl_stats_load_buffer, data))
-        self._revision, (self._declared, self._forgot) = revision, more or (None, False)
+        self._revision, self._declared, self._forgot = revision, declared, forgot
 
     def __sizeof__(self) -> int:
         # Dask uses this to decide what to move between workers, and what to spill to disk.
@@ -154,9 +165,18 @@ class Gathered:
         call: Callable[..., int] = lib.dpl_stats_train,
     ) -> Model:
         with self._lock, options(settings) as chosen:
+            set_recall(chosen, settings, self.ids)
             model = Model.trained(create("model", call, self._handle, chosen), declared)
             model.forgot = self._forgot
             return model
+
+    def _read(self, X: ArrayLike) -> tuple[Samples, Settings]:
+        """The checked samples, and the settings that hold their columns' names."""
+        with self._lock:
+            described = self.n_features, self.feature_names
+            schema = Schema.of(lib.dpl_stats_metadata, self._handle, *described)
+        x, names = read(X, schema)
+        return x, {"feature_names": names}
 
     def _classes(self, declared: Array | None = None) -> Classes:
         with self._lock:

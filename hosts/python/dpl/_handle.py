@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from . import _old
 from ._arrays import Array, Floats
 from ._batch import on_batch
 from ._classes import Classes
@@ -30,6 +31,7 @@ from ._library import (
 )
 from ._options import COUNTS, FLAGS, Settings, options
 from ._report import DPLWarning, Report
+from ._schema import Schema
 
 # The settings for which the library reports 0 when they were not given.
 _OPTIONAL = ("atoms", "landmarks", "rank", "max_bytes")
@@ -82,8 +84,8 @@ class ModelHandle:
     def __getstate__(self) -> tuple[bytearray, Array | None]:
         return self.to_bytes(), self._declared
 
-    def __setstate__(self, state: tuple[bytearray, Array | None] | bytearray) -> None:
-        data, declared = state if isinstance(state, tuple) else (state, None)
+    def __setstate__(self, state: tuple[bytearray, Array | None]) -> None:
+        data, declared = _old.model(state)
         ModelHandle.__init__(self, from_bytes("model", lib.dpl_load_buffer, data), declared)
 
     def compact(self, settings: Settings) -> Self:
@@ -94,6 +96,10 @@ class ModelHandle:
     @property
     def feature_names(self) -> list[str] | None:
         return texts(lib.dpl_model_feature_name, self._handle, self.n_features)
+
+    @cached_property
+    def schema(self) -> Schema | None:
+        return Schema.of(lib.dpl_model_metadata, self._handle, self.n_features, self.feature_names)
 
     @cached_property
     def synthesis(self) -> Floats:
@@ -137,12 +143,22 @@ class ModelHandle:
             bytes=file_size(lib.dpl_save_buffer, self._handle),
             warnings=self.warnings,
             run_length=int(self.value("run_length")) or None,
+            recalls=self._recalls(),
         )
+
+    def _recalls(self) -> dict[Any, float]:
+        out = np.empty(self.n_classes)
+        check(lib.dpl_model_scores(self._handle, key("class_recalls"), *span(out)))
+        found = self.classes.ascending.tolist(), self.classes.arrange(out, unseen=np.nan).tolist()
+        return {label: own for label, own in zip(*found, strict=True) if not math.isnan(own)}
 
     def value(self, name: str) -> Any:
         """One setting or figure of the model, by the name of its DPL_KEY_ constant."""
         out = ffi.new("double *")
         check(lib.dpl_model_value(self._handle, key(name), out))
+        if name == "recall" and not math.isnan(out[0]):
+            place = self.classes.places[int(self.value("recall_class"))]
+            return {self.classes.ascending[place].item(): out[0]}
         return parameter(name, out[0])
 
     def scores(self, name: str, fold: int = 0) -> Floats:

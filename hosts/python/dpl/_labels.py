@@ -48,6 +48,26 @@ def groups(values: ArrayLike | None, count: int) -> Integers | None:
     return numbers
 
 
+def lasting_groups(values: ArrayLike | None) -> Integers | None:
+    """Groups as numbers that mean the same in every batch and every host, for a gallery."""
+    if values is None:
+        return None
+    found, index = distinct(values, "groups")
+    return np.array([_group(value) for value in found.tolist()], np.int64)[index]
+
+
+def _group(value: object) -> int:
+    """A whole number stands for itself, and anything else has the FNV-1a hash of its text."""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    with suppress(ValueError):
+        if -(2**63) <= int(text) < 2**63 and str(int(text)) == text:
+            return int(text)
+    code = 0xCBF29CE484222325
+    for byte in text.encode():
+        code = (code ^ byte) * 0x100000001B3 % 2**64
+    return code - 2**64 * (code >> 63)
+
+
 def split(y: ArrayLike | None, name: str = "y") -> tuple[Array, Integers]:
     """`distinct` for labels, which must be text, whole numbers or booleans."""
     if y is None:
@@ -88,3 +108,10 @@ def union(classes: Array, more: Array) -> Array:
     known = set(classes.tolist())
     new = [value for value in more.tolist() if value not in known]
     return split(np.array([*known, *new], object), "classes")[0] if new else classes
+
+
+def joined(first: Array, second: Array) -> Array:
+    """The labels of two batches as one vector. NumPy alone might round them, or make them text."""
+    is_alike = first.dtype.kind == second.dtype.kind
+    both = np.concatenate([first, second], dtype=None if is_alike else object)
+    return both if is_alike else clean(both)

@@ -1,7 +1,6 @@
 """Helpers for calling the C library: errors, constants, handles, text and buffers."""
 
 import os
-import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -80,9 +79,9 @@ def check(status: int) -> None:
     if status == lib.DPL_OK:
         return
     message = text(lib.dpl_last_error())
-    if status == lib.DPL_ERROR_IO and (errno := re.search(r" \(os error (\d+)\)$", message)):
+    if status == lib.DPL_ERROR_IO and (number := lib.dpl_last_errno()):
         # Given the number, OSError becomes FileNotFoundError, PermissionError and so on.
-        number, cause = int(errno[1]), message[: errno.start()]
+        cause = message.removesuffix(f" (os error {number})")
         # On Windows it is a Win32 code, which the fourth argument translates.
         raise OSError(0, cause, None, number) if os.name == "nt" else OSError(number, cause)
     raise _ERRORS.get(status, RuntimeError)(message)

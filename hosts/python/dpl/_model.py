@@ -1,7 +1,7 @@
 """A trained model applied to samples: the calls to C, with results in the user's class order."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +9,22 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, Floats, Integers, Samples, borrowed
 from ._handle import ModelHandle
 from ._library import check, create, lib, span
-from ._options import Settings, options
+from ._options import Settings, options, set_recall
 from ._report import Decisions, Report
-from ._sparse import dense_blocks, on_whole
+from ._sparse import counted_from, dense_blocks, on_whole
 
 __all__ = ["Model", "Report"]  # old pickles look for Report in this module
+
+_Values = TypeVar("_Values", bound=Any)
+
+
+def ranked(familiarity: _Values, residual: _Values, model: ModelHandle) -> _Values:
+    """A detector's scores. Familiarity rises in steps, so samples with the same one are lowered
+    by up to half a step, in order of their residuals. The values are arrays, or those of a graph.
+    """
+    step = 1 / (model.value("calibration_samples") + 1)
+    scores: _Values = familiarity - residual / (residual + 1.0) * (step / 2)
+    return scores
 
 
 class Model(ModelHandle):
@@ -68,9 +79,11 @@ class Model(ModelHandle):
         self._each_block(lib.dpl_decide, x, settings, outputs)
         return Decisions(self.classes.of(labels), probabilities, familiarity)
 
-    def calibrated(self, x: Samples, settings: Settings, y: ArrayLike) -> Self:
-        labels = span(self.classes.ids_for(y, "y has labels that are not classes of the model: {}"))
+    def calibrated(self, x: Samples, settings: Settings, y: ArrayLike | None) -> Self:
+        refusal = "y has labels that are not classes of the model: {}"
+        labels = span(None if y is None else self.classes.ids_for(y, refusal))
         with options(settings) as chosen:
+            set_recall(chosen, settings, self.classes.ids)
             made = on_whole(
                 lambda m: create("model", lib.dpl_calibrate, self._handle, m, *labels, chosen),
                 x,
@@ -98,5 +111,5 @@ class Model(ModelHandle):
         """`call(model, block, options, *outputs(rows))` for each dense block of rows of x."""
         with options(settings) as chosen:
             for rows, block in dense_blocks(x, settings.get("memory_limit")):
-                with borrowed(block) as matrix:
+                with borrowed(block) as matrix, counted_from(rows):
                     check(call(self._handle, matrix, chosen, *outputs(rows)))

@@ -52,10 +52,24 @@ def options(settings: Settings) -> Iterator[CData]:
         settings = {**settings, "threads": _threads_allowed()}
     with handle:
         for name, value in settings.items():
-            if value is not None and name != "verbose":
-                _set(handle, name, value)
+            if value is not None and name not in ("verbose", "recall"):
+                set_option(handle, name, value)
         with watching(handle, verbose=bool(settings.get("verbose"))):
             yield handle
+
+
+def set_recall(handle: CData, settings: Settings, ids: Mapping[Any, int]) -> None:
+    """Add any operating point to the options. It has to wait until the labels have their `ids`."""
+    if (recall := settings.get("recall")) is None:
+        return
+    if not isinstance(recall, Mapping):
+        raise TypeError(f"recall must be a dict such as {{label: 0.95}}, not {recall!r}")
+    if len(recall) > 1:
+        raise ValueError(f"recall can be held for only one class, not for {list(recall)}")
+    for label, fraction in recall.items():
+        if label not in ids:
+            raise ValueError(f"recall is for {label!r}, but the classes are {list(ids)[:10]}")
+        check(lib.dpl_options_set_recall(handle, ids[label], _number("recall", fraction)))
 
 
 def _threads_allowed() -> int | None:
@@ -68,7 +82,7 @@ def _threads_allowed() -> int | None:
     return min(int(first), _CORES) if first.isdecimal() else None
 
 
-def _set(handle: CData, name: str, value: Any) -> None:
+def set_option(handle: CData, name: str, value: Any) -> None:
     if name == "grid":
         _set_grid(handle, value)
     elif name == "groups":

@@ -1,8 +1,9 @@
-"""The parameters that the two estimators share, and their documentation."""
+"""The parameters that the two classifiers share, and their documentation."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from inspect import cleandoc
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -51,6 +52,8 @@ class Parameters(ClassifierMixin, BaseEstimator):
         Stop when a round changes the dictionaries and codes by at most this, in total norm.
     seed : int
         The seed for drawing landmarks and folds, and for the start of Algorithm 1.
+    fill_missing : bool
+        Let NaN stand for a gap, which takes its feature's mean in the training samples.
     standardize : bool
         Centre each feature and divide it by its spread, for features in different units. This
         changes two defaults: `normalize` is off under RBF, and `bias` is on under other kernels.
@@ -67,6 +70,9 @@ class Parameters(ClassifierMixin, BaseEstimator):
     rare_offset : float
         The correction for classes of unequal size, from -1 to 1. A class's residual grows by this
         fraction of the sample's squared length for each factor of e in the class's size.
+    recall : dict
+        An operating point for one class, such as ``{"defect": 0.95}``: the fraction of its
+        samples that `predict` must catch. Held-out samples set the class's offset for that.
     kernel : {"linear", "polynomial", "rbf"}
         How samples are compared. "rbf" is usually more accurate than "linear", but larger.
     width : float
@@ -109,12 +115,14 @@ class Parameters(ClassifierMixin, BaseEstimator):
     tolerance: float | None = None
     change_tolerance: float | None = None
     seed: int | None = None
+    fill_missing: bool | None = None
     standardize: bool | None = None
     normalize: bool | None = None
     bias: bool | float | None = None
     balanced: bool | None = None
     boost_rare: bool | None = None
     rare_offset: float | None = None
+    recall: Mapping[Any, float] | None = None
     kernel: str | None = None
     width: float | None = None
     degree: int | None = None

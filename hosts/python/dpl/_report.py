@@ -1,8 +1,10 @@
 """The plain values that estimators return, and the warning that training gives."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from . import _old
 from ._arrays import Array, Floats
 
 
@@ -40,6 +42,9 @@ class Report:
     run_length : int or None
         If the rows were found to be in time order, runs of consecutive rows were held out
         together, and this is the length of an average run.
+    recalls : dict
+        For each label, the fraction of its held-out samples that got it. Empty unless the model
+        was tuned, calibrated or given a `recall`.
     """
 
     energy: Floats
@@ -53,6 +58,10 @@ class Report:
     bytes: int = 0
     warnings: tuple[str, ...] = ()
     run_length: int | None = None
+    recalls: Mapping[Any, float] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(_old.report(state))
 
 
 class Decisions(NamedTuple):

@@ -82,8 +82,8 @@ class DPLClassifierCV(BaseDPL):
         """Search afresh on the samples that a gallery keeps. The gallery does not change.
 
         The scaling and the kernel are searched too. Settings that no search chooses, such as
-        `boost_rare` and `max_bytes`, default to those that the gallery remembers. It is an error if
-        a class is held only as a scatter matrix.
+        `boost_rare` and `max_bytes`, default to those that the gallery remembers. A stream has no
+        samples to search on.
         """
         settings, cv = self._settings_and_splitter()
         if cv is not None:
@@ -111,15 +111,16 @@ class DPLClassifierCV(BaseDPL):
     def best_params_(self) -> dict[str, Any]:
         """The settings that won, as `DPLClassifier` takes them to train the same model.
 
-        `rare_offset`, `max_bytes` and `boost_rare` are included if they are on. Any other parameter
-        that is never searched, such as `seed`, must be given again. `settings_` has them all.
+        `rare_offset`, `max_bytes`, `boost_rare`, `recall` and `fill_missing` are included if they
+        are on. Any other parameter that is never searched, such as `seed`, must be given again.
+        `settings_` has them all.
         """
         value = self._model.value
         best = {name: value(name) for name in (*SEARCHABLE, "rank")}
         landmarks = parameter("landmarks", self._model.scores("landmarks")[self.best_index_])
         if landmarks and self.landmarks is None:
             best["landmarks"] = landmarks
-        optional = "rare_offset", "max_bytes", "boost_rare"
+        optional = "rare_offset", "max_bytes", "boost_rare", "recall", "fill_missing"
         return best | {name: value(name) for name in optional if value(name)}
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -28,20 +28,20 @@ def dense_blocks(x: Samples, memory_limit: int | None) -> Iterator[tuple[slice, 
         yield slice(start, start + step), x[start : start + step].toarray()
 
 
-def rehearse(call: Callable[[CData], object], x: Samples) -> None:
-    """Raise the MemoryError that `call` would raise for a matrix with the shape of x.
-
-    The library estimates a job's memory before it reads any value. So the call is made on a
-    matrix that repeats a single NaN, which takes no memory and ends the call if it is admitted.
-    """
-    with suppress(ValueError), borrowed(np.broadcast_to(np.nan, x.shape)) as matrix:
-        call(matrix)
+@contextmanager
+def counted_from(rows: slice) -> Iterator[None]:
+    """Say where a block starts, because the library counts a bad sample from there."""
+    try:
+        yield
+    except ValueError as error:
+        if not rows.start:
+            raise
+        raise ValueError(f"in the samples from row {rows.start} on: {error}") from None
 
 
 def on_whole(call: Callable[[CData], _Result], x: Samples, memory_limit: int | None) -> _Result:
-    """`call` on all of x as one matrix. Sparse x is made dense only if the job will then fit."""
+    """`call` on all of x as one matrix. Sparse x is made dense, unless that is beyond the limit."""
     if not isinstance(x, np.ndarray):
-        rehearse(call, x)
         size = math.prod(x.shape) * x.dtype.itemsize
         if memory_limit and size > memory_limit:
             raise MemoryError(

@@ -10,22 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _labels
-from ._arrays import Samples, samples, weights
+from ._arrays import Samples, feature_names, weights
 from ._batch import on_batch
 from ._classes import spelled
 from ._gathered import Gathered
-from ._library import c_text, check, create, ffi, lib, span, text_of
+from ._library import CData, c_text, check, create, ffi, lib, span, text_of
 from ._model import Model
-from ._options import Settings, named, options
+from ._options import Settings, options, set_option
 from ._report import DPLWarning
 from ._sparse import on_whole
-
-_MAPPING = ("standardize", "normalize", "bias", "kernel", "width", "degree", "landmarks")
-
-
-def mapping(settings: Settings) -> Settings:
-    """The settings of the scaling and the kernel, which are fixed when a gallery is started."""
-    return {name: settings.get(name) for name in _MAPPING}
 
 
 class Estimator(Protocol):
@@ -36,22 +29,19 @@ class Estimator(Protocol):
 
 
 class Statistics(Gathered):
-    """A gallery: the samples of each class, which can be added and taken out at any time.
+    """A gallery: samples with their labels, weights and groups, which can be added and taken out.
 
-    An estimator's `fit_statistics` trains from it the model that `fit` would give on all those
-    samples. A class keeps at least 1,000 samples as they were given. A larger one is held as its
-    scatter matrix, which trains in fixed memory. But no samples can then be held out, so unset
-    parameters are the paper's, and the gallery cannot be calibrated or tuned on.
+    An estimator's `fit_statistics` trains from it the model that `fit` would give on those samples.
     Threads may share a gallery, and it can be pickled.
 
     Parameters
     ----------
-    standardize, normalize, bias, kernel, width, degree, landmarks
-        As for `DPLClassifier`. A kernel, ``bias=True`` or ``standardize=True`` needs `landmarks`
-        as a matrix of samples, so that the result does not depend on the order of the batches.
-        `Statistics.like` takes them from a model instead.
-    boost_rare : bool
-        As for `DPLClassifier`. The gallery remembers it for its models.
+    standardize, normalize, bias, kernel, width, degree, landmarks, boost_rare, fill_missing
+        As for `DPLClassifier`. The gallery remembers them for its models.
+    keep_bytes : int
+        When its samples pass this many bytes, 256 MiB by default, it becomes a stream and gives a
+        `DPLWarning`. A stream makes the choices of `fit` at that moment, and then holds only a
+        summary of each class. It cannot remove or show samples, be tuned on, or calibrate.
     """
 
     def __init__(
@@ -63,65 +53,77 @@ class Statistics(Gathered):
         kernel: str | None = None,
         width: float | None = None,
         degree: int | None = None,
-        landmarks: ArrayLike | None = None,
+        landmarks: int | ArrayLike | None = None,
         boost_rare: bool | None = None,
+        fill_missing: bool | None = None,
+        keep_bytes: int | None = None,
     ) -> None:
-        values = (standardize, normalize, bias, kernel, width, degree, landmarks)
-        settings = dict(zip(_MAPPING, values, strict=True), boost_rare=boost_rare)
-        with options(named(settings, landmarks)) as chosen:
-            self._own(create("stats", lib.dpl_stats_new, chosen))
+        settings = {name: value for name, value in locals().items() if name != "self"}
+        self._own(_new(settings))
 
     @classmethod
-    def like(cls, estimator: Estimator) -> Self:
-        """An empty gallery that carries on from a fitted, tuned or loaded estimator.
+    def like(cls, estimator: Estimator, *, keep_bytes: int | None = None) -> Self:
+        """An empty gallery with the settings of a fitted, tuned or loaded estimator.
 
-        It has the model's scaling, kernel, labels and feature names. It also remembers the other
-        parameters and whether the model was calibrated, and `fit_statistics` uses those.
+        It has none of the model's landmarks, and names only the classes that are added to it. Its
+        models are calibrated if this one was. What the library chose for this model is chosen
+        again once the samples have changed much.
         """
         if not hasattr(type(estimator), "_model"):
             raise TypeError(f"expected a DPL classifier, not {type(estimator).__name__}")
         chosen = create("options", lib.dpl_model_options, estimator._model._handle)
+        if keep_bytes is not None:
+            set_option(chosen, "keep_bytes", keep_bytes)
         return cls._owning(create("stats", lib.dpl_stats_new, chosen))
 
     @classmethod
-    def _start(
-        cls, x: Samples, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
-    ) -> Self:
-        """A gallery of this first batch, with the scaling and landmarks that `fit` would use."""
-        start = partial(create, "stats", lib.dpl_stats_start)
-        return cls._owning(on_batch(start, x, y, sample_weight, settings))
+    def _asking(cls, settings: Settings) -> Self:
+        """An empty gallery with all of an estimator's parameters."""
+        # Whether to calibrate is said to each training, which can then do without.
+        return cls._owning(_new({**settings, "probability": None}))
 
-    def add(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Add a batch of any size and any classes. A rejected batch changes nothing."""
-        self._add(samples(X), y, sample_weight, named({}, X))
+    def _empty_copy(self) -> Self:
+        with self._lock:
+            return self._owning(create("stats", lib.dpl_stats_empty_copy, self._handle))
+
+    def add(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Add a batch of any size and any classes. A rejected batch changes nothing.
+
+        Samples with the same value in `groups`, in this batch or any other, are held out together.
+        """
+        x, settings = self._read(X)
+        _warn(self._add(x, y, sample_weight, groups, settings))
         return self
 
     def remove(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Take out samples that were added with these labels, and the landmarks made from them.
+        """Take out samples that were added with these labels: whole, or this much of their weight.
 
-        A class that loses all its samples goes too. If a sample was never added, the call is
-        refused and nothing changes. A class that is held as a scatter matrix cannot always tell.
+        A class that loses all its samples goes too. If a sample was never added, or this is a
+        stream, the call is refused and nothing changes.
         """
-        with self._lock, options(named({}, X)) as chosen:
+        x, settings = self._read(X)
+        with self._lock, options(settings) as chosen:
             before = self._classes()
             vectors = *span(before.ids_for(y)), *span(weights(sample_weight))
             self._revision += 1
             remove = partial(lib.dpl_stats_remove, self._handle)
-            on_whole(lambda matrix: check(remove(matrix, *vectors, chosen)), samples(X), None)
+            on_whole(lambda matrix: check(remove(matrix, *vectors, chosen)), x, None)
             self._after_forgetting(before.ids.keys() - self.ids.keys())
         return self
 
     def merge(self, other: "Statistics") -> Self:
         """Add everything in `other`, which is left as it was. Classes are matched by label."""
-        self._merge(other, {})
-        self._warn(stacklevel=3)
+        _warn(self._merge(other, {}))
         return self
 
     def drop(self, label: Any, *more: Any) -> Self:
-        """Forget one class or several, with their labels and the landmarks that were their samples.
-
-        If their landmarks cannot be forgotten, a `DPLWarning` says so.
-        """
+        """Forget one class or several: their samples, labels, and in a stream their landmarks."""
         labels = label, *more
         with self._lock, options({}) as chosen:
             self._revision += 1
@@ -158,7 +160,7 @@ class Statistics(Gathered):
         is_label = isinstance(label, str | Real | np.bool_)
         if is_label and lib.dpl_stats_label(self._handle, spelled(label), own) == lib.DPL_OK:
             return int(own[0])
-        # A class without samples or a name can still own landmarks. It goes by its own number.
+        # A class without a name goes by its own number.
         is_number = isinstance(label, Integral) and abs(int(label)) < 2**63
         if is_number and not text_of(lib.dpl_stats_name, self._handle, int(label)):
             return int(label)
@@ -167,11 +169,6 @@ class Statistics(Gathered):
     def _after_forgetting(self, gone: Collection[Any]) -> None:
         self._forgot = True
         self._redeclare(gone)
-        self._warn(stacklevel=4)
-
-    def _warn(self, stacklevel: int) -> None:
-        if warning := text_of(lib.dpl_stats_warning, self._handle):
-            warnings.warn(warning, DPLWarning, stacklevel=stacklevel)
 
     def _redeclare(
         self, gone: Collection[Any], change: Callable[[Any], Any] = lambda label: label
@@ -182,22 +179,45 @@ class Statistics(Gathered):
             self._declared = _labels.split(np.array(rest, object))[0] if rest else self.classes
 
     def _add(
-        self, x: Samples, y: ArrayLike, sample_weight: ArrayLike | None, settings: Settings
-    ) -> None:
+        self,
+        x: Samples,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
+        settings: Settings,
+    ) -> str:
+        """Add a batch, and return the library's warning if that made this a stream."""
+
         def add(*batch: object) -> None:
             check(lib.dpl_stats_add_named(self._handle, *batch))
 
+        # The gallery has any landmarks already, and each batch would copy them.
+        own = {"landmarks": None, "recall": None, "groups": _labels.lasting_groups(groups)}
         with self._lock:
             self._revision += 1
-            on_batch(add, x, y, sample_weight, settings)
+            on_batch(add, x, y, sample_weight, {**settings, **own})
+            return text_of(lib.dpl_stats_warning, self._handle)
 
-    def _merge(self, other: "Statistics", settings: Settings) -> None:
+    def _merge(self, other: "Statistics", settings: Settings) -> str:
+        """Merge, and return the library's warning if that made this a stream."""
         # Locking in a fixed order keeps a.merge(b) and b.merge(a) from waiting on each other.
         first, second = sorted([self, gallery(other)], key=id)
         with first._lock, second._lock, options(settings) as chosen:
             self._revision += 1
             check(lib.dpl_stats_merge_named(self._handle, other._handle, chosen))
-            self._forgot |= other._forgot  # the landmarks that it dropped have gone here too
+            self._forgot |= other._forgot
+            return text_of(lib.dpl_stats_warning, self._handle)
+
+
+def _new(settings: Settings) -> CData:
+    names = settings.get("feature_names") or feature_names(settings["landmarks"])
+    with options({**settings, "feature_names": names}) as chosen:
+        return create("stats", lib.dpl_stats_new, chosen)
+
+
+def _warn(warning: str) -> None:
+    if warning:
+        warnings.warn(warning, DPLWarning, stacklevel=3)
 
 
 def gallery(given: object) -> Statistics:

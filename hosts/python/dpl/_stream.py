@@ -10,10 +10,18 @@ from sklearn.exceptions import NotFittedError
 from . import _labels
 from ._arrays import Array, Samples
 from ._classes import Classes
+from ._limits import depends_on_samples, limited
 from ._model import Model
 from ._options import Settings, are_samples
 from ._report import DPLWarning
-from ._statistics import Statistics, mapping
+from ._statistics import Statistics
+
+# The settings of the feature map, which is fixed when the gallery becomes a stream.
+_FIXED = (
+    *("fill_missing", "standardize", "normalize", "bias", "kernel", "width", "degree"),
+    *("landmarks", "samples_per_landmark"),
+)
+_NOT_REMEMBERED = "probability", "recall", "keep_bytes", "threads", "memory_limit", "feature_names"
 
 
 def counted(settings: Settings) -> dict[str, Any]:
@@ -22,11 +30,9 @@ def counted(settings: Settings) -> dict[str, Any]:
     return {**settings, "landmarks": np.shape(given)[0] if are_samples(given) else given}
 
 
-def _measures_first_batch(settings: Settings) -> bool:
-    """Whether the scaling or the landmarks are taken from the first batch."""
-    is_automatic = isinstance(settings["bias"], bool | np.bool_) and settings["bias"]
-    measures = settings["standardize"] or is_automatic or settings["kernel"] not in (None, "linear")
-    return bool(measures) and not are_samples(settings["landmarks"])
+def without_landmarks(settings: Settings) -> Settings:
+    """The settings for a gallery that has their landmarks already, less any that it forgot."""
+    return {**settings, "landmarks": None} if are_samples(settings["landmarks"]) else settings
 
 
 def _allowed(y: ArrayLike, classes: ArrayLike | None) -> Array:
@@ -46,52 +52,67 @@ class Stream:
         x: Samples,
         y: ArrayLike,
         sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
         settings: Settings,
         classes: ArrayLike | None,
     ) -> None:
-        declared = None if classes is None else _allowed(y, classes)
-        if _measures_first_batch(settings) and len(_labels.split(y)[0]) < 2:
-            raise ValueError(
-                "the first batch fixes the kernel, standardize and bias, so it must have two "
-                "classes or more: give a larger one, or samples as landmarks"
-            )
         self._settings = settings
         self._solved: tuple[int, Model] | None = None  # a revision of the gallery, and its model
-        self.statistics = Statistics._start(x, y, sample_weight, settings)
-        self.statistics._declared = declared
+        self.statistics = Statistics._asking(limited(settings))
+        self.add(x, y, sample_weight, groups, settings, classes)
 
     def add(
         self,
         x: Samples,
         y: ArrayLike,
         sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
         settings: Settings,
         classes: ArrayLike | None,
     ) -> None:
+        self._check_unchanged(settings)
+        with self.statistics._lock:
+            declared = self._declare(y, classes)
+            reduced = self.statistics._add(x, y, sample_weight, groups, limited(settings))
+            self.statistics._declared, self._settings = declared, settings
+            seen = len(self.statistics.classes) if reduced else 0
+        # Becoming a stream is what `partial_fit` is for. It is news only if it came too soon.
+        if 0 < seen < max(2, 0 if declared is None else len(declared)) and depends_on_samples(
+            settings
+        ):
+            warnings.warn(
+                f"the samples passed keep_bytes when only {seen} of the classes had come, so the "
+                "settings and the scaling are fixed from those alone: shuffle the samples, or "
+                "raise keep_bytes",
+                DPLWarning,
+                stacklevel=3,
+            )
+
+    def _check_unchanged(self, settings: Settings) -> None:
+        """Refuse a change that the gallery, which has the first batch's settings, cannot follow."""
         before = self._settings
         if self.forgot:  # a copy of the estimator then has only the number of its landmarks
             before, settings = counted(before), counted(settings)
-        for name in (*mapping(before), "samples_per_landmark"):
-            value: Any = before.get(name)  # pickles of earlier releases lack the newer settings
-            if value is not settings[name] and not np.array_equal(value, settings[name]):
+        for name, now in settings.items():
+            value: Any = before.get(name)
+            if name in _FIXED and value is not now and not np.array_equal(value, now):
                 raise ValueError(f"{name} cannot change between calls to partial_fit")
-        with self.statistics._lock:
-            declared = self._declare(y, classes)
-            # Landmarks are left out: the gallery has them, and each batch would copy them.
-            self.statistics._add(x, y, sample_weight, {**settings, "landmarks": None})
-            self.statistics._declared, self._settings = declared, settings
+            if now is None and value is not None and name not in _NOT_REMEMBERED:
+                raise ValueError(f"{name} cannot go back to None between calls to partial_fit")
 
     def _declare(self, y: ArrayLike, classes: ArrayLike | None) -> Array | None:
         """The classes to expect after this batch, or None if none have ever been declared."""
-        fixed = self.statistics._declared is not None
-        if classes is None and not fixed:
-            return None
-        before = self.classes.ascending
-        after = _labels.union(_allowed(y, classes), before)
-        if fixed and len(after) > len(before):
-            new = sorted(set(after.tolist()) - set(before.tolist()))[:10]
-            warnings.warn(f"classes_ has grown by {new}, and so has every result", stacklevel=4)
-        return after
+        before, coming = self.classes.ascending, _allowed(y, classes)
+        if len(before) and len(coming) and (before.dtype.kind == "U") != (coming.dtype.kind == "U"):
+            raise ValueError("text labels and numbers cannot join in partial_fit")
+        if self.statistics._declared is None:
+            return None if classes is None else _labels.union(coming, before)
+        if new := sorted(set(coming.tolist()) - set(before.tolist())):
+            raise ValueError(
+                f"{new[:10]} are not among the classes that partial_fit was given: list them all "
+                "in its first call, or leave classes out, so that new ones may come at any time"
+            )
+        return before
 
     @property
     def classes(self) -> Classes:
@@ -134,7 +155,7 @@ class Stream:
             return self._solved[1]
 
     def _train(self) -> Model:
-        gallery, settings = self.statistics, self._settings
+        gallery, settings = self.statistics, without_landmarks(self._settings)
         if len(classes := gallery.classes) < 2:
             raise NotFittedError(f"a model needs two classes, and so far has {classes}")
         try:
@@ -143,8 +164,8 @@ class Stream:
             if not settings.get("probability"):
                 raise
             refusal = str(error)
-        # A stream must go on classifying when it has too few samples to hold any out, and when a
-        # class has grown too large to keep its samples. Any other error comes up again here.
+        # It must go on classifying when it has too few samples to hold any out, and when it has
+        # too many to keep. Any other error comes up again here.
         model = gallery._train({**settings, "probability": False}, gallery._declared)
         advice = "partial_fit could not calibrate this model, so call calibrate(X, y)"
         warnings.warn(f"{advice}: {refusal}", DPLWarning, stacklevel=2)

@@ -16,6 +16,7 @@ from ._library import FilePath, has_key
 from ._model import Model
 from ._options import Settings, named
 from ._report import Report
+from ._schema import Schema
 from ._stream import Stream
 
 if TYPE_CHECKING:
@@ -105,18 +106,29 @@ class Trained(BaseEstimator):
         return self._state.model if isinstance(self._state, Stream) else self._state
 
     @property
+    def _schema(self) -> Schema | None:
+        """How the command read its table, if it trained the model."""
+        state = getattr(self, "_state", None)
+        return state.schema if isinstance(state, Model) else None
+
+    @property
     def _resources(self) -> Settings:
         """The parameters that apply to every call, and not only to training."""
         return {"threads": self.threads, "memory_limit": self.memory_limit}
 
-    def _for_training(self, X: ArrayLike, groups: ArrayLike | None) -> tuple[Samples, Settings]:
+    def _for_training(
+        self, X: ArrayLike, groups: ArrayLike | None, at_least: int = 1
+    ) -> tuple[Samples, Settings]:
         """The checked samples, and the settings for training on them."""
-        x, settings = samples(X, at_least=1), named(self.get_params(deep=False), X)
+        x, settings = samples(X, at_least=at_least), named(self.get_params(deep=False), X)
         return x, {**settings, "groups": _labels.groups(groups, x.shape[0])}
 
     def _like_training(self, X: ArrayLike) -> tuple[Samples, Settings]:
         """The samples, checked against those of training, and the settings for a call on them."""
-        x = samples(X)
+        schema = self._schema
+        if schema and schema.is_table(X):
+            return schema.encode(X), self._resources
+        x = schema.checked(samples(X)) if schema else samples(X)
         if hasattr(X, "columns"):
             validate_data(self, X, reset=False, skip_check_array=True)
         elif x.shape[1] != self.n_features_in_ or hasattr(self, "feature_names_in_"):
@@ -140,4 +152,5 @@ class Trained(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = bool(self.fill_missing)
         return tags

@@ -1,9 +1,10 @@
 """Training and classifying on Dask arrays and frames. Needs ``pip install 'dpl-classifier[dask]'``.
 
-Each block of rows becomes a gallery (`Statistics`) on the worker that holds it, and the galleries
-are merged in pairs. With `tau`, `lam` or `gamma` set, the model is that of a single `fit`. Without
-them, settings are chosen only if no class is too large to keep its samples. Tasks change none of
-their inputs, so Dask can run any of them again when a worker is lost.
+Data within `keep_bytes` is gathered, and gives the model of a single `fit`. Larger data is read
+twice. The settings and the scaling are chosen from rows that are drawn across all of it. Then each
+block of rows is summarised on the worker that holds it, and the summaries are merged in pairs. If
+there is nothing to choose, only the second reading is needed. Tasks change none of their inputs,
+so Dask can run any of them again when a worker is lost.
 """
 
 from collections.abc import Callable
@@ -12,12 +13,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _statistics
 from ._arrays import Array, Samples, samples
 from ._base import BaseDPL
 from ._classifier import DPLClassifier
+from ._draw import Draw
+from ._limits import depends_on_samples, limited
 from ._model import Model
-from ._options import Settings, named, options
+from ._options import Settings, named
+from ._schema import read
 from ._statistics import Statistics
 
 try:
@@ -46,25 +49,38 @@ def fit(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = None) -> 
 
 
 def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = None) -> Delayed:
-    """The lazy gallery of all the samples, with the scaling and kernel of `estimator`."""
+    """The delayed gallery of all the samples, with the parameters of `estimator`.
+
+    It is a stream if they pass its `keep_bytes`. Any rows to choose from are drawn at once.
+    """
     if not isinstance(estimator, DPLClassifier):
         raise TypeError(f"only a DPLClassifier can be trained with Dask, not {estimator!r}")
-    settings, resources = estimator.get_params(deep=False), estimator._resources
-    with options(settings):  # a bad parameter is better found before the cluster has worked
-        empty = delayed(Statistics(**_statistics.mapping(settings)))
     names = _names(X, y, sample_weight)
     features, given = _features(X, names), {"y": y, "sample_weight": sample_weight}
+    settings, resources = (
+        named(limited(estimator.get_params(deep=False)), features),
+        estimator._resources,
+    )
+    start = Statistics._asking(settings)  # a bad parameter is found before the cluster has worked
     if _blocks.is_frame(X) and all(value is None or key in names for key, value in given.items()):
         batches = _blocks.named_batches(X, names)
     else:
         batches = _blocks.batches(features, **given | {key: X[own] for key, own in names.items()})
-    shared = delayed(named(resources, features), traverse=False)
-    level: list[Delayed] = [delayed(_reduce)(empty, batch, shared) for batch in batches]
-    while len(level) > 1:
-        pairs = zip(level[::2], level[1::2], strict=False)
-        odd_one = level[-1:] if len(level) % 2 else []
-        level = [delayed(_merged)(left, right, resources) for left, right in pairs] + odd_one
-    return level[0]
+
+    if depends_on_samples(settings):
+        how = estimator.seed or 0, settings["keep_bytes"]
+        draws = [delayed(Draw.of)(batch, block, *how) for block, batch in enumerate(batches)]
+        drawn: Draw | None = _in_pairs(Draw.merged, draws).compute()
+        if drawn is None or drawn.is_whole:
+            if drawn:
+                start._add(drawn.x, drawn.y, drawn.weights, None, settings)
+            gathered: Delayed = delayed(start)
+            return gathered
+        start._add(drawn.x, drawn.y, drawn.whole_weights(), None, {**settings, "keep_bytes": 0})
+        start = start._empty_copy()
+    empty, shared = delayed(start), delayed(named(resources, features), traverse=False)
+    parts = [delayed(_reduce)(empty, batch, shared) for batch in batches]
+    return _in_pairs(_merged, parts, resources)
 
 
 def predict(estimator: BaseDPL, X: Any, *, as_frame: bool = False) -> Any:
@@ -113,11 +129,20 @@ def _header(X: Any) -> Any:
     return pandas.DataFrame(columns=X.columns, dtype=float)
 
 
+def _in_pairs(merge: Callable[..., Any], level: list[Delayed], *more: Any) -> Delayed:
+    """Everything merged, in order, by a tree of tasks."""
+    while len(level) > 1:
+        pairs = zip(level[::2], level[1::2], strict=False)
+        odd_one = level[-1:] if len(level) % 2 else []
+        level = [delayed(merge)(left, right, *more) for left, right in pairs] + odd_one
+    return level[0]
+
+
 def _reduce(empty: Statistics, batch: tuple[Any, ...], settings: Settings) -> Statistics:
     x, y, *weights = batch
     block = deepcopy(empty)
     # Samples that come from another worker may be unaligned in memory, so they are checked again.
-    block._add(samples(x), y, weights[0] if weights else None, settings)
+    block._add(samples(x), y, weights[0] if weights else None, None, settings)
     return block
 
 
@@ -136,7 +161,7 @@ def _map(method: _Method, estimator: BaseDPL, X: Any, as_frame: bool) -> Any:
         estimator._like_training(_header(X))
         how: dict[str, Any] = {"method": method, "columns": list(X.columns), "resources": resources}
         return X.map_partitions(_indexed, model=shared, **how, meta=_indexed(X._meta, model, **how))
-    x = _blocks.rows(X)
+    x = _blocks.rows(X, model.schema)
     if _blocks.unordered_shuffles(x):
         raise ValueError(
             "X is shuffled or merged, so the order of its rows can change each time that it is "
@@ -147,7 +172,9 @@ def _map(method: _Method, estimator: BaseDPL, X: Any, as_frame: bool) -> Any:
     # sparse blocks.
     width = like.shape[1] if like.ndim == 2 else 1
     results = x.map_blocks(
-        lambda block, model: method(model, samples(block), resources).reshape(-1, width),
+        lambda block, model: method(model, read(block, model.schema)[0], resources).reshape(
+            -1, width
+        ),
         shared,
         chunks=(x.chunks[0], width),
         meta=like.reshape(0, width),
@@ -163,7 +190,7 @@ def _indexed(
 
     if not isinstance(model, Model):  # early versions of Dask pass a delayed argument on as it is
         model = model.compute(scheduler="sync")
-    results = method(model, _blocks.partition(frame, columns), resources)
+    results = method(model, _blocks.partition(frame, columns, model.schema), resources)
     if results.ndim == 1:
         return pandas.Series(results, frame.index, name="label")
     return pandas.DataFrame(results, frame.index, model.classes.ascending)

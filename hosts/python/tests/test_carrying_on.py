@@ -48,21 +48,20 @@ def test_partial_fit_takes_the_best_parameters(digits, tuned, assert_same):
         {"bias": True},
     ],
 )
-def test_the_first_batch_fixes_the_map_as_fit_would(digits, params, weighted, assert_same):
+def test_the_samples_so_far_fix_the_map_as_fit_would(digits, params, weighted, assert_same):
     batch, params = (digits.X[:150], digits.words[:150]), {**params, "tau": 0.05}
     weights = np.arange(150) % 3 if weighted else None
-    model = DPLClassifier(**params)
-    with pytest.raises(ValueError, match="two classes"):
-        model.partial_fit(digits.X[:1], digits.words[:1])
-    assert_same(
-        model.partial_fit(*batch, None, weights), DPLClassifier(**params).fit(*batch, weights)
-    )
+    model = DPLClassifier(**params, keep_bytes=0).partial_fit(*batch, None, weights)
+    assert model.statistics_.is_stream
+    assert_same(model, DPLClassifier(**params).fit(*batch, weights))
 
 
 @pytest.mark.parametrize(
     "params", [{"kernel": "rbf", "samples_per_landmark": 1}, {"standardize": True}]
 )
-def test_default_atoms_grow_after_a_small_first_batch(digits, params, assert_same):
+def test_a_small_first_batch_limits_nothing(digits, params, assert_same):
     X, y, params = digits.X, digits.y, {**params, "tau": 0.05}
-    model = DPLClassifier(**params).partial_fit(X[:60], y[:60]).partial_fit(X[60:], y[60:])
-    assert_same(model, DPLClassifier(**params, landmarks=X[:60]).fit(X, y))
+    for limit, reference in (None, None), (0, X[:60]):
+        model = DPLClassifier(**params, keep_bytes=limit).partial_fit(X[:60], y[:60])
+        whole = DPLClassifier(**params, landmarks=reference).fit(X, y)
+        assert_same(model.partial_fit(X[60:], y[60:]), whole)

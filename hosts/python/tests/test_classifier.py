@@ -33,7 +33,7 @@ def test_every_setting_reaches_the_library_and_a_loaded_model(digits, tmp_path, 
         **{"kernel": "polynomial", "width": 0.5, "degree": 3, "landmarks": 40, "bias": 2.0},
         **{"normalize": False, "standardize": True},
         **{"rank": None, "max_bytes": None, "boost_rare": False},
-        **{"rare_offset": 0.125, "samples_per_landmark": 4},
+        **{"rare_offset": 0.125, "samples_per_landmark": 4, "fill_missing": True, "recall": None},
     }
     model = DPLClassifier(**settings).fit(digits.X, digits.y)
     assert model.settings_ == settings

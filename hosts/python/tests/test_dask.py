@@ -43,6 +43,32 @@ def test_fit_equals_a_single_fit(client, digits, labels, mapping, assert_same):
     assert_same(model, DPLClassifier(**params).fit(X, y, weights))
 
 
+@pytest.mark.parametrize("mapping", [{}, {"kernel": "rbf"}, {"standardize": True}])
+def test_a_stream_with_its_settings_given_is_exact(client, digits, mapping, assert_same):
+    order = np.argsort(digits.y)
+    X, y = digits.X[order], digits.words[order]
+    params = {**mapping, "tau": 0.05, "landmarks": X[::10] if mapping else None}
+    model = dpl.dask.fit(DPLClassifier(**params, keep_bytes=40_000), da.from_array(X, (90, 64)), y)
+    assert_same(model, DPLClassifier(**params).fit(X, y))
+
+
+@pytest.mark.parametrize("params", [{}, {"kernel": "rbf"}, {"standardize": True, "tau": 0.05}])
+def test_a_stream_chooses_from_all_of_a_sorted_table(client, params):
+    """The features are in unlike units, and the last class is too rare for a plain draw."""
+    y = np.repeat(["a", "b", "c", "rare"], [3000, 3000, 3000, 15])
+    centres, units = 7 * np.eye(4, 6)[np.unique(y, return_inverse=True)[1]], 10.0 ** np.arange(6)
+    X, test = (centres + np.random.default_rng(0).normal(size=(2, len(y), 6))) * units
+    estimator, blocks = DPLClassifier(**params, keep_bytes=30_000), da.from_array(X, (1000, 6))
+    stream = dpl.dask.statistics(estimator, blocks, y).compute()
+    assert stream.is_stream
+    assert_array_equal(stream.weights, [3000, 3000, 3000, 15])
+    model = dpl.dask.fit(estimator, blocks, y)
+    assert model.settings_["standardize"]
+    assert model.score(test, y) > 0.99
+    if "tau" not in params:
+        assert model.score(test[-15:], y[-15:]) > 0.8
+
+
 def test_calibrated_boosted_and_budgeted_models(client, digits, assert_same):
     params = {"probability": True, "boost_rare": True, "max_bytes": 30_000}
     model = dpl.dask.fit(DPLClassifier(**params), da.from_array(digits.X, (200, 64)), digits.words)
@@ -164,8 +190,8 @@ def test_a_worker_killed_part_way(client, digits, tmp_path, assert_same):
 
     before = set(client.run(os.getpid).values())
     X = da.from_array(digits.X, chunks=(30, 64)).map_blocks(read, meta=digits.X[:0])
-    model = dpl.dask.fit(DPLClassifier(), X, digits.words)
+    model = dpl.dask.fit(DPLClassifier(tau=0.05, keep_bytes=50_000), X, digits.words)
     assert (tmp_path / "killed").exists()
     client.wait_for_workers(2, timeout=120)
     assert len(before - set(client.run(os.getpid).values())) == 1
-    assert_same(model, DPLClassifier().fit(digits.X, digits.words))
+    assert_same(model, DPLClassifier(tau=0.05).fit(digits.X, digits.words))

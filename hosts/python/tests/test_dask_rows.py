@@ -154,7 +154,7 @@ def test_arrays_from_a_frame_that_is_shuffled_on_disk(table, expected, plan):
     t = PLANS[plan](dd.from_pandas(table, 4))
     X, y, _ = arrays(t)
     for pair in (X, y), (t[COLUMNS], y), (X, t.label), (X, y.compute()):
-        with pytest.raises(ValueError, match="shuffled or merged apart.*one Dask frame"):
+        with pytest.raises(ValueError, match=r"shuffled or merged apart.*one Dask frame"):
             dpl.dask.fit(DPLClassifier(), *pair)
     for samples in X, t[COLUMNS]:
         with pytest.raises(ValueError, match="as_frame=True"):

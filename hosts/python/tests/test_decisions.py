@@ -41,7 +41,7 @@ def test_an_uncalibrated_model_says_what_to_call(digits, fitted):
 
 def test_a_stream_is_calibrated_while_it_keeps_its_samples(digits):
     X, y = digits.X, digits.y % 2
-    model = DPLClassifier(5, probability=True).partial_fit(X[:400], y[:400])
+    model = DPLClassifier(5, probability=True, keep_bytes=600_000).partial_fit(X[:400], y[:400])
     assert hasattr(model, "predict_proba")
     assert not model._state.is_solved
     expected = DPLClassifier(5, probability=True).fit(X, y).predict_proba(digits.test)
@@ -50,7 +50,7 @@ def test_a_stream_is_calibrated_while_it_keeps_its_samples(digits):
     )
 
     model.partial_fit(np.vstack([X + 1, X + 2]), np.tile(y, 2))
-    with pytest.warns(DPLWarning, match=r"calibrate\(X, y\).*label 0.*scatter"):
+    with pytest.warns(DPLWarning, match=r"calibrate\(X, y\).*keep_bytes"):
         assert model.score(X, y) > 0.8
     assert not hasattr(model, "predict_proba")
 

@@ -45,17 +45,14 @@ def test_the_rest_may_come_without_classes(digits, early, assert_same):
     assert_same(resumed, DPLClassifier(5).fit(digits.X, digits.words))
 
 
-def test_another_label_widens_the_classes_with_a_warning(digits, early):
+def test_another_label_is_refused(digits, early):
     with pytest.raises(ValueError, match=r"not in classes: \['ten'\]"):
         early.partial_fit(digits.X[:1], ["ten"], digits.names)
-    with pytest.raises(ValueError, match="NaN"):
-        early.partial_fit(digits.X[:1] * np.nan, ["one"], ["one"])
+    for y, classes in (["ten"], None), (["ten"], ["ten"]), (["one"], [*digits.names, "ten"]):
+        with pytest.raises(ValueError, match=r"\['ten'\] are not among the classes"):
+            early.partial_fit(digits.X[:1], y, classes)
     assert len(early.classes_) == 10
-    with pytest.warns(UserWarning, match="grown by .*ten"):
-        early.partial_fit(digits.X[:1], ["ten"], classes=["ten"])
-    with pytest.warns(UserWarning, match="grown by .*eleven"):
-        early.partial_fit(digits.X[1:2], ["eleven"])
-    assert set(early.classes_) == {*digits.names, "ten", "eleven"}
+    assert early.statistics_.weights.sum() == np.sum(digits.y < 4)
 
 
 def test_it_predicts_from_the_first_sample_on(digits):

@@ -45,17 +45,44 @@ def test_tuning_afresh_from_a_gallery(digits, assert_same):
         DPLClassifierCV().fit_statistics(X)
 
 
-def test_a_class_that_is_only_a_scatter_is_named(digits):
-    X = np.vstack([digits.X, digits.test])
-    gallery = Statistics().add(X, np.where(np.arange(len(X)) < 50, "few", "many"))
-    assert gallery.samples("many").shape == (0, 64)
+def test_a_gallery_says_when_it_becomes_a_stream(digits, fitted):
+    X, y = digits.X, digits.y
+    for gallery in Statistics(keep_bytes=150_000), Statistics.like(fitted, keep_bytes=150_000):
+        assert not gallery.add(X[:200], y[:200]).is_stream
+        with pytest.warns(DPLWarning, match="now a stream"):
+            assert gallery.add(X[200:], y[200:]).is_stream
+    assert gallery.samples(0).shape == (0, 64)
     for call in (
         DPLClassifierCV().fit_statistics,
         DPLClassifier(probability=True).fit_statistics,
-        lambda gallery: gallery.nearest(X[:1], "many"),
+        lambda gallery: gallery.nearest(X[:1], 0),
+        lambda gallery: gallery.remove(X[:1], y[:1]),
     ):
-        with pytest.raises(ValueError, match=r'"many".*scatter'):
+        with pytest.raises(ValueError, match="this is a stream"):
             call(gallery)
+
+
+def test_groups_mean_the_same_in_every_batch(digits):
+    """Each writer gives a near copy of the same samples in each batch."""
+    noise = np.random.default_rng(0).normal(size=(3, 200, 64))
+    batches, y, writers = digits.X[:200] + 2 * noise, digits.y[:200], np.arange(200) // 2
+    X, new = np.concatenate(batches), digits.test + 2 * np.resize(noise, digits.test.shape)
+
+    def rejected(model):
+        return np.mean(model.familiarity(new) <= 0.05)
+
+    whole = DPLClassifier(probability=True).fit(X, np.tile(y, 3), groups=np.tile(writers, 3))
+    for groups in writers, np.char.add("writer ", writers.astype(str)):
+        gallery, stream = Statistics.like(whole), DPLClassifier(probability=True)
+        for shift, batch in enumerate(batches):
+            rows = np.roll(np.arange(200), 50 * shift)
+            for half in rows[:100], rows[100:]:
+                gallery.add(batch[half], y[half], groups=groups[half])
+                stream.partial_fit(batch[half], y[half], groups=groups[half])
+        for model in DPLClassifier().fit_statistics(gallery), stream:
+            assert rejected(model) == pytest.approx(rejected(whole), abs=0.06)
+    with pytest.raises(ValueError, match="groups"):
+        Statistics.like(whole).add(batches[0], y)
 
 
 def test_boost_rare_recognises_newcomers_and_a_gallery_remembers_it(digits, assert_same):
@@ -111,12 +138,11 @@ def test_dropping_the_classes_that_own_the_landmarks(digits, each, compact):
     assert left.score(digits.X[new], digits.words[new]) == 1
 
 
-def test_landmarks_that_cannot_be_forgotten_give_a_warning(digits):
-    own, many = digits.X[:5], np.vstack([digits.X[5:], digits.test])
-    gallery = Statistics(kernel="rbf", landmarks=own).add(own, ["ann"] * 5)
-    gallery.add(many, ["crowd"] * len(many))
-    with pytest.warns(DPLWarning, match="landmarks remain"):
-        assert list(gallery.drop("ann").classes) == ["crowd"]
+def test_a_sample_is_removed_whole_unless_a_weight_is_given(digits):
+    X, y = digits.X[:30], digits.y[:30] % 2
+    gallery = Statistics().add(X, y, np.full(30, 2))
+    assert gallery.remove(X[:3], y[:3]).weights.sum() == 54
+    assert gallery.remove(X[3:6], y[3:6], np.ones(3)).weights.sum() == 51
 
 
 def test_several_classes_are_dropped_together_or_not_at_all(digits):

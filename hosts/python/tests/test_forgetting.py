@@ -65,9 +65,10 @@ def test_landmarks_are_pickled_until_something_is_dropped(people):
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).landmarks, X)
 
 
-@pytest.mark.parametrize("numbered", [False, True])
-def test_a_class_known_only_from_the_model(people, tmp_path, numbered):
-    X, y = people[0], np.repeat([4, 5, 6], 6) if numbered else people[1]
-    stats = Statistics.like(DPLClassifier(kernel="rbf").fit(X, y)).add(X[6:], y[6:]).drop(y[0])
-    assert NAME.encode() not in saved(stats, tmp_path)
-    assert DPLClassifier().fit_statistics(stats).settings_["landmarks"] == 12 // 3
+def test_a_gallery_has_nothing_of_the_models_other_classes(people, tmp_path):
+    X, y = people
+    model = DPLClassifier(kernel="rbf", normalize=False, samples_per_landmark=1).fit(X, y)
+    stats = Statistics.like(model).add(X[6:], y[6:])
+    later = DPLClassifier().fit_statistics(stats)
+    assert not traces(saved(stats, tmp_path) + saved(later, tmp_path), X[:6])
+    assert later.report_.landmarks == 12

@@ -36,9 +36,9 @@ def save_from_c(path, X, ids, names):
 
 
 def stored(path):
-    """The int64 labels and the legend in a file, read without the library."""
+    """The legend in a file, read without the library."""
     with safe_open(path, "numpy") as file:
-        return list(file.get_tensor("labels")), json.loads(file.metadata()["libdpl"])["legend"]
+        return json.loads(file.metadata()["libdpl"])["legend"]
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")
@@ -47,8 +47,8 @@ def test_a_class_keeps_its_id_for_life(digits, tmp_path):
     ids = np.repeat([101, 205], [20, len(bob)])
     save_from_c(path, np.vstack([zoe[:20], bob]), ids, {101: b"zoe", 205: b"bob"})
     Statistics.load(path).add(zoe[20:21], ["zoe"]).add(aaron, ["aaron"] * len(aaron)).save(path)
-    assert stored(path)[0] == [101, 205, 206]
-    assert "the north door" in stored(path)[1]
+    assert sorted(Statistics.load(path).ids.values()) == [101, 205, 206]
+    assert "the north door" in stored(path)
 
     model = trained(Statistics.load(path))
     assert list(model.ids_.items()) == [("aaron", 206), ("bob", 205), ("zoe", 101)]
@@ -118,7 +118,7 @@ def test_two_classes_that_are_one(digits, kernel, assert_same):
 
 
 @KERNELS
-@pytest.mark.parametrize("count", [200, 899], ids=["samples", "scatters"])
+@pytest.mark.parametrize("count", [200, 899], ids=["few", "many"])
 def test_moving_a_mislabelled_sample(digits, kernel, count, assert_same):
     X, right = digits.X[:count], digits.words[:count]
     wrong, weights = np.concatenate([right[5:6], right[1:]]), np.full(count, 2.0)

@@ -168,7 +168,7 @@ def test_the_graph_names_its_features_and_classes(digits):
     [{}, {"max_bytes": 16_000}, {"kernel": "rbf", "standardize": True, "max_bytes": 80_000}],
 )
 def test_opencv(digits, tmp_path, params):
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", minversion="5")
     model = DPLClassifier(8, probability=True, **params).fit(digits.X[:400], digits.y[:400])
     onnx.save(model.to_onnx(), tmp_path / "model.onnx")
     net = cv2.dnn.readNetFromONNX(str(tmp_path / "model.onnx"))
@@ -216,6 +216,8 @@ def test_files_of_earlier_formats(root, name):
     assert_array_equal(theirs["label"], model.predict(X))
     assert ("probabilities" in theirs) == hasattr(model, "predict_proba")
     assert ("familiarity" in theirs) == (model.decide(X).familiarity is not None)
+    if "familiarity" in theirs:
+        assert_allclose(theirs["familiarity"], model.familiarity(X), atol=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")

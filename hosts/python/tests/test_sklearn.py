@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import (
     parametrize_with_checks,
 )
 
-from dpl import DPLClassifier, DPLClassifierCV
+from dpl import DPLClassifier, DPLClassifierCV, DPLDetector
 
 # Many of scikit-learn's checks train on noise.
 pytestmark = pytest.mark.filterwarnings("ignore::dpl.DPLWarning")
@@ -26,12 +26,19 @@ LINEAR = {"kernel": "linear", "standardize": False, "bias": False}
 
 
 @pytest.mark.filterwarnings("ignore:partial_fit is starting afresh")
-@parametrize_with_checks([DPLClassifier(), DPLClassifier(probability=True), DPLClassifierCV()])
+@parametrize_with_checks(
+    [
+        DPLClassifier(),
+        DPLClassifier(probability=True, fill_missing=True),
+        DPLClassifierCV(),
+        DPLDetector(),
+    ]
+)
 def test_check_estimator(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("kind", [DPLClassifier, DPLClassifierCV])
+@pytest.mark.parametrize("kind", [DPLClassifier, DPLClassifierCV, DPLDetector])
 def test_column_names_are_checked(kind):
     check_dataframe_column_names_consistency(kind.__name__, kind())
 

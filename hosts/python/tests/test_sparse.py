@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
-from dpl import DPLClassifier, DPLClassifierCV
+from dpl import DPLClassifier, DPLClassifierCV, DPLDetector
 
 
 @contextmanager
@@ -34,6 +34,7 @@ LEARNERS = {
     "partial_fit": lambda **params: DPLClassifier(**params).partial_fit,
     "standardized stream": lambda **params: DPLClassifier(standardize=True, **params).partial_fit,
     "held out": lambda **params: DPLClassifier(**params).held_out_residuals,
+    "one class": lambda **params: DPLDetector(**params).fit,
     "search": lambda **params: DPLClassifierCV(**params).fit,
 }
 

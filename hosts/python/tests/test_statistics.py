@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import NotFittedError
 
-from dpl import DPLClassifier, Statistics
+from dpl import DPLClassifier, DPLWarning, Statistics
 
 
 def state(statistics, tmp_path):
@@ -66,6 +66,32 @@ def test_a_rejected_batch_changes_nothing(digits, tmp_path):
     assert state(model.statistics_, tmp_path) == before
 
 
+def test_a_setting_cannot_go_back_to_none(digits):
+    model = DPLClassifier(lam=0.1).partial_fit(digits.X, digits.y)
+    assert model.set_params(lam=0.2).partial_fit(digits.X, digits.y).settings_["lam"] == 0.2
+    with pytest.raises(ValueError, match="lam cannot go back to None"):
+        model.set_params(lam=None).partial_fit(digits.X, digits.y)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_long_stream_stays_small_and_keeps_the_plain_choices():
+    random, model = np.random.default_rng(0), DPLClassifier()
+    units, y = 10.0 ** np.arange(-5, 5, 0.1), np.arange(8000) % 3
+    for _ in range(4):
+        X = (random.normal(size=(8000, 100)) + np.eye(3, 100)[y] * 4) * units
+        model.partial_fit(X, y)
+    assert model.statistics_.is_stream
+    assert len(pickle.dumps(model)) < 500_000
+    assert model.settings_["standardize"]
+    assert model.score(X, y) > 0.98
+
+
+def test_a_stream_that_is_fixed_before_its_classes_have_come_warns(digits):
+    for rows, classes in (digits.y < 1, None), (digits.y < 4, range(10)):
+        with pytest.warns(DPLWarning, match="shuffle the samples"):
+            DPLClassifier(keep_bytes=1000).partial_fit(digits.X[rows], digits.y[rows], classes)
+
+
 def test_one_class_is_not_yet_a_model(digits):
     model = DPLClassifier().partial_fit(digits.X[:1], digits.words[:1])
     assert not hasattr(model, "report_")  # a notebook asks this to display the estimator
@@ -112,16 +138,15 @@ def test_merging_leaves_the_other_as_it_was(digits, tmp_path, kind, assert_same)
 
 def test_disagreements_are_errors(digits):
     ours = Statistics().add(digits.X, digits.y)
-    with pytest.raises(ValueError, match="normali"):
-        ours.merge(Statistics(normalize=False).add(digits.X, digits.y))
+    stream = Statistics(normalize=True, keep_bytes=0).add(digits.X, digits.y)
+    with pytest.raises(ValueError, match=r"normali.*drawn across all the data"):
+        stream.merge(Statistics(normalize=False, keep_bytes=0).add(digits.X, digits.y))
     with pytest.raises(ValueError, match="features"):
         ours.merge(Statistics().add(digits.X[:, :9], digits.y))
     with pytest.raises(ValueError, match="same handle"):
         ours.merge(ours)
     with pytest.raises(ValueError, match="normali"):
-        DPLClassifier(normalize=False).fit_statistics(ours)
-    with pytest.raises(ValueError, match="landmark"):
-        Statistics(kernel="rbf")
+        DPLClassifier(normalize=False).fit_statistics(stream)
 
 
 def test_threads_add_to_the_same_statistics(digits, assert_same):

@@ -15,17 +15,15 @@ def familiarity(x: Value, r: Residuals, stored: Stored) -> Value:
 
 def _typicality(x: Value, r: Residuals, stored: Stored) -> Value:
     """How well each sample fits its best class (36). A sample of zeros gets -1, below any other."""
-    held_out, inverse = stored.tensors["typicalities"], r.yy.inverse()
+    inverse = r.yy.inverse()
     explained = r.explained.at_least(0.0) * inverse
     odds = explained / (1.0 - explained).at_least(1e-14)
     each = explained * explained.sum().inverse() * odds.op("Sqrt")
     if "class_scales" in stored.tensors:
         each = each * x.graph.widened(stored.tensors["class_scales"])
-    typicality = each.max()
-    if np.any((held_out < 0) & (held_out > -1)):
-        # A sample that no class explains gets a value from 0 down towards -1.
-        beyond = (0.0 - r.explained.max() * inverse).at_least(0.0)
-        typicality = typicality - (beyond / (beyond + 1.0)).op("Sqrt")
+    # A sample that no class explains gets a value from 0 down towards -1.
+    beyond = (0.0 - r.explained.max() * inverse).at_least(0.0)
+    typicality = each.max() - (beyond / (beyond + 1.0)).op("Sqrt")
     is_blank = x.op("Abs").sum().op("Equal", 0.0)
     return is_blank.op("Where", np.float32(-1), typicality.cast(np.float32))
 

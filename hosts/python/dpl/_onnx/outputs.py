@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
-from .._model import Model
+from .._model import Model, ranked
 from .familiarity import familiarity
 from .features import filled, scaled
 from .graph import Value
@@ -69,7 +69,7 @@ class Outputs:
             found["class_labels"] = graph.verbatim(self.labels)
 
         if self.threshold is not None:
-            found["scores"] = familiar - self.threshold
+            found["scores"] = ranked(familiar, r.values, self.model) - self.threshold
             labels, best = self.labels, familiar.op("Greater", self.threshold)
         else:
             # The columns are in the library's order, so a tie goes to the same class.
