@@ -802,7 +802,7 @@ dpl_status dpl_stats_start(const struct dpl_matrix *x,
 // Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is rejected
 // or cancelled changes nothing. The options give the batch's groups, whose values mean the same in
 // every batch. Of the rest, only their feature names, `keep_bytes`, threads, memory limit and
-// progress callback apply.
+// progress callback apply, and `fill_missing`, which the gallery then remembers.
 dpl_status dpl_stats_add(struct dpl_stats *stats,
                          const struct dpl_matrix *x,
                          const int64_t *labels,

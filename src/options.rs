@@ -3,7 +3,7 @@
 mod naming;
 mod recipe;
 
-pub use recipe::Recipe;
+pub use recipe::{Chosen, Recipe};
 
 use crate::data::{FeatureNames, Legend, Limit, Reference, Samples};
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ pub struct Options {
     pub(crate) reference: Option<Arc<Reference>>,
     pub(crate) legend: Legend,
     /// How the model that these options were taken from was made.
-    pub(crate) earlier: Option<Recipe>,
+    pub(crate) earlier: Option<Arc<Recipe>>,
     pub(crate) keep_bytes: Option<u64>,
 }
 

@@ -167,7 +167,7 @@ impl<'a> Parsed<'a> {
     /// All of the file's bytes.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         let len = self.start as usize + self.metadata.data_len();
-        Tensor { file: self, at: 0, len, element: PhantomData }.into_vec()
+        Tensor { file: self, at: 0, len, finite: true, element: PhantomData }.into_vec()
     }
 
     pub fn header<T: DeserializeOwned>(&self) -> Result<T> {
@@ -183,14 +183,20 @@ impl<'a> Parsed<'a> {
     /// The tensor with this name, type and shape. An empty tensor may be missing from the file.
     pub fn tensor<T: Number>(&self, name: &str, shape: &[usize]) -> Result<Tensor<'_, 'a, T>> {
         if shape.contains(&0) && self.metadata.info(name).is_none() {
-            return Ok(Tensor { file: self, at: self.start, len: 0, element: PhantomData });
+            return Ok(Tensor {
+                file: self,
+                at: self.start,
+                len: 0,
+                finite: true,
+                element: PhantomData,
+            });
         }
         let info =
             self.metadata.info(name).filter(|info| info.dtype == T::DTYPE && info.shape == shape);
         let tensor = info.map(|info| {
             let (from, to) = info.data_offsets;
             let (at, len) = (self.start + from as u64, (to - from) / size_of::<T>());
-            Tensor { file: self, at, len, element: PhantomData }
+            Tensor { file: self, at, len, finite: true, element: PhantomData }
         });
         tensor.ok_or_else(|| {
             Fault::Damaged
@@ -237,10 +243,16 @@ pub struct Tensor<'f, 'a, T> {
     file: &'f Parsed<'a>,
     at: u64,
     len: usize,
+    finite: bool,
     element: PhantomData<T>,
 }
 
 impl<T: Number> Tensor<'_, '_, T> {
+    /// Lets NaN and infinity be read, for a caller that checks the values itself.
+    pub fn unchecked(self) -> Self {
+        Self { finite: false, ..self }
+    }
+
     /// Fills `out` with the next values.
     pub fn read(&mut self, out: &mut [T]) -> Result<()> {
         let (mut source, io) = (self.file.source.borrow_mut(), unreadable(self.file.path));
@@ -250,7 +262,8 @@ impl<T: Number> Tensor<'_, '_, T> {
             poll(self.file.job, 1.0, self.at, size)?;
             self.at += size_of_val(piece) as u64;
             source.read_exact(bytemuck::cast_slice_mut(piece)).map_err(io)?;
-            let sound = piece.iter().fold(true, |all, value| all & value.is_sound());
+            let sound =
+                !self.finite || piece.iter().fold(true, |all, value| all & value.is_sound());
             ensure(sound, "it holds a number that is not finite")
         })
     }

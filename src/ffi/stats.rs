@@ -73,7 +73,7 @@ pub unsafe extern "C" fn dpl_stats_free(stats: *mut dpl_stats) {
 /// Adds a batch, of any size and any classes. `weights` may be NULL and 0. A batch that is rejected
 /// or cancelled changes nothing. The options give the batch's groups, whose values mean the same in
 /// every batch. Of the rest, only their feature names, `keep_bytes`, threads, memory limit and
-/// progress callback apply.
+/// progress callback apply, and `fill_missing`, which the gallery then remembers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_stats_add(
     stats: *mut dpl_stats,

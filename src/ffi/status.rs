@@ -76,6 +76,13 @@ fn status_of(body: impl FnOnce() -> Result<()>) -> dpl_status {
             Error::Internal(text.unwrap_or("a panic").into())
         }
     };
+    record(error)
+}
+
+/// Keeps an error's message and code for this thread. It is never inlined, so that its buffers take
+/// no stack while the body of an export runs.
+#[inline(never)]
+fn record(error: Error) -> dpl_status {
     let text = error.to_string();
     let end = (0..MESSAGE_BYTES).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0);
     let mut message = [0; MESSAGE_BYTES];

@@ -70,7 +70,13 @@ impl Statistics {
             held.legend.features.agreed("the gallery", &options.legend.features)?.clone();
         features.check_count(x.n_features())?;
 
-        self.take_in(batch, &|i| groups.map(|all| all[i]), options)?;
+        // A later batch may bring the first gap.
+        let recipe = self.held.recipe;
+        if options.model.map.fill_missing() && !self.is_stream() {
+            self.held.recipe = recipe.filling();
+        }
+        let taken = self.take_in(batch, &|i| groups.map(|all| all[i]), options);
+        taken.inspect_err(|_| self.held.recipe = recipe)?;
         self.held.legend.admit(joining);
         self.held.legend.features = features;
         Ok(())

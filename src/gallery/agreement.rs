@@ -7,6 +7,7 @@ use crate::settings::{Bias, Mapping};
 pub fn check_agreement(asked: &Mapping, map: &FeatureMap) -> Result<()> {
     let held = map.mapping();
     let automatic = asked.bias == Some(Bias::Auto) && held.bias != Some(Bias::None);
+    same("fill_missing", asked.fill_missing, held.fill_missing)?;
     same("standardize", asked.standardize, held.standardize)?;
     same("bias", asked.bias, held.bias.filter(|_| !automatic))?;
     same("normalize", asked.normalize, held.normalize)?;

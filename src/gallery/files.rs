@@ -2,11 +2,13 @@
 
 use super::handle::Statistics;
 use crate::container::{Document, Parsed, ensure};
-use crate::data::{FeatureMap, Landmarks, MapHeader, Points, Reference, Scaling, is_default};
+use crate::data::{
+    FeatureMap, Landmarks, MapHeader, Points, Reference, Samples, Scaling, is_default,
+};
 use crate::job::{Call, Job, Stage};
-use crate::linalg::{Dense, owned};
+use crate::linalg::Matrix;
 use crate::options::{Options, Recipe};
-use crate::statistics::{Contents, read_stream, read_table};
+use crate::statistics::{Contents, check_stored, read_stream, read_table};
 use crate::{error::Result, old, settings::Asked};
 use serde::{Deserialize, Serialize};
 use std::{path::Path, sync::Arc};
@@ -99,8 +101,10 @@ fn read_contents(file: &Parsed, job: Job) -> Result<Contents> {
     let (p, scaling, mut reference) = (header.features, header.read_scaling(file)?, None);
     if let Ok(count) = file.len_of("given_landmarks", 0) {
         ensure(count.min(p) > 0, "its landmarks are empty")?;
-        let given = file.block::<f64>("given_landmarks", &[count, p], job)?;
-        reference = Some(Reference::Samples(owned(given.v())?));
+        let values = file.tensor("given_landmarks", &[count, p])?.unchecked().into_vec()?;
+        let given = Matrix::from_vec(p, count, values);
+        check_stored(&Samples::columns(&given), job)?;
+        reference = Some(Reference::Samples(given));
     } else if scaled && stream.is_none() {
         reference = Some(Reference::Fitted(header.map(scaling.clone(), None)));
     }
@@ -115,7 +119,7 @@ fn read_contents(file: &Parsed, job: Job) -> Result<Contents> {
     });
     Ok(Contents {
         n_features: p,
-        table: read_table(file, p)?,
+        table: read_table(file, p, job)?,
         stream: stream.transpose()?,
         recipe,
         reference: reference.map(Arc::new),

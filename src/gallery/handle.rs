@@ -66,6 +66,12 @@ impl Statistics {
         self.held.sizes().values().copied()
     }
 
+    /// Whether its samples may have gaps, which its models fill.
+    pub fn fill_missing(&self) -> bool {
+        let asked = || self.held.recipe.asked.map.fill_missing();
+        self.stream().map_or_else(asked, |own| own.embedding.map.scaling.fill.is_some())
+    }
+
     /// Whether it has become a stream.
     pub fn is_stream(&self) -> bool {
         self.held.stream.is_some()

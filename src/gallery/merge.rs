@@ -54,7 +54,11 @@ impl Statistics {
         if own.0.asked == Asked::default() && own.0.chosen.is_none() && !self.is_stream() {
             self.held.recipe =
                 other.held.recipe.with(&Asked::default(), own.0.calibrate.then_some(true));
+            self.held.recipe.relabel(&|label| Some(new(label)));
             self.held.reference = own.1.clone().or(other.held.reference.clone());
+        }
+        if other.fill_missing() && !self.is_stream() && !other.is_stream() {
+            self.held.recipe = self.held.recipe.filling();
         }
         let merged = match other.stream() {
             Some(stream) => self.take_stream(stream, &new, &Call::new(&options.controls)),
@@ -94,6 +98,7 @@ impl Statistics {
             call.stage(Stage::Reading, |_| Ok(()))?; // The last chance to cancel.
             return ours.merge(theirs, new, call.job()).map(|()| self.warning = None);
         }
+        self.check_may_stream()?;
         check_agreement(&self.held.recipe.asked.map, map)?;
         let (table, mut ours) =
             (&self.held.table, Stream::new(theirs.embedding.clone(), theirs.chosen));
@@ -128,7 +133,9 @@ impl Statistics {
             .stream
             .iter_mut()
             .try_for_each(|own| own.merge_classes(into, from, call.job()))?;
-        self.held.table.relabel(&|label| if label == from { into } else { label });
+        let new = |label| if label == from { into } else { label };
+        self.held.table.relabel(&new);
+        self.held.recipe.relabel(&|label| Some(new(label)));
         self.retire(from);
         self.warning = None;
         Ok(())

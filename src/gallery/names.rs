@@ -75,6 +75,7 @@ impl Statistics {
 
     /// Erases a class's name, and keeps its label from ever going to another.
     pub(super) fn retire(&mut self, label: i64) {
+        self.held.recipe.relabel(&|own| (own != label).then_some(own));
         self.held.legend.retire(label);
         self.absent.retire(label);
     }
@@ -97,6 +98,7 @@ impl Statistics {
         let by_name = |label| self.held.legend.find(old.name(label)?, |_| false);
         let new = |label| new.get(&label).copied().or_else(|| by_name(label)).unwrap_or(label);
         self.held.table.relabel(&new);
+        self.held.recipe.relabel(&|label| Some(new(label)));
         self.held.stream.iter_mut().for_each(|stream| stream.relabel(&new));
         self.absent = Default::default();
         Ok(())

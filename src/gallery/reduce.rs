@@ -2,7 +2,7 @@
 
 use super::handle::Statistics;
 use crate::data::{Batch, Embedding, Samples, Scaling};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::{Call, Job, Stage};
 use crate::settings::{Asked, Kernel, Plan};
 use crate::statistics::{SampleTable, Stream};
@@ -68,6 +68,12 @@ impl Statistics {
         x.check("x", self.stream().map_or_else(asked, |own| own.embedding.map.scaling.limit()), job)
     }
 
+    /// An operating point is set from samples at every training, so its gallery must keep them.
+    pub(super) fn check_may_stream(&self) -> Result<()> {
+        let refusal = "the gallery would become a stream, which has no samples to set its recall from: raise keep_bytes, or start it without a recall and set that when you calibrate its models";
+        self.held.recipe.asked.recall.map_or(Ok(()), |_| Err(Error::Data(refusal.into())))
+    }
+
     /// Replaces the samples by a stream that has them all. With a `limit` of 0 that is no news.
     pub(super) fn become_stream(&mut self, stream: Stream, limit: u64) {
         (self.held.table, self.held.reference) = Default::default();
@@ -77,6 +83,7 @@ impl Statistics {
     /// A stream of these samples. This is the last time that any can be held out, so whatever plain
     /// training would choose is chosen now.
     fn reduced(&self, batch: &Batch, groups: Option<Arc<[i64]>>, job: Job) -> Result<Stream> {
+        self.check_may_stream()?;
         claim_workspace()?;
         let (mut asked, reference) = (self.held.recipe.settings(), self.held.reference.as_deref());
         if batch.sizes().len() > 1 {

@@ -5,7 +5,7 @@ use crate::data::{Legend, too_few_classes};
 use crate::error::{Error, Result};
 use crate::job::{Call, Stage};
 use crate::model::{Extras, Model, Warning, class_offsets};
-use crate::options::{Options, Recipe};
+use crate::options::{Chosen, Options, Recipe};
 use crate::settings::{Asked, Mapping};
 use crate::statistics::Stream;
 use crate::train::{admit_classes, on_summary};
@@ -34,10 +34,10 @@ impl Statistics {
         }
         recipe.chosen = choice;
         let asked = recipe.asked;
-        if let Some(settings) = recipe.chosen.as_mut().map(|own| &mut own.settings) {
-            // These follow the size of each class, or the budget, which one newcomer can change.
-            settings.atoms = asked.atoms;
-            settings.rank = asked.rank.or(settings.rank.filter(|_| asked.max_bytes() == 0));
+        if let Some(Chosen { settings, samples, .. }) = &mut recipe.chosen {
+            // One newcomer can change the atoms, and the codes that a budget has room for.
+            let enough = settings.rank.filter(|_| asked.max_bytes() == 0 && *samples > 0);
+            (settings.atoms, settings.rank) = (asked.atoms, asked.rank.or(enough));
         }
         let train = |calibrate| {
             let mut options = self.options_for(recipe, options);
@@ -91,6 +91,8 @@ impl Statistics {
         check_agreement(&options.model.map, map)?;
         if options.plan.calibrate == Some(true) {
             self.check_samples("calibrating")?;
+        } else if options.model.recall.is_some() {
+            self.check_samples("setting a recall")?;
         }
         let given = Asked { map: Mapping::default(), ..options.model };
         let recipe = self.held.recipe.with(&given, options.plan.calibrate);

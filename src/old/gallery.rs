@@ -35,13 +35,15 @@ pub fn gallery(file: &Parsed, job: Job) -> Result<Option<Contents>> {
     let table = kept_samples(file, &labels, p, job)?;
     let (map, sources) = feature_map(file, &header, &table, job)?;
 
-    let mapping = Mapping { landmarks: origin.landmarks, ..map.mapping() };
-    let asked = match settings {
-        Some(settings) => Asked::of(&settings, mapping).without(origin.unset.split(' ')),
-        None => Asked { map: mapping, boost_rare: boost_rare.then_some(true), ..Asked::default() },
-    };
-    ensure(asked.is_sound(), "its settings are out of range")?;
-    let recipe = Recipe { asked, calibrate, ..Recipe::default() };
+    // Its landmarks were samples. Settings that were tuned for those would suit means badly.
+    let samples_per_landmark = map.function().map(|_| 1);
+    let mapping = Mapping { landmarks: origin.landmarks, samples_per_landmark, ..map.mapping() };
+    let asked = Asked { map: mapping, boost_rare: boost_rare.then_some(true), ..Asked::default() };
+    let mut recipe = settings.map_or(Recipe { asked, ..Recipe::default() }, |settings| {
+        Recipe::of(Asked::of(&settings, mapping), &origin, calibrate)
+    });
+    recipe.asked.map.samples_per_landmark = None;
+    ensure(recipe.settings().is_sound(), "its settings are out of range")?;
     let mut all = Contents { n_features: p, table, recipe, legend, ..Contents::default() };
     // It was promised to keep these samples, however many they are.
     all.keep_bytes = (all.table.bytes() as u64 > all.limit(None) / 2).then_some(u64::MAX);

@@ -31,6 +31,7 @@ impl Options {
     }
 
     /// The legend of a model that is about to be trained on this batch, checked against the batch.
+    #[inline(never)] // Recipes are large, and training is short of stack.
     pub(crate) fn legend_for(&self, batch: &Batch) -> Result<Legend> {
         let counts = batch.counts();
         let is_class = |label| counts.contains_key(&label);

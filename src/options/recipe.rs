@@ -5,7 +5,7 @@
 
 use super::Options;
 use crate::data::{Origin, is_default};
-use crate::settings::{Asked, Axis, Bias};
+use crate::settings::{Asked, Axis, Bias, Mapping, Recall};
 use serde::{Deserialize, Serialize};
 
 /// The settings that the library may choose, and those whose defaults follow from them.
@@ -32,7 +32,8 @@ pub struct Recipe {
     pub chosen: Option<Chosen>,
 }
 
-/// All the settings of an earlier model, and the size of the data that they were chosen for.
+/// All the settings of an earlier model, and the size of the data that they were chosen for. If
+/// that is not known, it is 0, and only tuning replaces them.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Chosen {
     pub settings: Asked,
@@ -52,8 +53,10 @@ fn imbalance(sizes: &[f64]) -> f32 {
 impl Chosen {
     pub fn still_suits(&self, samples: usize, classes: usize) -> bool {
         let added = samples.saturating_add(self.forgotten).abs_diff(self.samples);
-        added as f64 + self.forgotten as f64 <= SLIGHT * self.samples as f64
-            && classes.abs_diff(self.classes) as f64 <= SLIGHT * self.classes as f64
+        let slight = |change: usize, of: usize| change as f64 <= SLIGHT * of as f64;
+        self.samples == 0
+            || slight(added.saturating_add(self.forgotten), self.samples)
+                && slight(classes.abs_diff(self.classes), self.classes)
     }
 }
 
@@ -69,7 +72,7 @@ impl Recipe {
 
     /// What a model that is trained by this recipe, on classes of these `sizes`, records of it.
     pub fn origin(&self, samples: usize, sizes: &[f64]) -> Origin {
-        let (set, chosen) = (self.asked.names(), self.chosen.filter(|own| own.samples > 0));
+        let (set, chosen) = (self.asked.names(), self.chosen);
         let names = CHOOSABLE.split(' ');
         let unset = Vec::from_iter(names.filter(|name| !set.iter().any(|set| set == name)));
         // A choice that is used again is still one for the first data, or it would never age.
@@ -95,9 +98,24 @@ impl Recipe {
             if settings.balanced() != chosen.settings.balanced() {
                 settings.rare_offset = self.asked.rare_offset;
             }
-            (settings.map == chosen.settings.map).then_some(Chosen { settings, ..chosen })
+            let map = Mapping { fill_missing: chosen.settings.map.fill_missing, ..settings.map };
+            (map == chosen.settings.map).then_some(Chosen { settings, ..chosen })
         });
         self
+    }
+
+    /// The recipe for samples that may have gaps.
+    pub fn filling(self) -> Self {
+        let map = Mapping { fill_missing: Some(true), ..Mapping::default() };
+        self.with(&Asked { map, ..Asked::default() }, None)
+    }
+
+    /// Makes an operating point follow its class to a `new` label, or go with it.
+    pub fn relabel(&mut self, new: &dyn Fn(i64) -> Option<i64>) {
+        let recall =
+            self.asked.recall.and_then(|own| Some(Recall { label: new(own.label)?, ..own }));
+        self.asked.recall = recall;
+        self.chosen.iter_mut().for_each(|chosen| chosen.settings.recall = recall);
     }
 
     /// The settings that were chosen, or else those that were asked for.
@@ -115,15 +133,18 @@ impl Options {
     /// Options that follow a recipe, and have every setting that it has chosen.
     pub(crate) fn following(recipe: Recipe) -> Self {
         let mut options =
-            Self { model: recipe.settings(), earlier: Some(recipe), ..Self::default() };
+            Self { model: recipe.settings(), earlier: Some(recipe.into()), ..Self::default() };
         options.plan.fits_offset = recipe.fits_offset();
         options
     }
 
     /// The settings for classes of these total weights. An offset that was fitted for an earlier
     /// model is left to be fitted again, unless its classes were just as unequal.
+    #[inline(never)] // Recipes are large, and training is short of stack.
     pub(crate) fn settings_for(&self, sizes: &[f64]) -> Asked {
-        let Some(earlier) = self.earlier.and_then(|own| own.chosen) else { return self.model };
+        let Some(earlier) = self.earlier.as_ref().and_then(|own| own.chosen) else {
+            return self.model;
+        };
         let holds = earlier.imbalance == imbalance(sizes)
             && earlier.settings.balanced() == self.model.balanced();
         Asked {
@@ -135,7 +156,7 @@ impl Options {
     /// What the caller has asked for. Options that were taken from a model have every setting set,
     /// but only those that were asked of that model, or have been changed since, count.
     pub(crate) fn recipe(&self) -> Recipe {
-        let earlier = self.earlier.unwrap_or_default();
+        let earlier = self.earlier.as_deref().copied().unwrap_or_default();
         earlier.with(&self.model.changed_from(&earlier.settings()), self.plan.calibrate)
     }
 

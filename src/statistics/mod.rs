@@ -9,6 +9,6 @@ mod stream;
 mod table;
 
 pub use contents::Contents;
-pub use stored::{read_stream, read_table};
+pub use stored::{check_stored, read_stream, read_table};
 pub use stream::Stream;
 pub use table::SampleTable;

@@ -3,9 +3,10 @@
 use super::table::{SampleTable, Storage};
 use super::{class::ClassSummary, stream::Stream};
 use crate::container::{Document, Parsed, Sink, Tensor, ensure};
-use crate::data::{Embedding, FeatureMap};
+use crate::data::{Embedding, FeatureMap, Limit, Samples};
+use crate::error::{Error, Fault, Result};
 use crate::linalg::{Block, Cholesky, Dense, claim_workspace};
-use crate::{error::Result, job::Job, settings::Asked};
+use crate::{job::Job, settings::Asked};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The length of a packed triangle.
@@ -55,22 +56,30 @@ impl SampleTable {
     }
 }
 
-pub fn read_table(file: &Parsed, p: usize) -> Result<SampleTable> {
+/// Checks samples that were read from a file. They may have gaps.
+pub fn check_stored(x: &Samples, job: Job) -> Result<()> {
+    x.check("it", Limit { largest: f64::MAX, gaps: true }, job).map_err(|error| match error {
+        Error::Data(cause) => Fault::Damaged.because(cause),
+        other => other,
+    })
+}
+
+pub fn read_table(file: &Parsed, p: usize, job: Job) -> Result<SampleTable> {
     let labels = file.list("sample_labels")?;
     let shape = [labels.len(), p];
     let weights: Vec<f64> = file.tensor("sample_weights", &shape[..1])?.into_vec()?;
     ensure(
-        weights.iter().all(|&weight| weight > 0.0 && p > 0),
-        "a sample has no weight or no features",
+        weights.iter().all(|&weight| weight > 0.0 && weight <= 1e50 && p > 0),
+        "a sample has no features, or its weight is out of range",
     )?;
     let values = match file.has::<f64>("sample_values") {
-        true => Storage::Double(file.tensor("sample_values", &shape)?.into_vec()?),
-        false => Storage::Single(file.tensor("sample_values", &shape)?.into_vec()?),
+        true => Storage::Double(file.tensor("sample_values", &shape)?.unchecked().into_vec()?),
+        false => Storage::Single(file.tensor("sample_values", &shape)?.unchecked().into_vec()?),
     };
     let groups = read_listed(file, "sample_groups", labels.len())?;
     let mut table = SampleTable { values, labels, weights, groups, sizes: BTreeMap::new() };
     table.relabel(&|label| label);
-    Ok(table)
+    check_stored(&table.samples(p)?, job).map(|()| table)
 }
 
 impl Stream {

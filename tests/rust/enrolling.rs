@@ -251,3 +251,47 @@ fn a_gallery_keeps_groups_so_its_scores_and_thresholds_hold_for_a_new_speaker() 
     assert!(new.rejected(&again, 0.05) < 0.2);
     assert_eq!(gallery.tune(&plain).unwrap().search(), known.tune(&grouped).search());
 }
+
+#[test]
+fn a_gallery_keeps_gaps_for_its_models_to_fill() {
+    let (mut data, plain) = (Data::new(6, &[20, 20], 1), Options::default());
+    data.x[(2, 3)] = f64::NAN;
+    let filling = paper_with(|o| Ok(o.set_fill_missing(true)));
+    assert_refused(Statistics::start(&data.samples(), &data.labels, None, &plain), &["NaN"]);
+    data.assert_held_by(&data.streamed(&filling), &filling);
+    let (mut gallery, gap) = (reloaded(&data.gathered(&filling)), data.select([3]));
+    data.assert_held_by(&gallery, &filling);
+    let [mut added, mut merged] = [(); 2].map(|()| data.select(20..40).gathered(&plain));
+    added
+        .add(&gap.samples(), &[0], None, &filling)
+        .and_then(|()| merged.merge(&added, &plain))
+        .unwrap();
+    assert!(reloaded(&merged).train(&plain).unwrap().fill_missing());
+    assert_eq!(gallery.nearest(&gap.samples(), 0, 1, &plain).unwrap(), [(3, 0.0)]);
+    gallery.remove(&gap.samples(), &[0], None, &plain).unwrap();
+    assert!(gallery.samples(0).unwrap().iter().all(|value| value.is_finite()));
+}
+
+#[test]
+fn an_operating_point_follows_its_class_and_keeps_a_gallery_from_streaming() {
+    let (data, plain) = (Data::new(6, &[20, 20, 20, 20], 1), Options::default());
+    let mut gallery = data.gathered(&data.train(&options(|o| o.set_recall(1, 0.9))).options());
+    let point = |gallery: &Statistics| {
+        reloaded(gallery).train(&plain).unwrap().settings().recall.map(|own| own.label)
+    };
+    gallery.relabel(&[0, 7, 2, 3], "").unwrap();
+    assert_eq!(point(&gallery), Some(7));
+    gallery.merge_classes(2, 7).unwrap();
+    assert_eq!(point(&gallery), Some(2));
+    let streaming = options(|o| Ok(o.set_keep_bytes(0)));
+    assert_refused(
+        gallery.add(&data.samples(), &data.labels, None, &streaming),
+        &["recall", "keep_bytes"],
+    );
+    assert_refused(
+        data.streamed(&plain).train(&options(|o| o.set_recall(1, 0.9))),
+        &["recall", "stream"],
+    );
+    gallery.drop_class(2).unwrap();
+    assert_eq!(point(&gallery), None);
+}

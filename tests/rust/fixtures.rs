@@ -210,9 +210,11 @@ fn a_version_3_gallery_keeps_its_samples_names_and_settings() {
     assert_eq!([0, 1, 3].map(|label| gallery.n_samples(label).unwrap()), [4, 4, 3]);
     // Label 2 was dropped, and label 4 lost its only sample.
     assert_eq!((gallery.name(1), gallery.unused_label().unwrap()), (Some("zoë"), 5));
-    // Its landmarks were its samples. They are means now, unless the caller asks otherwise.
-    let exact = gallery.train(&options(|o| o.set_samples_per_landmark(1))).unwrap();
-    assert_eq!([model.n_landmarks(), exact.n_landmarks()], [3, 11]);
+    // Its landmarks are its samples until it is tuned, or asked for means.
+    let means = gallery.train(&options(|o| o.set_samples_per_landmark(3))).unwrap();
+    assert_eq!([model.n_landmarks(), means.n_landmarks()], [11, 3]);
+    let tuned = gallery.tune(&plain).unwrap();
+    assert!(tuned.n_landmarks() <= 3 && tuned.settings().lambda != 0.02);
 }
 
 #[test]
