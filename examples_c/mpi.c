@@ -1,6 +1,6 @@
-// Distributed training on any number of ranks. Each puts its own samples into a gallery, the
-// galleries merge up a binary tree, and rank 0 trains. A large class is sent as its scatter matrix,
-// so beyond 1,000 samples a class the traffic does not grow with the data.
+// Distributed training on any number of ranks. Each puts its own samples into a stream, the streams
+// merge up a binary tree, and rank 0 trains. A stream holds only each class's scatter matrix, so the
+// traffic does not grow with the data.
 
 #include "digits.h"
 #include "single_call.h"
@@ -78,8 +78,9 @@ int main(int argc, char **argv) {
     must(dpl_options_set_standardize(options, 1));
     must(dpl_options_set_landmark_samples(options, &reference));
 
-    // Settings cannot be chosen from scatter matrices. Setting tau asks for the paper's at any size.
+    // Each rank would otherwise choose settings from its own samples. Setting tau asks for the paper's.
     must(dpl_options_set_tau(options, 0.05));
+    must(dpl_options_set_keep_bytes(options, 0));
 
     dpl_stats *stats;
     must(dpl_stats_new(options, &stats));

@@ -11,8 +11,11 @@
 #include <exception>
 #include <filesystem>
 #include <initializer_list>
+#include <iomanip>
 #include <iostream>
 #include <iterator>
+#include <limits>
+#include <map>
 #include <memory>
 #include <set>
 #include <sstream>
@@ -238,6 +241,10 @@ public:
     Options &balanced(bool on) { return set(dpl_options_set_balanced, on); }
     Options &boost_rare(bool on) { return set(dpl_options_set_boost_rare, on); }
     Options &rare_offset(double value) { return set(dpl_options_set_rare_offset, value); }
+    Options &recall(std::int64_t label, double fraction) {
+        return set(dpl_options_set_recall, label, fraction);
+    }
+    Options &fill_missing(bool on) { return set(dpl_options_set_fill_missing, on); }
     Options &rank(std::size_t codes) { return set(dpl_options_set_rank, codes); }
     Options &max_bytes(std::uint64_t bytes) { return set(dpl_options_set_max_bytes, bytes); }
     Options &keep_bytes(std::uint64_t bytes) { return set(dpl_options_set_keep_bytes, bytes); }
@@ -545,6 +552,11 @@ public:
     /// The warnings as one text, a line each. Empty if there are none.
     std::string warning() const { return detail::fetch<const char *>(dpl_model_warning, get()); }
 
+    /// Each class's recall on held-out samples, or NaN where none of it was held out.
+    std::vector<double> recalls() const {
+        return detail::fill<double>(n_classes(), dpl_model_scores, get(), DPL_KEY_CLASS_RECALLS);
+    }
+
     /// 0, unless the rows were found to be in time order and were held out in runs of about this many.
     std::size_t run_length() const { return count(DPL_KEY_RUN_LENGTH); }
 
@@ -623,7 +635,7 @@ Model trained(const Options &options, Function function, Args... args) {
 
 } // namespace detail
 
-/// Trains with a weight for each sample, or {} for none.
+/// Trains with a weight for each sample, or {} for none. With {} for the labels, it learns one class.
 inline Model train(const Matrix &x, const List<std::int64_t> &labels, const List<double> &weights,
                    const Options &options = {}) {
     return detail::trained(options, dpl_train_weighted, &x, labels.data(), labels.size(),
@@ -655,9 +667,95 @@ inline Model tune(const Matrix &x, const List<std::int64_t> &labels, const Optio
 inline std::vector<double> held_out_residuals(const Matrix &x, const List<std::int64_t> &labels,
                                               const Options &options = {}) {
     const std::set<std::int64_t> classes(labels.data(), labels.data() + labels.size());
-    return detail::fill<double>(labels.size() * classes.size(), dpl_held_out_residuals, &x,
-                                labels.data(), labels.size(), options.get());
+    const std::size_t len = classes.empty() ? x.n_samples : labels.size() * classes.size();
+    return detail::fill<double>(len, dpl_held_out_residuals, &x, labels.data(), labels.size(),
+                                options.get());
 }
+
+/// Counts which classes are taken for which. The classes are those in either list of labels.
+class Confusion {
+public:
+    Confusion(const List<std::int64_t> &truth, const List<std::int64_t> &predicted) {
+        if (truth.size() != predicted.size()) {
+            throw Error(DPL_ERROR_DATA, "there are " + std::to_string(truth.size()) +
+                                            " true labels, but " + std::to_string(predicted.size()) +
+                                            " predicted ones");
+        }
+        for (std::size_t i = 0; i < truth.size(); i++) {
+            counts_[{truth.data()[i], predicted.data()[i]}]++;
+            classes_[truth.data()[i]].samples++;
+            classes_[predicted.data()[i]].predictions++;
+        }
+    }
+
+    /// Ascending.
+    std::vector<std::int64_t> labels() const {
+        std::vector<std::int64_t> all;
+        for (const auto &own : classes_) all.push_back(own.first);
+        return all;
+    }
+
+    /// The number of samples of the class `truth` that were given the label `predicted`.
+    std::size_t count(std::int64_t truth, std::int64_t predicted) const {
+        const auto found = counts_.find({truth, predicted});
+        return found == counts_.end() ? 0 : found->second;
+    }
+
+    /// The fraction of a class's samples that were given its label, or NaN if it has none.
+    double recall(std::int64_t label) const {
+        return fraction(count(label, label), totals(label).samples);
+    }
+
+    /// The fraction of the samples with this predicted label that do belong to it, or NaN if none.
+    double precision(std::int64_t label) const {
+        return fraction(count(label, label), totals(label).predictions);
+    }
+
+    double accuracy() const {
+        std::size_t right = 0, all = 0;
+        for (const auto &[label, own] : classes_) right += count(label, label), all += own.samples;
+        return fraction(right, all);
+    }
+
+    /// Prints a row for each true class and a column for each predicted one.
+    friend std::ostream &operator<<(std::ostream &out, const Confusion &self) {
+        std::ostringstream table;
+        const auto cell = [&](const auto &value) { table << ' ' << std::setw(9) << value; };
+        const std::vector<std::int64_t> all = self.labels();
+        table << std::fixed << std::setprecision(3);
+        cell("true");
+        for (const std::int64_t label : all) cell(label);
+        cell("recall");
+        for (const std::int64_t truth : all) {
+            table << '\n';
+            cell(truth);
+            for (const std::int64_t label : all) cell(self.count(truth, label));
+            cell(self.recall(truth));
+        }
+        table << '\n';
+        cell("precision");
+        for (const std::int64_t label : all) cell(self.precision(label));
+        return out << table.str() << '\n';
+    }
+
+private:
+    struct Totals {
+        std::size_t samples = 0, predictions = 0;
+    };
+
+    Totals totals(std::int64_t label) const {
+        const auto found = classes_.find(label);
+        return found == classes_.end() ? Totals{} : found->second;
+    }
+
+    static double fraction(std::size_t part, std::size_t whole) {
+        if (whole == 0) return std::numeric_limits<double>::quiet_NaN();
+        return static_cast<double>(part) / static_cast<double>(whole);
+    }
+
+    std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> counts_;
+    std::map<std::int64_t, Totals> classes_;
+};
 
 /// For each sample, its k nearest samples in a class, nearest first: their positions among the
 /// class's samples, and their distances.

@@ -43,11 +43,12 @@ locale-test: $(BUILD)/tests/locale
 valgrind-tests: $(addprefix $(BUILD)/tests/,$(C_TESTS))
 	@bash tests/c/run.sh --valgrind $^
 
-test-examples: $(addprefix $(BUILD)/examples/,demo tune enrol door) $(call optional,eigen,eigen-example)
+test-examples: $(addprefix $(BUILD)/examples/,demo tune enrol door inspect) $(call optional,eigen,eigen-example)
 	$(BUILD)/examples/demo
 	$(BUILD)/examples/tune
 	$(BUILD)/examples/enrol $(BUILD)/examples/enrol.stats
 	$(BUILD)/examples/door $(BUILD)/examples/door.dpl
+	$(BUILD)/examples/inspect
 
 eigen-example: $(BUILD)/examples/eigen
 	$<

@@ -5,6 +5,7 @@
 #include <dpl.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <sstream>
 #include <thread>
@@ -363,7 +364,58 @@ static void samples_are_explained() {
     FAILS(dpl_held_out_residuals(&x, y.data(), y.size(), nullptr, out, 4), ARGUMENT, "too short|90");
 }
 
+static void a_confusion_matrix_gives_recall_and_precision() {
+    const dpl::Confusion seen({-1, -1, -1, 5, 5}, {-1, 5, -1, 5, 9});
+    CHECK(seen.labels() == Labels({-1, 5, 9}) && seen.count(-1, 5) == 1 && seen.count(5, -1) == 0);
+    CHECK(close({seen.recall(-1), seen.recall(5), seen.accuracy()}, {2.0 / 3, 0.5, 0.6}));
+    CHECK(close({seen.precision(-1), seen.precision(5), seen.precision(9)}, {1, 0.5, 0}));
+    CHECK(std::isnan(seen.recall(9)) && std::isnan(seen.precision(7)));
+    std::ostringstream table;
+    table << seen;
+    CHECK(mentions(table.str().c_str(), "-1         2         1         0     0.667|precision"));
+    THROWS(dpl::Confusion({1, 2}, {1}), DATA, "2 true labels|1 predicted");
+}
+
+static void a_gallery_says_when_it_becomes_a_stream() {
+    std::ostringstream log;
+    std::streambuf *usual = std::clog.rdbuf(log.rdbuf());
+    dpl::Statistics stream(dpl::Options().keep_bytes(100).standardize(true), x, y);
+    std::clog.rdbuf(usual);
+    CHECK(mentions(log.str().c_str(), "keep_bytes|stream") && stream.n_samples(0) == 0);
+    THROWS(stream.remove(x, y), DATA, "stream");
+    dpl::Statistics other = stream.empty_copy();
+    other.add(x, y);
+    stream.merge(other);
+    CHECK(stream.weights()[0] == 2 * other.weights()[0] && stream.train().predict(x) == y);
+}
+
+static void the_system_and_the_memory_check_say_why() {
+    try {
+        dpl::Model::load("no such file");
+        CHECK(false);
+    } catch (const dpl::Error &error) {
+        CHECK(error.code() == std::errc::no_such_file_or_directory);
+    }
+    dpl::train_check(data.p, y);
+    THROWS(dpl::train_check(1000000, y, dpl::Options().memory_limit(1000000)), MEMORY, "limit");
+    CHECK(dpl_last_errno() == 0);
+}
+
+static void one_class_a_recall_and_gaps_reach_the_library() {
+    const dpl::Model ordinary = dpl::train(x, {});
+    CHECK(ordinary.labels() == Labels({0}) && ordinary.familiarity(x).size() == data.n);
+    CHECK(dpl::held_out_residuals(x, {}).size() == data.n);
+    const dpl::Model pointed = dpl::train(x, y, dpl::Options().recall(1, 0.8).fill_missing(true));
+    CHECK(pointed.value(DPL_KEY_RECALL) == 0.8 && pointed.recalls()[1] >= 0.8);
+    const Values gaps(data.p, NAN);
+    CHECK(pointed.predict({gaps.data(), 1, data.p}).size() == 1);
+}
+
 int main() {
+    one_class_a_recall_and_gaps_reach_the_library();
+    a_confusion_matrix_gives_recall_and_precision();
+    a_gallery_says_when_it_becomes_a_stream();
+    the_system_and_the_memory_check_say_why();
     a_gallery_is_named_corrected_and_forgotten();
     labels_of_any_type_and_metadata_come_back();
     a_gallery_tunes_explains_and_can_be_cancelled();
