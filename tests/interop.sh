@@ -83,3 +83,21 @@ for labels in '-5 +1 3.0 40 9007199254740993 0 6 7 8 9' 'zoë 007 7 =1+1 1.10 Ev
         echo "ok      $host and the command keep the labels: $labels"
     done
 done
+
+# A table with a key, categories of text and of numbers, and gaps gets the command's labels in MATLAB.
+awk 'BEGIN {
+    srand(1); split("north south NA", places); print "id,bill length,place,month,kind"
+    for (i = 1; i <= 300; i++) {
+        bill = rand(); place = 1 + int(3 * rand()); month = 1 + int(12 * rand())
+        kind = bill + (place == 3) + (month > 9) > 1.2 ? "yes" : "no"
+        print "k" i "," (i % 17 ? bill : "") "," (i % 23 ? places[place] : "") "," month "," kind
+    }
+}' > "$scratch/table.csv"
+if [[ " $* " == *" matlab "* ]]; then
+    "$dpl" train "$scratch/table.csv" "$scratch/table.dpl" --label kind --categorical month &> /dev/null
+    "$dpl" predict "$scratch/table.dpl" "$scratch/table.csv" > "$scratch/expected"
+    (($(sort -u "$scratch/expected" | wc -l) == 2)) || fail "the table's model gives only one label"
+    $RUN_OCTAVE hosts/matlab/tests/command_table.m "$scratch/table.dpl" "$scratch/table.csv" |
+        cmp -s - "$scratch/expected" || fail "matlab does not get the command's labels for a table"
+    echo "ok      matlab reads a table as the command does"
+fi

@@ -20,10 +20,16 @@ function [residual, classes] = dpl_held_out_residuals(X, y, varargin)
 %   See also DPL_CONFUSION, DPL_STATS_REMOVE, DPL_RECONSTRUCT, DPL_TRAIN.
 narginchk(2, Inf);
 options = parse_options(varargin, ...
-    {'solver', 'scaling', 'features', 'boost', 'budget', 'folds', 'groups', 'layout', 'resources'});
+    {'solver', 'scaling', 'features', 'boost', 'recall', 'budget', 'folds', 'groups', ...
+    'layout', 'resources'});
 [X, options] = named_samples(X, options, 'X');
+if isnumeric(y) && isempty(y)  % One class.
+    result = libdpl('held_out', X, int64([]), 1, options);
+    [residual, classes] = deal(result{1}.', 0);
+    return
+end
 given = as_labels(y, false, 'y');
-labels = encode_labels(given);
+labels = training_labels(y, options);
 [~, first] = unique(labels.index);
 result = libdpl('held_out', X, labels, numel(first), options);
 % The library orders classes by their int64 labels, and may sort text differently from MATLAB.

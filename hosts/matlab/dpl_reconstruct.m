@@ -15,7 +15,7 @@ function seen = dpl_reconstruct(model, X, y, varargin)
 %   See also DPL_PREDICT, DPL_PLOT, DPL_STATS_NEAREST.
 narginchk(3, Inf);
 options = parse_options(varargin, {'layout', 'resources'});
-[X, options] = named_samples(X, options, 'X');
+[X, options] = samples_for(model, 'model', X, options);
 bytes = bytes_of(model, 'model');
 labels = find_labels(model, 'model', as_labels(y, true, 'y'));
 reconstruct = @(samples, label) libdpl('reconstruct', bytes, samples, options, label);

@@ -4,9 +4,8 @@ function stats = dpl_stats_drop(stats, classes, varargin)
 %   several. A row of char names one class. It is an error if STATS has no such class. Threads and
 %   MemoryLimit are as in DPL_TRAIN.
 %
-%   A kernel's landmarks made from their samples go too, so nothing saved from the new STATS holds
-%   them. If some must stay, the warning dpl:gallery says so. Older copies of STATS, and models
-%   trained before, still hold the classes.
+%   In a stream, the landmarks that were made from their samples go too. Older copies of STATS, and
+%   models trained before, still hold the classes.
 %
 %   See also DPL_STATS, DPL_STATS_ADD, DPL_STATS_REMOVE.
 narginchk(2, Inf);

@@ -21,7 +21,7 @@ if ~(isnumeric(k) && isscalar(k) && k >= 1 && k == fix(k) && k < 2^31)
 end
 k = double(k);
 options = parse_options(pairs, {'layout', 'resources'});
-[X, options] = named_samples(X, options, 'X');
+[X, options] = samples_for(stats, 'statistics', X, options);
 bytes = bytes_of(stats, 'statistics');
 labels = find_labels(stats, 'statistics', as_labels(y, true, 'y'));
 nearest = @(samples, label) libdpl('stats_nearest', bytes, samples, options, label, k);

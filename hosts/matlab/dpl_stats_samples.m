@@ -1,7 +1,7 @@
 function X = dpl_stats_samples(stats, label)
 %DPL_STATS_SAMPLES The samples that a gallery keeps of one class.
 %   X = DPL_STATS_SAMPLES(STATS, LABEL) has a row for each, as double, in the order in which they
-%   were added. X has no rows if the class is so large that STATS keeps only its scatter matrix.
+%   were added. X has no rows if STATS has become a stream.
 %
 %   See also DPL_STATS_NEAREST, DPL_STATS_REMOVE, DPL_STATS.
 narginchk(2, 2);

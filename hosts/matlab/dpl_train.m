@@ -8,6 +8,10 @@ function model = dpl_train(X, y, varargin)
 %   MODEL.settings shows what it chose. If you set Tau, Lambda, Gamma or 'Solver', 'paper', it
 %   chooses nothing, and those six default to the values in brackets below, which are the paper's.
 %
+%   MODEL = DPL_TRAIN(X, []) learns one class, whose label is 0, from ordinary samples alone.
+%   DPL_FAMILIARITY then says how ordinary a new sample is. Such a model standardises, has an RBF
+%   kernel and is calibrated, unless you ask otherwise.
+%
 %   For each class k it finds a dictionary Dk, whose columns are called atoms, and a matrix Pk
 %   that turns a sample into its codes Ak for those atoms. With the class's samples as the columns
 %   of Xk, and those of all other classes in Xo, it minimises the sum over the classes of the energy
@@ -26,6 +30,7 @@ function model = dpl_train(X, y, varargin)
 %     BoostRare        false      true also favours the classes that have few samples, even if
 %                                 Tau, Lambda or Gamma is set
 %     RareOffset       (0)        how far classes with few samples are favoured, from -1 to 1
+%     Recall           none       {CLASS, FRACTION}: predictions must catch this much of that class
 %
 %     Atoms            automatic  atoms in each class: the largest rank of a class, at most 50
 %     Tau              0.05       how closely Pk must give the codes
@@ -37,6 +42,7 @@ function model = dpl_train(X, y, varargin)
 %     ChangeTolerance  0          stop when a round changes P, D and A by at most this; 0 is off
 %     Seed             0          seeds the paper's start, the landmarks and the folds; RNG does not
 %
+%     FillMissing      false      true gives a NaN its feature's mean, in training and classifying
 %     Standardize      (false)    true centres each feature and divides it by its spread. It turns
 %                                 Bias on, except under 'rbf', where it turns Normalize off.
 %     Normalize        (true)     scales each sample to unit length
@@ -87,6 +93,7 @@ function model = dpl_train(X, y, varargin)
 %       RunLength      0, or if the samples seemed to be in time order, the length of the runs
 %                      that were held out together
 %       Warning        '', or a line for each warning dpl:model, which names a problem and its cure
+%       Recalls        the held-out recall of each class, after tuning, calibrating or Recall
 %       Codes          the number of codes kept in each class
 %       Bits           the precision of the model's numbers: 64, 32, 16 or 8
 %       Landmarks      the number of landmarks kept; 0 for a linear model
@@ -101,8 +108,8 @@ function model = dpl_train(X, y, varargin)
 %   See also DPL, DPL_PREDICT, DPL_TUNE, DPL_PLOT, DPL_SAVE, DPL_DICTIONARIES.
 narginchk(2, Inf);
 [options, weights] = parse_options(varargin, {'solver', 'scaling', 'features', 'boost', 'budget', ...
-    'calibration', 'folds', 'groups', 'search', 'weights', 'layout', 'resources'});
+    'recall', 'calibration', 'folds', 'groups', 'search', 'weights', 'layout', 'resources'});
 [X, options] = named_samples(X, options, 'X');
-labels = encode_labels(as_labels(y, false, 'y'));
+labels = training_labels(y, options);
 model = trained_model(libdpl('train', X, labels, weights, options), y);
 end

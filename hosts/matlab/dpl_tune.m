@@ -49,6 +49,6 @@ if isfield(options, 'FoldOf')
     folds = options.FoldOf;
 end
 [X, options] = named_samples(X, options, 'X');
-labels = encode_labels(as_labels(y, false, 'y'));
+labels = training_labels(y, options);
 model = trained_model(libdpl('tune', X, labels, weights, folds, options), y);
 end

@@ -5,7 +5,7 @@ function [out, varargout] = apply_model(command, model, X, pairs, varargin)
 %   MODEL.classes. Any further results of the command are returned as they are.
 options = parse_options(pairs, {'layout', 'resources'});
 bytes = bytes_of(model, 'model');
-[X, options] = named_samples(X, options, 'X');
+[X, options] = samples_for(model, 'model', X, options);
 out = libdpl(command, bytes, X, options, varargin{:});
 if iscell(out)
     [out, varargout] = deal(out{1}, out(2:end));

@@ -8,7 +8,16 @@ model.ids = about.labels(order);
 model.features = about.features;
 model.feature_names = about.feature_names;
 model.settings = about.settings;
+model.settings.Recall = [];
+if ~isempty(about.recall)
+    position = find(order == about.recall_class + 1);
+    model.settings.Recall = {model.classes(position, :), about.recall};
+end
 model.report = about.report;
+model.report.Recalls = about.report.Recalls(order);
+if all(isnan(model.report.Recalls))
+    model.report.Recalls = [];
+end
 model.calibration = about.calibration;
 model.compact = about.compact;
 model.search = about.search;

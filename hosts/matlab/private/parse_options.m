@@ -45,9 +45,11 @@ for field = fieldnames(given)'
         if ~any(strcmp(sets, 'given folds'))
             error('dpl:setting', 'Folds must be one number here; Groups holds samples out together');
         end
-        options.FoldOf = group_numbers(value, name);
+        [~, options.FoldOf] = distinct_labels(as_labels(value, false, name));
     elseif strcmp(name, 'Groups')
-        options.Groups = group_numbers(value, name);
+        options.Groups = group_ids(value);
+    elseif strcmp(name, 'Recall')
+        [options.RecallClass, options.RecallFraction] = as_recall(value);
     else
         options.(name) = plain(value, name);
     end
@@ -62,7 +64,7 @@ function names = names_in(sets)
 % The MEX file lists the options that are one number or word. The rest are handled here.
 known = libdpl('option_table');
 known = [known(:, 1:2); {'Weights', 'weights'; 'ObservationsIn', 'layout'
-    'FeatureNames', 'layout'; 'FeatureNames', 'names'; 'Groups', 'groups'
+    'FeatureNames', 'layout'; 'FeatureNames', 'names'; 'Groups', 'groups'; 'Recall', 'recall'
     'ImageSize', 'atoms'; 'PixelOrder', 'atoms'; 'Classes', 'atoms'; 'Atoms', 'atoms'
     'Score', 'scores'}];
 names = known(ismember(known(:, 2), sets), 1)';
@@ -98,14 +100,26 @@ elseif ~isempty(names)
 end
 end
 
-function numbers = group_numbers(groups, name)
-% Groups may be of any type that labels may. The library needs only to know which are equal.
-groups = as_labels(groups, false, name);
-if ischar(groups)
-    groups = cellstr(groups);
+function ids = group_ids(groups)
+% Groups may be of any type that labels may. Whole numbers stand for themselves.
+groups = as_labels(groups, false, 'Groups');
+if (isnumeric(groups) || islogical(groups)) && all(int64(groups) == groups)
+    ids = int64(groups);
+else
+    [texts, index] = distinct_labels(groups);
+    ids = libdpl('group_ids', texts);
+    ids = ids(index);
 end
-[~, ~, numbers] = unique(groups);
-numbers = int64(numbers(:));
+end
+
+function [label, fraction] = as_recall(pair)
+if iscell(pair) && numel(pair) == 2 && isnumeric(pair{2}) && isscalar(pair{2})
+    [label, fraction] = deal(as_labels(pair{1}, true, 'Recall{1}'), double(pair{2}));
+    if size(label, 1) == 1
+        return
+    end
+end
+error('dpl:setting', 'Recall must be one class and a fraction, such as {''fault'', 0.95}');
 end
 
 function weights = as_weights(weights)

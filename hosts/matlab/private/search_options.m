@@ -3,7 +3,7 @@ function [options, weights] = search_options(pairs, more_sets)
 %   The MEX file reads a cell array as such a list, and an empty one as the library's own list.
 %   MORE_SETS names the sets of options that this caller takes beyond those of every search.
 [options, weights] = parse_options(pairs, [{'solver', 'scaling', 'features', 'boost', 'budget', ...
-    'folds', 'search', 'grid', 'layout', 'resources'}, more_sets]);
+    'recall', 'folds', 'search', 'grid', 'layout', 'resources'}, more_sets]);
 known = libdpl('option_table');
 searched = known([known{:, 3}], 1)';
 for name = searched(isfield(options, searched))

@@ -80,6 +80,11 @@ static mxArray *report(const dpl_model *model, size_t file_size) {
     put(out, "Codes", mxCreateDoubleScalar((double)codes));
     put_value(out, model, (field){"Bits", .key = DPL_KEY_BITS});
     put_value(out, model, (field){"Landmarks", .key = DPL_KEY_LANDMARKS});
+    size_t n_classes;
+    check(dpl_model_shape(model, NULL, &n_classes, NULL));
+    mxArray *recalls = new_matrix(n_classes, 1, mxDOUBLE_CLASS);
+    check(dpl_model_scores(model, DPL_KEY_CLASS_RECALLS, mxGetData(recalls), n_classes));
+    put(out, "Recalls", recalls);
     put(out, "Bytes", mxCreateDoubleScalar((double)file_size));
     return out;
 }
@@ -132,6 +137,8 @@ mxArray *model_describe(const mxArray *in[]) {
     size_t candidates = (size_t)value_of(model, DPL_KEY_CANDIDATES);
     mxArray *out = describe_names((handle_view){.model = model});
     put(out, "settings", settings(model));
+    put_value(out, model, (field){"recall", .key = DPL_KEY_RECALL});
+    put_value(out, model, (field){"recall_class", .key = DPL_KEY_RECALL_CLASS});
     put(out, "report", report(model, length(in[0])));
     bool calibrated = !mxIsNaN(value_of(model, DPL_KEY_TEMPERATURE));
     put(out, "calibration", calibrated ? values(model, CALIBRATION, COUNT(CALIBRATION)) : nothing());

@@ -31,6 +31,7 @@ static const struct {
     {"save", model_save, 3},                          // model, path, options
     {"stats_new", stats_new, 1},                      // options
     {"stats_like", stats_like, 1},                    // model
+    {"stats_empty", stats_empty, 1},                  // stats
     {"stats_add", stats_add, 5},                      // stats, X, labels, weights, options
     {"stats_merge", stats_merge, 3},                  // stats, other, options
     {"stats_drop", stats_drop, 3},                    // stats, labels, options
@@ -45,6 +46,8 @@ static const struct {
     {"stats_load", stats_load, 2},                    // path, options
     {"stats_save", stats_save, 3},                    // stats, path, options
     {"find_labels", find_labels, 3},                  // model or stats, is it a model, texts
+    {"schema", schema, 2},                            // model or stats, is it a model
+    {"group_ids", group_ids, 1},                      // texts
     {"same_arrays", same_arrays, ANY},                // n, n arrays, n more
     {"option_table", option_table, 0},
     {"cache_misses", cache_misses, 0},

@@ -105,9 +105,9 @@ command model_train, model_tune, model_import, model_calibrate, model_compact, m
 command model_predict, model_top, model_decide, model_residuals, model_codes;
 command model_probabilities, model_familiarity, model_reconstruct, held_out_residuals;
 command model_describe, model_synthesis, model_analysis;
-command stats_new, stats_like, stats_add, stats_merge, stats_train, stats_tune;
+command stats_new, stats_like, stats_empty, stats_add, stats_merge, stats_train, stats_tune;
 command stats_drop, stats_remove, stats_rename, stats_merge_classes;
 command stats_load, stats_save, stats_describe, stats_samples, stats_nearest;
-command find_labels, option_table, same_arrays, cache_misses;
+command find_labels, group_ids, schema, option_table, same_arrays, cache_misses;
 
 #endif

@@ -7,17 +7,15 @@
 label_list read_labels(const mxArray *given) {
     if (!mxIsStruct(given)) return (label_list){int64s(given), length(given)};
     const mxArray *values = mxGetField(given, 0, "values"), *index = mxGetField(given, 0, "index");
-    const mxArray *are_names = mxGetField(given, 0, "are_names");
+    const mxArray *recall = mxGetField(given, 0, "recall");  // A position in values, and a fraction.
     const char **texts = utf8_list(values);
     size_t n_values = length(values), n = length(index);
     int64_t *of_value = mxCalloc(n_values + 1, sizeof *of_value);
-    if (are_names && mxIsLogicalScalarTrue(are_names)) {
-        // Unlike labels that are text, names may join a gallery of numbers.
-        for (size_t i = 0; i < n_values; i++)
-            check(dpl_options_set_name(held.options, of_value[i] = (int64_t)i, texts[i]));
-    } else {
-        const char *type = utf8(mxGetField(given, 0, "type"));
-        check(dpl_options_encode_labels(held.options, type, texts, n_values, of_value, n_values));
+    const char *type = utf8(mxGetField(given, 0, "type"));
+    check(dpl_options_encode_labels(held.options, type, texts, n_values, of_value, n_values));
+    if (recall) {
+        const double *asked = doubles(recall);
+        check(dpl_options_set_recall(held.options, of_value[(size_t)asked[0] - 1], asked[1]));
     }
     const int64_t *position = int64s(index);
     int64_t *labels = mxCalloc(n + 1, sizeof *labels);
@@ -41,6 +39,26 @@ mxArray *find_labels(const mxArray *in[]) {
             break;
         }
         check(status);
+    }
+    return out;
+}
+
+// The JSON in which the dpl command says what it made of each column of a table, or "".
+mxArray *schema(const mxArray *in[]) {
+    const char *text;
+    check(mxIsLogicalScalarTrue(in[1]) ? dpl_model_metadata(model_of(in[0]), "schema", &text)
+                                       : dpl_stats_metadata(stats_of(in[0]), "schema", &text));
+    return new_text(text);
+}
+
+// A group that is text must get the same number in every batch and every host: its FNV-1a hash.
+mxArray *group_ids(const mxArray *in[]) {
+    const char **texts = utf8_list(in[0]);
+    mxArray *out = new_matrix(length(in[0]), 1, mxINT64_CLASS);
+    uint64_t *ids = mxGetData(out);
+    for (size_t i = 0; i < length(out); i++) {
+        ids[i] = 0xcbf29ce484222325u;
+        for (const char *c = texts[i]; *c; c++) ids[i] = (ids[i] ^ (uint8_t)*c) * 0x100000001b3u;
     }
     return out;
 }

@@ -12,6 +12,10 @@ static dpl_status set_max_bytes(dpl_options *options, size_t bytes) {
     return dpl_options_set_max_bytes(options, bytes);
 }
 
+static dpl_status set_keep_bytes(dpl_options *options, size_t bytes) {
+    return dpl_options_set_keep_bytes(options, bytes);
+}
+
 const setting SETTINGS[] = {
     {"Atoms", "solver", DPL_KEY_ATOMS, .count = dpl_options_set_atoms, .searched = true},
     {"Tau", "solver", DPL_KEY_TAU, .real = dpl_options_set_tau, .searched = true},
@@ -39,6 +43,8 @@ const setting SETTINGS[] = {
     {"RareOffset", "solver", DPL_KEY_RARE_OFFSET, .real = dpl_options_set_rare_offset},
     {"SamplesPerLandmark", "features", DPL_KEY_SAMPLES_PER_LANDMARK,
      .count = dpl_options_set_samples_per_landmark},
+    {"FillMissing", "scaling", DPL_KEY_FILL_MISSING, .flag = dpl_options_set_fill_missing},
+    {"KeepBytes", "keep", .count = set_keep_bytes},
     {"Calibrate", "calibration", .flag = dpl_options_set_calibrate},
     {"Folds", "folds", .count = dpl_options_set_folds},
     {"SearchSamples", "search", .count = dpl_options_set_search_samples},
@@ -126,6 +132,9 @@ static const dpl_options *read_all(const mxArray *options, bool search) {
     }
     if ((value = field(options, "Groups")))
         check(dpl_options_set_groups(held.options, int64s(value), length(value)));
+    if ((value = field(options, "RecallId")))
+        check(dpl_options_set_recall(held.options, int64_at(value, 0),
+                                     number(field(options, "RecallFraction"), "Recall")));
     if ((value = field(options, "Legend")))  // For tests, which write files as C programs do.
         check(dpl_options_set_legend(held.options, utf8(value)));
     if ((value = field(options, "FeatureNames")))

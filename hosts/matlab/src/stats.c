@@ -12,54 +12,59 @@ mxArray *stats_like(const mxArray *in[]) {
     return publish_result();
 }
 
-mxArray *stats_add(const mxArray *in[]) {
-    dpl_matrix x = read_samples(in[1], in[4]);
-    const dpl_options *options = read_options(in[4]);
-    label_list y = read_labels(in[2]);
-    check(dpl_stats_add_named(take_stats(in[0], &held.result), &x, y.labels, y.n, doubles(in[3]),
-                              length(in[3]), options));
+mxArray *stats_empty(const mxArray *in[]) {
+    check(dpl_stats_empty_copy(stats_of(in[0]), &held.result.stats));
     return publish_result();
 }
 
-// The cell that reduced_stats.m reads: the new bytes, and the warning of the change if it has one.
-static mxArray *publish_reduced(bool can_warn) {
-    const char *warning = "";
-    if (can_warn) check(dpl_stats_warning(held.result.stats, &warning));
+// The cell that grown_stats.m reads: the new bytes, and a warning if the gallery became a stream.
+static mxArray *publish_grown(void) {
+    const char *warning;
+    check(dpl_stats_warning(held.result.stats, &warning));
     mxArray *out = mxCreateCellMatrix(1, 2);
     mxSetCell(out, 1, new_text(warning));
     mxSetCell(out, 0, publish_result());
     return out;
 }
 
+mxArray *stats_add(const mxArray *in[]) {
+    dpl_matrix x = read_samples(in[1], in[4]);
+    const dpl_options *options = read_options(in[4]);
+    label_list y = read_labels(in[2]);
+    check(dpl_stats_add_named(take_stats(in[0], &held.result), &x, y.labels, y.n, doubles(in[3]),
+                              length(in[3]), options));
+    return publish_grown();
+}
+
 mxArray *stats_merge(const mxArray *in[]) {
     dpl_stats *stats = take_stats(in[0], &held.result);
     check(dpl_stats_merge_named(stats, stats_of(in[1]), read_options(in[2])));
-    return publish_reduced(true);
+    return publish_grown();
 }
 
 mxArray *stats_drop(const mxArray *in[]) {
     dpl_stats *stats = take_stats(in[0], &held.result);
     check(dpl_stats_drop_with(stats, int64s(in[1]), length(in[1]), read_options(in[2])));
-    return publish_reduced(true);
+    return publish_result();
 }
 
 mxArray *stats_remove(const mxArray *in[]) {
     dpl_matrix x = read_samples(in[1], in[4]);
     check(dpl_stats_remove(take_stats(in[0], &held.result), &x, int64s(in[2]), length(in[2]),
                            doubles(in[3]), length(in[3]), read_options(in[4])));
-    return publish_reduced(true);
+    return publish_result();
 }
 
 mxArray *stats_rename(const mxArray *in[]) {
     check(dpl_stats_set_name(take_stats(in[0], &held.result), int64_at(in[1], 0), utf8(in[2])));
-    return publish_reduced(false);
+    return publish_result();
 }
 
 mxArray *stats_merge_classes(const mxArray *in[]) {
     dpl_stats *stats = take_stats(in[0], &held.result);
     check(dpl_stats_merge_classes_with(stats, int64_at(in[1], 0), int64_at(in[1], 1),
                                        read_options(in[2])));
-    return publish_reduced(false);
+    return publish_result();
 }
 
 mxArray *stats_tune(const mxArray *in[]) {
@@ -93,7 +98,7 @@ mxArray *stats_describe(const mxArray *in[]) {
     return out;
 }
 
-// A class's kept samples, with a column for each.
+// A class's samples, with a column for each.
 mxArray *stats_samples(const mxArray *in[]) {
     const dpl_stats *stats = stats_of(in[0]);
     size_t p, count;

@@ -33,10 +33,9 @@
 %! assert(~dpl_stats_train(stats, 'MaxBytes', 0).compact);
 
 %!test # tuning afresh gives the model of one call, and the help's example carries on from it
-%! [~, order] = sort(y);
 %! stats = dpl_stats_add(dpl_stats(), X, names);
 %! evalc(regexp(help('dpl_stats_tune'), 'new ones:(.*)See also', 'tokens', 'once'){1});
-%! whole = dpl_tune(X(order, :), names(order));
+%! whole = dpl_tune(X, names);
 %! assert({model.settings, model.classes}, {whole.settings, whole.classes});
 %! assert(residuals(model, Xtest), residuals(whole, Xtest), 1e-6);
 %! assert(residuals(dpl_stats_train(stats), Xtest), residuals(model, Xtest), 1e-5);
@@ -44,17 +43,33 @@
 %! assert(numel(swept.scores.Accuracy), 4);
 %! raises('dpl:option', 'Groups', @dpl_stats_tune, stats, 'Groups', y);
 
-%!test # what needs the samples names the class that is only a scatter matrix
-%! rand('state', 1);
-%! first = dpl_train(X, names, 'Calibrate', true);
-%! stats = dpl_stats_add(gallery_of(first, X, names), 16 * rand(1001, 64), repmat({'noise'}, 1001, 1));
-%! raises('dpl:data', '"noise"', @dpl_stats_tune, stats);
-%! raises('dpl:data', '"noise"', @dpl_stats_train, stats, 'Calibrate', true);
-%! raises('dpl:data', '"noise"', @dpl_stats_nearest, stats, X, 'noise');
-%! assert(size(dpl_stats_samples(stats, 'noise')), [0, 64]);
+%!test # a gallery says when it becomes a stream, which refuses what needs the samples
+%! first = gallery_of(dpl_train(X, names, 'Calibrate', true), X, names);
+%! [stats, id, message] = warned(@dpl_stats_add, first, X, names, 'KeepBytes', 1e5);
+%! assert(strcmp(id, 'dpl:gallery') && ~isempty(strfind(message, 'keep_bytes')));
+%! raises('dpl:data', 'stream', @dpl_stats_tune, stats);
+%! raises('dpl:data', 'stream', @dpl_stats_train, stats, 'Calibrate', true);
+%! raises('dpl:data', 'stream', @dpl_stats_nearest, stats, X, 'digit 1');
+%! raises('dpl:data', 'stream', @dpl_stats_remove, stats, X, names);
+%! assert(size(dpl_stats_samples(stats, 'digit 1')), [0, 64]);
 %! [model, id, message] = warned(@dpl_stats_train, stats);
 %! assert(isempty(model.calibration) && strcmp(id, 'dpl:model'));
 %! assert(~isempty(strfind(message, 'not calibrated')), message);
+
+%!test # empty copies of a stream merge exactly
+%! whole = dpl_stats_add(dpl_stats('Kernel', 'rbf', 'KeepBytes', 0), X, names);
+%! half = @(rows) dpl_stats_add(dpl_stats(whole), X(rows, :), names(rows));
+%! merged = dpl_stats_merge(half(1:7), half(8:300));
+%! assert(residuals(dpl_stats_train(merged), Xtest), residuals(dpl_stats_train(whole), Xtest), 1e-6);
+
+%!test # groups of any type mean the same in every batch
+%! for groups = {mod(1:300, 7)', strcat({'writer '}, num2cell(char('a' + mod(1:300, 7)')))}
+%!   model = dpl_train(X, y, 'Groups', groups{1}, 'Calibrate', true);
+%!   raises('dpl:data', 'groups', @dpl_stats_add, dpl_stats(model), X, y);
+%!   stats = dpl_stats_add(dpl_stats(model), X(1:3, :), y(1:3), 'Groups', groups{1}(1:3));
+%!   stats = dpl_stats_add(stats, X(4:end, :), y(4:end), 'Groups', groups{1}(4:end));
+%!   assert(dpl_familiarity(dpl_stats_train(stats), Xtest), dpl_familiarity(model, Xtest));
+%! end
 
 %!test # BoostRare finds more of a newcomer's samples; galleries remember it, and tuning honours it
 %! [A, a] = load_digits();
@@ -88,15 +103,14 @@
 %! tuned = warned(@dpl_tune, X(few, :), y(few));
 %! assert(dpl_stats_train(gallery_of(tuned, X, y)).report.Codes > 3);
 
-%!test # one name joins a gallery of numbers, but several, or a number as text, are a mistake
+%!test # text joins a gallery of numbers, which then refuses numbers
 %! stats = dpl_stats_add(dpl_stats(), X(y < 2, :), y(y < 2) + 5);
 %! zoe = X(y == 2, :);
 %! more = dpl_stats_add(stats, zoe, repmat({'zoe'}, rows(zoe), 1));
 %! assert({more.classes, more.ids}, {{'5'; '6'; 'zoe'}, int64([5; 6; 7])});
 %! assert(dpl_predict(dpl_stats_train(more), zoe(1, :)), {'zoe'});
 %! assert(dpl_stats_add(more, zoe(1, :), '5').weights, more.weights + [1; 0; 0]);
-%! raises('dpl:labels', 'all text or all numbers', @dpl_stats_add, stats, zoe(1:2, :), {'a', 'b'});
-%! raises('dpl:labels', 'all text or all numbers', @dpl_stats_add, stats, zoe(1, :), '5');
+%! raises('dpl:labels', 'numbers cannot join text', @dpl_stats_add, more, zoe(1, :), 5);
 
 %!test # two classes never go by one name
 %! stats = dpl_stats_add(dpl_stats(), X(1:2, :), [1 2]);

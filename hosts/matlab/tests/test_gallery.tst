@@ -4,11 +4,11 @@
 %! [X, y, Xtest] = load_digits();
 %! [X, y, Xtest] = deal(X(1:150, :), y(1:150), Xtest(1:40, :));
 %! names = strcat({'person '}, num2cell(char('0' + y)));
-%! kinds = {{}, {'Kernel', 'rbf', 'Landmarks', X}};
+%! kinds = {{'Tau', 0.05}, {'Tau', 0.05, 'Kernel', 'rbf', 'Landmarks', X}};
 
 %!function stats = from_c(X, ids, legend)
 %!  bytes = gateway('stats_add', gateway('stats_new', struct('Legend', legend)), X, ids, [], ...
-%!    struct('Legend', legend));
+%!    struct('Legend', legend)){1};
 %!  stats = reloaded(struct('file', struct('statistics', struct('bytes', bytes))));
 %!endfunction
 
@@ -70,7 +70,9 @@
 %!   raises('dpl:labels', 'no class', @dpl_stats_merge_classes, merged, 'person 7', 'person 1');
 %!   wrong = gathered(X, [{'person 5'}; names(2:end)]);
 %!   moved = dpl_stats_add(dpl_stats_remove(wrong, X(1, :), 'person 5'), X(1, :), names{1});
-%!   same_model(moved, stats, Xtest);
+%!   ## A landmark that the caller gave goes with its sample, and does not come back.
+%!   expected = cellfun(@(own) own(1 + (rows(own) > 1):end, :), kind{1}, 'UniformOutput', false);
+%!   same_model(moved, dpl_stats_add(dpl_stats(expected{:}), X, names), Xtest);
 %!   raises('dpl:data', 'added', @dpl_stats_remove, stats, Xtest(1, :), 'person 5');
 %! end
 %! w = 1 + mod(1:150, 3);
@@ -93,15 +95,6 @@
 %! end
 %! assert(model.settings.Landmarks, sum(y ~= 4));
 
-%!test # a model's class can be forgotten before its samples are added
-%! for labels = {names, y, y / 4}
-%!   gone = labels{1}(find(y == 3, 1));
-%!   stats = dpl_stats_drop(dpl_stats(dpl_train(X, labels{1}, 'Kernel', 'rbf', 'SamplesPerLandmark', 1)), gone);
-%!   model = dpl_stats_train(dpl_stats_add(stats, X(y ~= 3, :), labels{1}(y ~= 3)));
-%!   assert(model.settings.Landmarks == sum(y ~= 3) && ~holds(model, 'person 3'));
-%!   raises('dpl:labels', 'no class', @dpl_stats_drop, stats, gone);
-%! end
-
 %!test # carrying on from a tuned model
 %! old = y ~= 0;
 %! for kernel = {'linear', 'rbf'}
@@ -120,7 +113,6 @@
 %!   assert(rmfield(fewer, {'Rank', 'RareOffset'}), rmfield(setfield(expected, 'Atoms', 3), {'Rank', 'RareOffset'}));
 %! end
 %! raises('dpl:option', 'model', @dpl_stats, tuned, 'Kernel', 'rbf');
-%! raises('dpl:argument', 'model', @dpl_stats, stats);
 
 %!test # the help's example finds flipped labels
 %! [X2, y2] = load_digits();

@@ -23,7 +23,6 @@
 %!     first = old{1}.classes(1);
 %!     more = dpl_stats_add(old{1}, saved.X, repmat(first, 5, 1));
 %!     assert(more.weights(1), old{1}.weights(1) + 5, 1e-9);
-%!     assert(dpl_stats_remove(more, saved.X, repmat(first, 5, 1)).weights, old{1}.weights, 1e-9);
 %!     assert(dpl_stats_drop(more, first).classes, old{1}.classes(2:end));
 %!   end
 %!   for old = saved.models

@@ -9,6 +9,7 @@
 %!test # the saved file fits, the report says what it keeps, and it answers as before
 %! model = dpl_train(X, names(y + 1), 'MaxBytes', 30e3, 'Calibrate', true);
 %! [loaded, text] = through_file(model, @dpl_save, @dpl_load);
+%! model.report.Recalls = [];  # A budget leaves them out of the file.
 %! assert(numel(text) <= 30e3 && numel(text) == model.report.Bytes && isequal(loaded, model));
 %! assert(model.compact && model.settings.MaxBytes == 30e3);
 %! assert(model.report.Bits < 64 && model.report.Codes < full_model.report.Codes);

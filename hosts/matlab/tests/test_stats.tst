@@ -6,8 +6,8 @@
 %! stats = dpl_stats_add(dpl_stats(), X, names);
 
 %!function agree(stats, Xtest, X, y, varargin)
-%!  whole = dpl_train(X, y, 'Atoms', 8, varargin{:});
-%!  model = dpl_stats_train(stats, 'Atoms', 8);
+%!  whole = dpl_train(X, y, 'Atoms', 8, 'Tau', 0.05, varargin{:});
+%!  model = dpl_stats_train(stats, 'Atoms', 8, 'Tau', 0.05);
 %!  assert(model.classes, whole.classes);
 %!  assert(residuals(model, Xtest), residuals(whole, Xtest), 1e-6);
 %!endfunction
@@ -26,7 +26,7 @@
 %! for digit = 0:9
 %!   late = dpl_stats_add(late, X(y == digit, :), names(y == digit));
 %! end
-%! [model, whole] = deal(dpl_stats_train(late, 'Atoms', 4), dpl_train(X, names, 'Atoms', 4));
+%! [model, whole] = deal(dpl_stats_train(late, 'Atoms', 4, 'Tau', 0.05), dpl_train(X, names, 'Atoms', 4, 'Tau', 0.05));
 %! assert({late.classes, late.weights}, {stats.classes, stats.weights});
 %! assert(dpl_predict(model, Xtest), dpl_predict(whole, Xtest));
 %! assert(dpl_codes(model, Xtest), dpl_codes(whole, Xtest), 1e-6);
@@ -82,18 +82,16 @@
 
 %!test # another program's legend is kept
 %! bytes = gateway('stats_new', struct('Legend', 'notes'));
-%! bytes = gateway('stats_add', bytes, X, int64(y), [], struct());
+%! bytes = gateway('stats_add', bytes, X, int64(y), [], struct()){1};
 %! foreign = dpl_stats();
 %! foreign.file.statistics.bytes = bytes;
 %! more = dpl_stats_add(foreign, X, y + 1);
 %! assert(legend_in(more.file.statistics.bytes), 'notes');
 
 %!test # errors
-%! raises('dpl:labels', 'all text or all numbers', @dpl_stats_add, stats, X, y);
+%! raises('dpl:labels', 'numbers cannot join text', @dpl_stats_add, stats, X, y);
 %! raises('dpl:labels', 'no class ''100%s''', @dpl_stats_drop, stats, '100%s');
 %! raises('dpl:data', '63', @dpl_stats_add, stats, X(:, 2:end), names);
-%! raises('dpl:data', 'normali', @dpl_stats_merge, stats, dpl_stats('Normalize', false));
 %! raises('dpl:data', 'class', @dpl_stats_train, dpl_stats());
-%! raises('dpl:setting', 'landmark', @dpl_stats, 'Kernel', 'rbf');
-%! raises('dpl:option', 'Atoms', @dpl_stats, 'Atoms', 3);
+%! raises('dpl:option', 'Weights', @dpl_stats, 'Weights', 3);
 %! raises('dpl:argument', 'statistics', @dpl_stats_train, dpl_train(X, y));
