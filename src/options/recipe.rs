@@ -89,7 +89,7 @@ impl Recipe {
         }
     }
 
-    /// The recipe with more settings from the caller. A choice holds only for its own feature map.
+    /// The recipe with more settings from the caller. A choice holds only for its own scaling and kernel.
     pub fn with(mut self, given: &Asked, calibrate: Option<bool>) -> Self {
         self.asked = given.over(&self.asked);
         self.calibrate = calibrate.unwrap_or(self.calibrate);
@@ -98,8 +98,11 @@ impl Recipe {
             if settings.balanced() != chosen.settings.balanced() {
                 settings.rare_offset = self.asked.rare_offset;
             }
-            let map = Mapping { fill_missing: chosen.settings.map.fill_missing, ..settings.map };
-            (map == chosen.settings.map).then_some(Chosen { settings, ..chosen })
+            let shape = |map: Mapping| {
+                (map.standardize, map.normalize, map.bias, map.kernel, map.width, map.degree)
+            };
+            let holds = chosen.samples == 0 || shape(settings.map) == shape(chosen.settings.map);
+            holds.then_some(Chosen { settings, ..chosen })
         });
         self
     }
