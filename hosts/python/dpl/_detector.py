@@ -10,11 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
 
-from ._arrays import Floats, Integers
+from ._arrays import Floats, Integers, Samples
 from ._batch import on_unlabelled
 from ._library import FilePath, create, lib
 from ._model import Model, ranked
+from ._options import Settings
 from ._trained import Trained
+
+
+def verdicts(threshold: float, model: Model, x: Samples, settings: Settings) -> Integers:
+    """1 for each sample whose familiarity is above the threshold, and -1 for the rest."""
+    return np.where(model.familiarity(x, settings) > threshold, np.int64(1), np.int64(-1))
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -80,7 +86,7 @@ class DPLDetector(OutlierMixin, Trained):
 
     def predict(self, X: ArrayLike) -> Integers:
         """1 for each ordinary sample, and -1 for each whose familiarity is at most `alpha`."""
-        return np.where(self.familiarity(X) > self.offset_, 1, -1).astype(np.int64, copy=False)
+        return verdicts(self.offset_, self._model, *self._like_training(X))
 
     def score_samples(self, X: ArrayLike) -> Floats:
         """How ordinary each sample is: its familiarity, with ties put in order of residual."""

@@ -9,19 +9,21 @@ so Dask can run any of them again when a worker is lost.
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ._arrays import Array, Samples, samples
-from ._base import BaseDPL
 from ._classifier import DPLClassifier
+from ._detector import DPLDetector, verdicts
 from ._draw import Draw
 from ._limits import depends_on_samples, limited
 from ._model import Model
 from ._options import Settings, named
 from ._schema import read
 from ._statistics import Statistics
+from ._trained import Trained
 
 try:
     from dask.base import is_dask_collection
@@ -83,17 +85,19 @@ def statistics(estimator: DPLClassifier, X: Any, y: Any, sample_weight: Any = No
     return _in_pairs(_merged, parts, resources)
 
 
-def predict(estimator: BaseDPL, X: Any, *, as_frame: bool = False) -> Any:
+def predict(estimator: Trained, X: Any, *, as_frame: bool = False) -> Any:
     """The lazy label of each row of X, as a Dask array.
 
     If X is a Dask frame, ``as_frame=True`` gives a series with its index and partitions instead.
     Use that to match labels with rows, as in ``t.assign(guess=predict(model, t[columns],
     as_frame=True))``: an array has only positions, which a shuffled frame does not keep.
     """
+    if isinstance(estimator, DPLDetector):
+        return _map(partial(verdicts, estimator.offset_), estimator, X, as_frame)
     return _map(Model.predict, estimator, X, as_frame)
 
 
-def residuals(estimator: BaseDPL, X: Any, *, as_frame: bool = False) -> Any:
+def residuals(estimator: Trained, X: Any, *, as_frame: bool = False) -> Any:
     """The lazy residuals, as a Dask array of shape (n_samples, n_classes).
 
     If X is a Dask frame, ``as_frame=True`` gives a frame with its index and a column for each
@@ -152,7 +156,7 @@ def _merged(left: Statistics, right: Statistics, resources: Settings) -> Statist
     return total
 
 
-def _map(method: _Method, estimator: BaseDPL, X: Any, as_frame: bool) -> Any:
+def _map(method: _Method, estimator: Trained, X: Any, as_frame: bool) -> Any:
     model, resources = estimator._model, estimator._resources
     shared = delayed(model)  # one key in the graph, so that each worker receives it once
     if as_frame:

@@ -2,6 +2,7 @@
 
 import pickle
 
+import dask.array as da
 import numpy as np
 import pytest
 import skl2onnx
@@ -10,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import dpl.dask
 from dpl import DPLClassifier, DPLDetector
 from onnx_runs import run
 
@@ -82,6 +84,11 @@ def test_a_pipeline_converts(digits, good):
     pipeline, X = make_pipeline(StandardScaler(), DPLDetector()).fit(good), np.float32(digits.test)
     labels = run(skl2onnx.to_onnx(pipeline, X[:1]), X=X)["label"]
     assert np.mean(labels == pipeline.predict(X)) > 0.998
+
+
+def test_dask(digits, detector):
+    labels = dpl.dask.predict(detector, da.from_array(digits.test, (300, 64))).compute()
+    assert_array_equal(labels, detector.predict(digits.test), strict=True)
 
 
 def test_errors(good):

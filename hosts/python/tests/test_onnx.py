@@ -91,7 +91,9 @@ def test_a_budgeted_model_stays_small(digits, name):
     assert model.report_.bits == bits
     stray = digits.test[:20] + 3000 * np.eye(20, 64, 20)  # these need a second 8-bit digit
     assert_agrees(model, np.vstack([digits.test, digits.test[:5] * 30, stray]))
-    assert model.to_onnx().ByteSize() < params["max_bytes"] + 12_000
+    exported = model.to_onnx()
+    assert exported.ByteSize() < params["max_bytes"] + 12_000
+    assert onnx.TensorProto.INT16 not in {own.data_type for own in exported.graph.initializer}
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,15 @@ def test_the_recall_is_held(tmp_path, way):
     assert np.mean(run(model.to_onnx(), X=np.float32(X))["label"] == labels) > 0.999
 
 
+def test_a_stream_cannot_hold_one():
+    model = DPLClassifier(recall={"scrap": 0.9}, keep_bytes=0).partial_fit(*TRAIN)
+    with pytest.raises(ValueError, match="recall needs the samples"):
+        model.predict(TEST[0])
+    point = model.set_params(recall=None).partial_fit(*parts(100, 3))
+    point = point.set_params(recall={"scrap": 0.9}).calibrate(*TEST)
+    assert point.report_.recalls["scrap"] == pytest.approx(0.9, abs=0.01)
+
+
 def test_without_one_the_rare_class_is_mostly_missed():
     assert DPLClassifier(probability=True).fit(*TRAIN).report_.recalls["scrap"] < 0.6
     assert DPLClassifier(tau=0.05).fit(*TRAIN).report_.recalls == {}

@@ -57,6 +57,9 @@ class Graph:
 
     def widened(self, values: NDArray[Any]) -> "Value":
         """A constant that stays in its own narrow type in the file, and is `real` in use."""
+        if values.dtype == np.int16:  # the WebGPU build of ONNX Runtime cannot convert this type
+            high, low = (values >> 8).astype(np.int8), ((values & 255) - 128).astype(np.int8)
+            return self.widened(high) * 256.0 + self.widened(low) + 128.0
         value = self.constant(values)
         return value if values.dtype in (self.real, np.float64) else value.cast(self.real)
 
