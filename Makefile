@@ -1,5 +1,5 @@
 # make            libdpl, in build/lib
-# make lite       libdpl_lite, which only classifies, in target/lite
+# make lite       libdpl_lite, for devices, in target/lite
 # make cli        the dpl command, in build/bin
 # make demo       train and classify handwritten digits from C
 # make install    all three, into $(DESTDIR)$(PREFIX); install-lib leaves out the command

@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 METHOD = ROOT / "docs" / "method.md"
-FOLDERS = ["benches", "data", "docs", "eval", "hosts", "include", "lite", "src", "tests"]
+FOLDERS = ["benches", "data", "docs", "eval", "hosts", "include", "learn", "lite", "src", "tests"]
 GENERATED = {"target", "node_modules", "_native"}
 SOURCES = {".c", ".cpp", ".h", ".hpp", ".js", ".m", ".py", ".rs"}
 

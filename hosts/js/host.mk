@@ -1,5 +1,5 @@
 # make npm-package   libdpl_lite as WebAssembly with its JavaScript module, packed in build/packages
-# make web-demo      the page that classifies a drawn digit, in build/web-demo
+# make web-demo      the page that classifies and learns drawings, in build/web-demo
 # make test-js       the tests of both
 
 WASM := $(BUILD)/js/dpl_lite.wasm
@@ -11,9 +11,10 @@ WEB_DEMO := $(BUILD)/web-demo
 
 .PHONY: npm-package web-demo test-js js-tests browser-tests
 
-# Rust's default stack of 1 MB would be most of each model's memory.
+# Rust's default stack of 1 MB would be most of each model's memory, and the linker's default pads
+# every address in the code to five bytes.
 $(WASM): FORCE
-	$(WITH_TOOLCHAIN) RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=65536" \
+	$(WITH_TOOLCHAIN) RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=65536 -C link-arg=--compress-relocations" \
 		cargo rustc --manifest-path lite/Cargo.toml --locked --profile wasm --crate-type cdylib \
 		--target wasm32-unknown-unknown --target-dir $(BUILD)/js/cargo
 	@$(call copy_if_changed,$(BUILD)/js/cargo/wasm32-unknown-unknown/wasm/dpl_lite.wasm)

@@ -4,7 +4,8 @@ SYSTEM_PYTHON ?= python3
 PYTHON := $(BUILD)/venv/bin/python
 PYTHON_STAMP := $(BUILD)/venv/installed
 PYTHON_SOURCES := pyproject.toml Cargo.toml Cargo.lock build.rs cbindgen.toml \
-	hosts/python/README.md eval/Cargo.toml $(wildcard packaging/*.py) $(shell find src eval/src -type f) \
+	hosts/python/README.md eval/Cargo.toml learn/Cargo.toml $(wildcard packaging/*.py) \
+	$(shell find src eval/src learn/src -type f) \
 	$(shell find hosts/python/dpl -name '*.py' ! -path '*/_native/*')
 
 .PHONY: python-wheel python-env torch-env test-python test-python-install test-python-oldest \

@@ -23,12 +23,15 @@ pub unsafe fn exclusive<'a, T>(pointer: *mut T, message: &'static CStr) -> Resul
     check(pointer, 1, message).map(|()| unsafe { &mut *pointer })
 }
 
-pub unsafe fn input<'a>(bytes: *const u8, len: usize) -> Result<&'a [u8]> {
+pub unsafe fn input<'a, T>(
+    values: *const T,
+    len: usize,
+    message: &'static CStr,
+) -> Result<&'a [T]> {
     if len == 0 {
         return Ok(&[]);
     }
-    check(bytes, len, c"bytes is NULL, or its length overflows the address space")?;
-    Ok(unsafe { slice::from_raw_parts(bytes, len) })
+    check(values, len, message).map(|()| unsafe { slice::from_raw_parts(values, len) })
 }
 
 /// The part of the caller's buffer of length `len` that will hold `rows` rows of `width` values.

@@ -1,6 +1,7 @@
-//! libdpl_lite: the functions of `dpl.h` that open a small model and classify with it.
+//! libdpl_lite: the functions of `dpl.h` that train, open and save a small model, and classify
+//! with it.
 //!
-//! `dpl-eval` reads the model and does the arithmetic, as it does for libdpl. This crate checks the
+//! `dpl-eval` and `dpl-learn` do the arithmetic, as they do for libdpl. This crate checks the
 //! arguments that come from C, and supplies what Rust's standard library otherwise would. The
 //! functions and their safety conditions are documented in `dpl.h`.
 
@@ -14,3 +15,4 @@ mod matrix;
 mod model;
 mod status;
 mod system;
+mod train;

@@ -1,4 +1,4 @@
-//! Opening, inspecting and freeing a model.
+//! Opening, saving, inspecting and freeing a model.
 
 use crate::args;
 use crate::status::{Status, guard};
@@ -32,15 +32,34 @@ unsafe extern "C" fn dpl_borrow_buffer(
 }
 
 unsafe fn open(bytes: *const u8, len: usize, copy: bool, handle: *mut *mut Model) -> Result<()> {
+    let file = || {
+        let message = c"bytes is NULL, or its length overflows the address space";
+        let bytes = unsafe { args::input(bytes, len, message) }?;
+        if !copy {
+            return Ok(Cow::Borrowed(bytes));
+        }
+        let mut owned = dpl_eval::zeroed(len)?;
+        owned.copy_from_slice(bytes);
+        Ok(Cow::Owned(owned))
+    };
+    unsafe { create(handle, &file) }
+}
+
+/// Sets `handle` to the model whose bytes `file` gives, or on any failure to NULL.
+pub unsafe fn create(
+    handle: *mut *mut Model,
+    file: &dyn Fn() -> Result<Cow<'static, [u8]>>,
+) -> Result<()> {
     let handle = unsafe { args::exclusive(handle, c"model is NULL or not aligned") }?;
     *handle = ptr::null_mut();
-    let mut bytes = Cow::Borrowed(unsafe { args::input(bytes, len) }?);
-    if copy {
-        let mut owned = dpl_eval::zeroed(len)?;
-        owned.iter_mut().zip(&*bytes).for_each(|(to, from)| *to = *from);
-        bytes = Cow::Owned(owned);
-    }
-    let model = Model::open(bytes)?;
+    *handle = boxed(file()?)?;
+    Ok(())
+}
+
+// Not inlined, so that training does not run on top of this large frame.
+#[inline(never)]
+fn boxed(file: Cow<'static, [u8]>) -> Result<*mut Model> {
+    let model = Model::open(file)?;
 
     // `Box::new` would abort if there were no memory for it.
     let place = unsafe { alloc::alloc::alloc(Layout::new::<Model>()) }.cast::<Model>();
@@ -48,8 +67,27 @@ unsafe fn open(bytes: *const u8, len: usize, copy: bool, handle: *mut *mut Model
         return Err(Kind::Memory.because(c"out of memory"));
     }
     unsafe { place.write(model) };
-    *handle = place;
-    Ok(())
+    Ok(place)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dpl_save_buffer(
+    model: *const Model,
+    out: *mut u8,
+    len: usize,
+    size: *mut usize,
+) -> Status {
+    guard(|| {
+        let bytes = unsafe { borrow(model) }?.bytes();
+        let size = unsafe { args::exclusive(size, c"size is NULL or not aligned") }?;
+        if !out.is_null() || len > 0 {
+            let message = c"out is NULL, or is shorter than the model's file";
+            let out = unsafe { args::output(out, len, [1, bytes.len()], message) }?;
+            out.copy_from_slice(bytes);
+        }
+        *size = bytes.len();
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -102,6 +140,21 @@ unsafe extern "C" fn dpl_model_name(
         }
         let out = unsafe { args::exclusive(name, c"name is NULL or not aligned") }?;
         *out = model.name(label).unwrap_or(c"").as_ptr();
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dpl_model_feature_name(
+    model: *const Model,
+    index: usize,
+    name: *mut *const c_char,
+) -> Status {
+    guard(|| {
+        let model = unsafe { borrow(model) }?;
+        args::require(index < model.n_features(), c"index must be below the number of features")?;
+        let out = unsafe { args::exclusive(name, c"name is NULL or not aligned") }?;
+        *out = model.feature_name(index).unwrap_or(c"").as_ptr();
         Ok(())
     })
 }

@@ -5,8 +5,9 @@ use super::ridge::{Ridge, Square};
 use super::{members::Members, scatters::Scatters, scores::HeldOut};
 use crate::data::{KernelFunction, Samples, Scaling};
 use crate::linalg::{Block, Dense, gram, scale};
-use crate::settings::{Asked, Kernel, Mapping};
+use crate::settings::{Asked, Kernel, Mapping, Settings};
 use crate::{error::Result, job::Job};
+use dpl_learn::Ridges;
 use std::sync::Arc;
 
 /// Some members under one scaling, ready for any width, λ and γ.
@@ -77,20 +78,16 @@ impl<'a> ClosedForm<'a> {
         let found = held.all.iter().filter_map(|own| all.find(|(m, _)| m.index == own.index));
         let at = Vec::from_iter(found.map(|found| found.1));
 
-        // λ = 0 is taken as a limit. The bound on the atoms' lengths shrinks reconstructions by
-        // about τ, or less with spare atoms.
-        let settings = asked.settings(self.span);
-        let ratio = (settings.lambda / settings.tau).max(1e-6);
-        let rho = settings.gamma / settings.tau / ratio;
-        let ratio =
-            ratio * (1.0 + settings.tau * (self.span as f64 / settings.atoms as f64).min(1.0));
+        let Settings { tau, lambda, gamma, atoms, .. } = asked.settings(self.span);
+        let Ridges { rho, omega } =
+            Ridges::new([tau, lambda, gamma], self.span as f64 / atoms as f64);
         let found = match &self.side {
             Side::Features(scatters) => {
-                scatters.explained(classes, (&at, blocks), (rho, ratio), job)?
+                scatters.explained(classes, (&at, blocks), (rho, omega), job)?
             }
             _ => match self.ridge(asked.map.width(), rho, job.part(0.0, 0.5))? {
                 Some(ridge) => {
-                    ridge.explained(classes, (&at, blocks), ratio, job.part(0.5, 1.0))?
+                    ridge.explained(classes, (&at, blocks), omega, job.part(0.5, 1.0))?
                 }
                 None => None,
             },

@@ -3,7 +3,7 @@
 //! `Folds` says which samples are held out together. Their residuals come from the `ClosedForm`
 //! where it is as good as the model itself, and otherwise from real folds (`CrossValidator`).
 
-mod blocks;
+mod algebra;
 mod calibrate;
 mod closed;
 mod clusters;

@@ -1,12 +1,11 @@
-//! The closed form in the space of the samples (30), made of the kernel matrix Γ and of
-//! W = (Γ + ρI)⁻¹. Each member's row and column of Γ is scaled by the root of its weight.
+//! The closed form in the space of the samples (30). `dpl_learn` has its equations. This file keeps
+//! the kernel matrix Γ and W = (Γ + ρI)⁻¹, hands out their parts, and shares the classes among
+//! threads. Each member's row and column of Γ is scaled by the root of its weight.
 
-use super::blocks::Blocks;
 use crate::error::Result;
-use crate::job::Job;
-use crate::linalg::{
-    Block, Cholesky, Dense, Matrix, View, add_scatter, column, dot, from_fn, gram, scale,
-};
+use crate::job::{Job, memory};
+use crate::linalg::{Block, Cholesky, Dense, View, add_scatter, dot, gram, scale};
+use dpl_learn::{Algebra, Class, Dense as _, Ridges};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -47,8 +46,8 @@ impl Ridge {
     pub fn new(kernel: Arc<Square>, rho: f64, job: Job) -> Result<Option<Self>> {
         let inverse = match &*kernel {
             Square::Whole(all) => {
-                let Some(factor) = Cholesky::of(all.v(), rho, job)? else { return Ok(None) };
-                Square::Whole(factor.inverse(job)?)
+                let Some(w) = job.inverse(job.copy(all.view())?, rho)? else { return Ok(None) };
+                Square::Whole(w)
             }
             Square::Factored { f: x, .. } => {
                 // With L Lᵀ = X Xᵀ + ρI and V = L⁻¹X, Woodbury's identity gives W = (I − VᵀV) / ρ.
@@ -64,23 +63,21 @@ impl Ridge {
     }
 
     /// κ(y, y) of each of the members `at`, and how much of it each class explains when its block
-    /// is left out (31). `ratio` is λ/τ. `None` if a system cannot be factored.
+    /// is left out (31). `None` if a system cannot be factored.
     pub fn explained(
         &self,
         classes: &[Range<usize>],
         (at, blocks): (&[usize], &[Vec<usize>]),
-        ratio: f64,
+        omega: f64,
         job: Job,
     ) -> Result<Option<Explained>> {
         let (kernel, inverse) = (self.kernel.columns(at, job)?, self.inverse.columns(at, job)?);
         let smallest = classes.iter().map(Range::len).filter(|&len| len > 0).min().unwrap_or(0);
-        let square = |block: &[usize], job: Job| inverse.among(block, job);
-        let blocks = Blocks::new(
-            (at, blocks),
-            (self.rho * (ratio - 1.0), smallest),
-            square,
-            job.part(0.0, 0.0),
-        )?;
+        let ridges = Ridges { rho: self.rho, omega };
+        let flops = blocks.iter().map(|block| (block.len() as f64).powi(3)).sum();
+        let blocks = job.part(0.0, 0.0).map(flops, blocks, |block, job| {
+            dpl_learn::Block::new(block, inverse.among(block, job)?, smallest, job)
+        })?;
 
         let together = Vec::from_iter(classes.chunk_by(|a, b| a.start / ROWS == b.start / ROWS));
         let each =
@@ -90,42 +87,22 @@ impl Ridge {
             let all = some[0].start..some[some.len() - 1].end;
             let rows = [kernel.rows(all.clone(), job)?, inverse.rows(all.clone(), job)?];
             let of_class = |own: &Range<usize>| {
-                let rows =
-                    rows.each_ref().map(|rows| rows.v().subrows(own.start - all.start, own.len()));
-                self.of_class(own, rows, &blocks, job)
+                if own.is_empty() {
+                    return Ok(Some(Vec::new()));
+                }
+                let among = own.start - all.start..own.end - all.start;
+                let [kernel, w] =
+                    rows.each_ref().map(|rows| rows.view().part(among.clone(), 0..at.len()));
+                let own_w = self.inverse.diagonal(own.clone(), job)?;
+                let own_kernel = self.kernel.diagonal(own.clone(), job)?;
+                let class = Class { own: own.clone(), ridges, w, own_w: own_w.view() };
+                let (kernel, mut out) = ([kernel, own_kernel.view()], memory::zeroed(at.len())?);
+                Ok(class.explained(kernel, (at, &blocks), &mut out, job)?.then_some(out))
             };
             some.iter().map(of_class).collect::<Result<Vec<_>>>()
         })?;
         let lengths = (0..at.len()).map(|j| kernel.diagonal(j)).collect();
         Ok(Option::from_iter(explained.into_iter().flatten()).map(|all| (lengths, all)))
-    }
-
-    fn of_class(
-        &self,
-        own: &Range<usize>,
-        [kernel, w]: [View; 2],
-        blocks: &Blocks,
-        job: Job,
-    ) -> Result<Option<Vec<f64>>> {
-        if own.is_empty() {
-            return Ok(Some(Vec::new()));
-        }
-        let own_w = self.inverse.diagonal(own.clone(), job)?;
-        let mut shifted = Block::copy(own_w.v(), job)?;
-        scale(&mut shifted, blocks.delta);
-        let Some(factor) = Cholesky::new(shifted, 1.0, job)? else { return Ok(None) };
-        // This starts as S of (31). Leaving out the blocks turns it into the coefficients c.
-        let mut c = Block::copy(w, job)?;
-        factor.solve(c.v_mut(), job)?;
-        if !blocks.leave_out((own, w, &own_w), &mut c, job)? {
-            return Ok(None);
-        }
-        let image = job.product(self.kernel.diagonal(own.clone(), job)?.v(), c.v())?;
-        let explained = |j| {
-            let terms = c.col(j).iter().zip(column(kernel, j)).zip(image.col(j));
-            terms.map(|((c, k), image)| c * (2.0 * k - image)).sum()
-        };
-        Ok(Some((0..c.columns).map(explained).collect()))
     }
 }
 
@@ -143,10 +120,7 @@ impl Square {
         match self {
             Self::Whole(all) => Block::copy(all.v().get(range.clone(), range), job),
             Self::Factored { f, times, shift } => {
-                let mut block = gram(f.v().get(.., range.clone()), job)?;
-                scale(&mut block, *times);
-                block.iter_mut().step_by(range.len() + 1).for_each(|entry| *entry += shift);
-                Ok(block)
+                shifted_gram(f.v().get(.., range), *times, *shift, job)
             }
         }
     }
@@ -178,17 +152,32 @@ impl Columns<'_> {
     }
 
     /// The entries among some of the held-out members.
-    fn among(&self, block: &[usize], job: Job) -> Result<Matrix> {
-        let size = block.len();
+    fn among(&self, block: &[usize], job: Job) -> Result<Block> {
+        let (size, at) = (block.len(), |i: usize| self.at[block[i]]);
         match self.square {
-            _ if size == 1 => from_fn(1, 1, |_, _| self.diagonal(block[0])),
-            Square::Whole(all) => {
-                from_fn(size, size, |i, j| all.v()[(self.at[block[i]], self.at[block[j]])])
+            Square::Factored { times, shift, .. } if size > 1 => {
+                shifted_gram(Block::picked(self.picked.v(), block, job)?.v(), *times, *shift, job)
             }
-            Square::Factored { times, shift, .. } => {
-                let inner = gram(Block::picked(self.picked.v(), block, job)?.v(), job)?;
-                from_fn(size, size, |i, j| times * inner.v()[(i, j)] + shift * f64::from(i == j))
+            square => {
+                let mut among = Block::zeros(size, size, job)?;
+                for (j, column) in among.chunks_mut(size.max(1)).enumerate() {
+                    column.iter_mut().enumerate().for_each(|(i, entry)| {
+                        *entry = match square {
+                            Square::Whole(all) => all.v()[(at(i), at(j))],
+                            Square::Factored { .. } => self.diagonal(block[0]),
+                        }
+                    });
+                }
+                Ok(among)
             }
         }
     }
+}
+
+/// times · FᵀF + shift · I
+fn shifted_gram(f: View, times: f64, shift: f64, job: Job) -> Result<Block> {
+    let mut block = gram(f, job)?;
+    scale(&mut block, times);
+    block.iter_mut().step_by(f.ncols() + 1).for_each(|entry| *entry += shift);
+    Ok(block)
 }

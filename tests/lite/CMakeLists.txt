@@ -11,16 +11,19 @@ endif()
 
 set(CMAKE_C_STANDARD 11)
 add_compile_options(-O2 -Wall -Wextra -Wpedantic -Wshadow -Werror)
-add_executable(transcript transcript.c)
-target_link_libraries(transcript PRIVATE dpl::lite)
+foreach(program transcript relearn)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE dpl::lite)
+  if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+    # These programs read their models into RAM, so they have far more of that than the examples.
+    set(board "${root}/examples_c/cortex-m4/board")
+    target_sources(${program} PRIVATE "${board}.c")
+    target_link_options(${program} PRIVATE -nostartfiles
+      LINKER:--gc-sections,--defsym=CODE_SIZE=1M,--defsym=RAM_SIZE=4M -T "${board}.ld")
+  endif()
+endforeach()
 
-if(CMAKE_SYSTEM_NAME STREQUAL Generic)
-  # This program reads its models into RAM, so it has far more of that than the example.
-  set(board "${root}/examples_c/cortex-m4/board")
-  target_sources(transcript PRIVATE "${board}.c")
-  target_link_options(transcript PRIVATE -nostartfiles
-    LINKER:--gc-sections,--defsym=CODE_SIZE=1M,--defsym=RAM_SIZE=4M -T "${board}.ld")
-else()
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Generic)
   add_executable(arguments arguments.c)
   target_link_libraries(arguments PRIVATE dpl::lite_shared m -pthread)
 endif()

@@ -88,6 +88,8 @@ static void bad_arguments_are_named_and_nothing_is_written(void) {
     FAILS(dpl_model_labels(model, labels, K - 1), ARGUMENT, "out");
     FAILS(dpl_model_name(model, 77, &name), DATA, "no class");
     FAILS(dpl_model_name(model, 3, NULL), ARGUMENT, "name|NULL");
+    FAILS(dpl_model_feature_name(model, P, &name), ARGUMENT, "index|features");
+    FAILS(dpl_model_feature_name(model, 0, NULL), ARGUMENT, "name|NULL");
     FAILS(dpl_borrow_buffer(NULL, 9, &handle), ARGUMENT, "bytes|NULL");
     FAILS(dpl_load_buffer(NULL, 0, NULL), ARGUMENT, "model|NULL");
     CHECK(handle == NULL);
@@ -99,6 +101,32 @@ static void bad_arguments_are_named_and_nothing_is_written(void) {
     for (size_t i = 0; i < COUNT(out); i++) CHECK(labels[i] == 0 && out[i] == 0);
     dpl_free(plain);
     dpl_free(NULL);
+}
+
+static void a_saved_model_opens_again(void) {
+    blob file = model_blob(model);
+    size_t size;
+    FAILS(dpl_save_buffer(model, file.bytes, file.size - 1, &size), ARGUMENT, "out");
+    FAILS(dpl_save_buffer(model, NULL, file.size, &size), ARGUMENT, "out|NULL");
+    FAILS(dpl_save_buffer(model, file.bytes, file.size, NULL), ARGUMENT, "size|NULL");
+    dpl_free(model);
+    OK(dpl_load_buffer(file.bytes, file.size, &model));
+    CHECK(gives_the_expected(rows));
+    free(file.bytes);
+}
+
+static void bad_training_is_refused(void) {
+    const int64_t labels[N] = {4, 4, 4, 5, 5};
+    dpl_model *handle = model;
+    FAILS(dpl_train(NULL, labels, N, NULL, &handle), ARGUMENT, "x|NULL");
+    CHECK(handle == NULL);
+    FAILS(dpl_train(&rows, NULL, N, NULL, &handle), ARGUMENT, "labels|NULL");
+    FAILS(dpl_train(&rows, labels, N, NULL, NULL), ARGUMENT, "model|NULL");
+    FAILS(dpl_train(&rows, labels, N - 1, NULL, &handle), DATA, "labels");
+    FAILS(dpl_train(&(dpl_matrix){values, 3, P, P, 1, DPL_F64}, labels, 3, NULL, &handle), DATA, "class");
+    values[2][9] = INFINITY;
+    FAILS(dpl_train(&rows, labels, N, NULL, &handle), DATA, "");
+    values[2][9] = 0;
 }
 
 static void *classify_and_fail(void *unused) {
@@ -132,6 +160,8 @@ int main(void) {
     a_batch_is_its_samples_in_turn();
     threads_share_a_model_but_not_their_errors();
     the_callers_rounding_is_neither_used_nor_changed();
+    a_saved_model_opens_again();
     bad_arguments_are_named_and_nothing_is_written();
+    bad_training_is_refused();
     dpl_free(model);
 }

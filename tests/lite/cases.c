@@ -17,14 +17,15 @@ static const char *path(const char *format) {
 }
 
 // Test images for a model of the digits, and noise for any other. The first few are awkward: all
-// zeros, tiny, huge, far from the origin, and with one stray value.
-static void write_samples(size_t n, size_t p) {
+// zeros, tiny, huge, far from the origin, and with one stray value. Some later ones may have gaps.
+static void write_samples(size_t n, size_t p, int with_gaps) {
     FILE *file = fopen(path("%d.x"), "wb");
     CHECK(file);
     uint64_t state = p;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < p; j++) {
             double value = p == PIXELS ? test.pixels[i][j] : 8 * uniform(&state);
+            if (with_gaps && i > 9 && (i + j) % 11 == 0) value = NAN;
             const double awkward[] = {0, value * 1e-6, value * 1e4, value + 50, j == 2 ? 999 : value};
             CHECK(fwrite(i < COUNT(awkward) ? &awkward[i] : &value, sizeof value, 1, file) == 1);
         }
@@ -34,7 +35,7 @@ static void write_samples(size_t n, size_t p) {
 
 // Takes the model, and makes it compact unless it is small already. Returns its precision.
 static int add_case(dpl_model *model) {
-    double small, landmarks, bits;
+    double small, landmarks, bits, fills;
     OK(dpl_model_value(model, DPL_KEY_COMPACT, &small));
     if (!small) {
         dpl_model *full = model;
@@ -45,9 +46,10 @@ static int add_case(dpl_model *model) {
     OK(dpl_model_shape(model, &p, NULL, NULL));
     OK(dpl_model_value(model, DPL_KEY_LANDMARKS, &landmarks));
     OK(dpl_model_value(model, DPL_KEY_BITS, &bits));
+    OK(dpl_model_value(model, DPL_KEY_FILL_MISSING, &fills));
     OK(dpl_save(model, path("%d.dpl")));
     // A kernel model is slow on an emulated microcontroller.
-    write_samples(landmarks > 0 ? 60 : 300, p);
+    write_samples(landmarks > 0 ? 60 : 300, p, fills != 0);
     dpl_free(model);
     n_cases++;
     return (int)bits;
@@ -88,6 +90,11 @@ static int add_digits(const dataset *data, int32_t kernel, uint64_t budget, int 
         OK(dpl_options_set_calibrate(options, 1));
         OK(dpl_options_set_name(options, INT64_MIN, "zéro \"0\" \\ %s 🙂"));
         OK(dpl_options_set_name(options, 3, "三\t3"));
+        char texts[PIXELS][16];
+        const char *names[PIXELS];
+        for (int j = 0; j < PIXELS; j++) snprintf(texts[j], sizeof *texts, "é %d", j), names[j] = texts[j];
+        OK(dpl_options_set_feature_names(options, names, PIXELS));
+        OK(dpl_options_set_fill_missing(options, offset == 0));
     }
     dpl_model *model = trained(data, options);
     const blob file = model_blob(model);

@@ -72,6 +72,7 @@ static int classifies(contents file) {
 
     int labelled = dpl_predict(model, &x, NULL, &label, 1) == DPL_OK;
     if (labelled) OK(dpl_model_name(model, label, &name));
+    OK(dpl_model_feature_name(model, p - 1, &name));
     dpl_residuals(model, &x, NULL, out, classes);
     dpl_decide(model, &x, NULL, classes, labels, out, classes, &familiarity, 1);
     dpl_free(model);

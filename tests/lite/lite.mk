@@ -10,7 +10,7 @@ RUN_LITE_TESTS = $(TOOLS) CASES=$(CASES) LITE="$(LITE)" bash tests/lite/run.sh
 .PHONY: test-lite lite-valgrind-tests bench-lite
 ifeq ($(SYSTEM),Linux)
 test-lite: lite $(CASES)/transcript \
-	$(addprefix $(LITE_TESTS)/,arguments arguments-libdpl files memory transcript-libdpl)
+	$(addprefix $(LITE_TESTS)/,arguments arguments-libdpl files memory relearn transcript-libdpl)
 	@$(RUN_LITE_TESTS)
 else
 test-lite: lite $(CASES)/transcript $(LITE_TESTS)/transcript-libdpl
@@ -21,9 +21,10 @@ endif
 lite-valgrind-tests: $(LITE_TESTS)/files $(CASES)/transcript
 	@$(RUN_LITE_TESTS) --valgrind
 
-$(CASES)/transcript: $(LITE_TESTS)/cases-libdpl $(LITE_TESTS)/transcript $(FIXTURES)
+$(CASES)/transcript: $(LITE_TESTS)/cases-libdpl $(LITE_TESTS)/learn $(LITE_TESTS)/transcript $(FIXTURES)
 	rm -rf $(CASES) && mkdir -p $(CASES)
 	@$< $(CASES) $(FIXTURES)
+	$(LITE_TESTS)/learn $(CASES)
 	cd $(CASES) && "$(abspath $(LITE_TESTS))/transcript" > transcript
 
 LITE_TEST_INPUTS := tests/lite/cases.h tests/c/check.h include/dpl.h

@@ -12,7 +12,7 @@ if [[ ${1:-} == --valgrind ]]; then
     exit
 fi
 
-for program in arguments arguments-libdpl files memory; do
+for program in arguments arguments-libdpl files memory relearn; do
     (cd "$CASES" && "$programs/$program") || fail "tests/lite: $program"
     echo "ok      tests/lite: $program"
 done

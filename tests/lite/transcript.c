@@ -18,15 +18,16 @@ static void print_sample(const dpl_model *model, size_t classes, const dpl_matri
     double residuals[MAX_CLASSES], probabilities[TOP], familiarity;
     must(dpl_predict(model, x, NULL, &label, 1));
     must(dpl_residuals(model, x, NULL, residuals, MAX_CLASSES));
-    must(dpl_decide(model, x, NULL, TOP, top, NULL, TOP, NULL, 0));
-    printf("labels %lld %lld %lld\nresiduals", (long long)label, (long long)top[0], (long long)top[1]);
+    const size_t last = classes < TOP ? classes - 1 : TOP - 1;
+    must(dpl_decide(model, x, NULL, last + 1, top, NULL, TOP, NULL, 0));
+    printf("labels %lld %lld %lld\nresiduals", (long long)label, (long long)top[0], (long long)top[last]);
     for (size_t k = 0; k < classes; k++) printf(" %.17g", residuals[k]);
     putchar('\n');
 
     // Whether the model has these is part of the transcript.
-    if (dpl_decide(model, x, NULL, TOP, top, probabilities, TOP, NULL, 0) == DPL_OK)
-        printf("probabilities %.17g %.17g\n", probabilities[0], probabilities[1]);
-    if (dpl_decide(model, x, NULL, TOP, top, NULL, TOP, &familiarity, 1) == DPL_OK)
+    if (dpl_decide(model, x, NULL, last + 1, top, probabilities, TOP, NULL, 0) == DPL_OK)
+        printf("probabilities %.17g %.17g\n", probabilities[0], probabilities[last]);
+    if (dpl_decide(model, x, NULL, 1, top, NULL, TOP, &familiarity, 1) == DPL_OK)
         printf("familiarity %.17g\n", familiarity);
 }
 
@@ -40,6 +41,11 @@ static void print_case(const dpl_model *model, contents samples) {
         const char *name;
         must(dpl_model_name(model, labels[k], &name));
         printf("class %lld %s\n", (long long)labels[k], name);
+    }
+    for (size_t j = 0; j < p; j++) {
+        const char *name;
+        must(dpl_model_feature_name(model, j, &name));
+        if (*name) printf("feature %d %s\n", (int)j, name);
     }
     for (size_t at = 0; at < samples.size; at += p * sizeof(double)) {
         const dpl_matrix x = {samples.bytes + at, 1, p, 0, 1, DPL_F64};

@@ -9,13 +9,15 @@ new_target_folder
 unpublished() { echo "--config=patch.crates-io.$1.path='$2'"; }
 
 package() { $CARGO package --quiet --allow-dirty --no-verify "$@"; }
+eval=$(unpublished dpl-eval "$root/eval") learn=$(unpublished dpl-learn "$root/learn")
 package --package dpl-eval
-package --package dpl "$(unpublished dpl-eval "$root/eval")"
-package --package dpl-cli "$(unpublished dpl-eval "$root/eval")" "$(unpublished dpl "$root")"
-package --manifest-path lite/Cargo.toml "$(unpublished dpl-eval "$root/eval")"
+package --package dpl-learn "$eval"
+package --package dpl "$eval" "$learn"
+package --package dpl-cli "$eval" "$learn" "$(unpublished dpl "$root")"
+package --manifest-path lite/Cargo.toml "$eval" "$learn"
 
 cd "$scratch"
-for crate in dpl dpl-eval dpl-lite dpl-cli; do
+for crate in dpl dpl-eval dpl-learn dpl-lite dpl-cli; do
     mkdir $crate
     tar -C $crate --strip-components=1 -xzf "$CARGO_TARGET_DIR"/package/$crate-[0-9]*.crate
     for file in LICENSE-MIT LICENSE-APACHE; do
@@ -26,6 +28,7 @@ diff -r "$root/include" dpl/include || fail "the crate dpl lacks headers"
 # Building the command would compile all its dependencies once more.
 diff -r "$root/hosts/cli/src" dpl-cli/src || fail "the crate dpl-cli lacks sources"
 
-(cd dpl && $CARGO run "$(unpublished dpl-eval "$scratch/dpl-eval")" --release --example digits)
-(cd dpl-lite && $CARGO check "$(unpublished dpl-eval "$scratch/dpl-eval")" --quiet)
+eval=$(unpublished dpl-eval "$scratch/dpl-eval") learn=$(unpublished dpl-learn "$scratch/dpl-learn")
+(cd dpl && $CARGO run "$eval" "$learn" --release --example digits)
+(cd dpl-lite && $CARGO check "$eval" "$learn" --quiet)
 echo "ok      the packaged crates"

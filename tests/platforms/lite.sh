@@ -11,9 +11,16 @@ same_answers() {
     echo "ok      libdpl_lite gives the same answers on ${build##*/}"
 }
 
+# same_models COMMAND...: the command trains the very files that this machine did.
+same_models() {
+    (cd "$CASES" && "$@" < /dev/null) || fail "libdpl_lite trains other models on ${build##*/}"
+    echo "ok      libdpl_lite trains the same models on ${build##*/}"
+}
+
 lite_gives_the_same_answers() {
     build_lite
     same_answers $EMULATOR "$build/lite/transcript$exe"
+    same_models $EMULATOR "$build/lite/relearn$exe"
     (cd "$CASES" && WINEPATH="$build;$build/lite/libdpl" $EMULATOR "$build/lite/arguments$exe") ||
         fail "tests/lite: arguments"
 }
@@ -25,17 +32,25 @@ cargo_test_eval() {
         --config "target.$rust_target.runner='$EMULATOR'" --lib --tests
 }
 
+code_size() { arm-none-eabi-size -A "$1" | awk '/^\.(text|ARM\.ex|data)/ { sum += $2 } END { print sum }'; }
+
 cortex-m4() {
     build_lite
     same_answers $EMULATOR "$build/lite/transcript"
+    same_models $EMULATOR "$build/lite/relearn"
 
-    # The example's linker script holds it to 64 kB of code and 32 kB of RAM.
+    # The examples' linker script holds each to its limits on code and RAM.
     compile examples_c/cortex-m4 "$build/example" -UDPL_CARGO -DMODEL_FILE="$(realpath "$DIGITS_MODEL")"
     $EMULATOR "$build/example/digits" < /dev/null | tee "$scratch/printed"
     (($(sed -n 's/ of 898 right.*//p' "$scratch/printed") >= 850)) || fail "the example misclassifies"
-    local code
-    code=$(arm-none-eabi-size -A "$build/example/digits" | awk '/^\.(text|ARM\.ex|data)/ { sum += $2 } END { print sum }')
-    echo "ok      the Cortex-M4 example, in $code bytes of code"
+    echo "ok      the Cortex-M4 example that classifies, in $(code_size "$build/example/digits") bytes of code"
+    if arm-none-eabi-nm "$build/example/digits" | grep dpl_learn; then fail "it links training too"; fi
+
+    cp "$CASES/words.f32" "$scratch"
+    (cd "$scratch" && $EMULATOR "$build/example/learn" < /dev/null) | tee "$scratch/printed"
+    (($(sed -n 's/ of 80 right.*//p' "$scratch/printed") >= 64)) || fail "the example learns badly"
+    cmp "$CASES/words.dpl" "$scratch/words.dpl" || fail "the example saves another model"
+    echo "ok      the Cortex-M4 example that learns, in $(code_size "$build/example/learn") bytes of code"
     bash tests/lite/cortex-m55.sh
 }
 

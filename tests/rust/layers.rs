@@ -47,7 +47,9 @@ const EVAL: [&str; 19] = [
     "model",
 ];
 
-const LITE: [&str; 6] = ["system", "status", "args", "matrix", "model", "classify"];
+const LEARN: [&str; 4] = ["algebra", "block", "class", "device"];
+
+const LITE: [&str; 7] = ["system", "status", "args", "matrix", "model", "classify", "train"];
 
 type Name = Vec<String>;
 
@@ -184,6 +186,11 @@ fn the_commands_imports_run_one_way() {
 #[test]
 fn evals_imports_run_one_way() {
     assert_eq!(source("eval/src").fault(&EVAL), None);
+}
+
+#[test]
+fn learns_imports_run_one_way() {
+    assert_eq!(source("learn/src").fault(&LEARN), None);
 }
 
 #[test]

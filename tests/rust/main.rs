@@ -7,6 +7,7 @@ mod convergence;
 mod correcting;
 mod decisions;
 mod defaults;
+mod device;
 mod enrolling;
 mod explaining;
 mod files;

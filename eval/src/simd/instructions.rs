@@ -61,9 +61,11 @@ impl Instructions {
         // SAFETY: only `available` makes a value other than `PLAIN`, so the processor has the set.
         match self.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Set::Avx512Vnni => unsafe { x86::with_avx512_vnni(work) },
+            Set::Avx512Vnni if !cfg!(feature = "less-code") => unsafe {
+                x86::with_avx512_vnni(work)
+            },
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Set::Avx2 | Set::AvxVnni => unsafe { x86::with_avx2(work) },
+            Set::Avx2 | Set::AvxVnni | Set::Avx512Vnni => unsafe { x86::with_avx2(work) },
             _ => work(),
         }
     }
