@@ -1,4 +1,4 @@
-// libdpl_lite for JavaScript: opens a compact or budgeted model, and classifies with it.
+// libdpl_lite for JavaScript: trains or opens a small model, and classifies with it.
 
 /**
  * One of the classes that fit a sample best.
@@ -19,6 +19,8 @@
 // These have the values that dpl.h gives them.
 const DPL_F64 = 1;
 const DPL_ERROR_MEMORY = 5;
+
+const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** An error from the library. */
 export class DplError extends Error {
@@ -54,6 +56,42 @@ class Library {
     return pointer;
   }
 
+  /** A copy of an array, in this memory. @param {ArrayBufferView} values */
+  copy({ buffer, byteOffset, byteLength }) {
+    const pointer = this.allocate(byteLength);
+    new Uint8Array(this.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), pointer);
+    return pointer;
+  }
+
+  /**
+   * A dpl_matrix of samples that lie one after another.
+   * @param {number} values
+   * @param {number} count
+   * @param {number} features
+   */
+  matrix(values, count, features) {
+    return this.copy(Uint32Array.of(values, count, features, features, 1, DPL_F64));
+  }
+
+  /**
+   * Copies a sample to an address.
+   * @param {ArrayLike<number>} sample
+   * @param {number} address
+   * @param {number} features
+   * @param {string} which What to call the sample in an error.
+   */
+  write(sample, address, features, which) {
+    if (sample?.length !== features) {
+      throw new RangeError(`${which} has ${sample?.length} features, but the model takes ${features}`);
+    }
+    const values = new Float64Array(this.buffer, address, features);
+    for (let j = 0; j < features; j++) {
+      // JavaScript would otherwise turn null and "" into 0.
+      if (typeof sample[j] !== "number") throw new TypeError(`in ${which}, feature ${j} is not a number`);
+      values[j] = sample[j];
+    }
+  }
+
   /** Throws the last error, unless the status is DPL_OK. @param {number} status */
   check(status) {
     if (status) throw new DplError(status, this.text(this.exports.dpl_last_error()));
@@ -67,7 +105,7 @@ class Library {
   /** The C string at an address. @param {number} address */
   text(address) {
     const bytes = new Uint8Array(this.buffer, address);
-    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(0, bytes.indexOf(0)));
+    return DECODER.decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 }
 
@@ -82,6 +120,29 @@ async function bytesOf(source) {
   return new Uint8Array(await source.arrayBuffer());
 }
 
+/**
+ * Labels as 64-bit integers. Names are numbered in the order of their code points, as libdpl does it,
+ * and come with the legend that says so.
+ * @param {unknown[]} labels
+ */
+function encode(labels) {
+  if (labels.length > 0 && labels.every((label) => typeof label === "string")) {
+    const bad = labels.findIndex((name) => /^$|[\0\p{Surrogate}]/u.test(name));
+    if (bad >= 0) throw new RangeError(`label ${bad} is empty, or holds a zero or half a character`);
+    /** @param {string} name */
+    const key = (name) => String.fromCharCode(...new TextEncoder().encode(name));
+    const names = [...new Set(labels)].sort((a, b) => (key(a) < key(b) ? -1 : 1));
+    const legend = JSON.stringify({ type: "string", labels: [...names.keys()], names });
+    return { integers: BigInt64Array.from(labels, (name) => BigInt(names.indexOf(name))), legend };
+  }
+  const integers = BigInt64Array.from(labels, (label, i) => {
+    if (typeof label === "bigint" && label === BigInt.asIntN(64, label)) return label;
+    if (typeof label === "number" && Number.isSafeInteger(label)) return BigInt(label);
+    throw new TypeError(`label ${i} is ${String(label)}, but labels must be all strings or all 64-bit integers`);
+  });
+  return { integers, legend: "" };
+}
+
 // embed.js puts dpl_lite.wasm here, in Base64. Bundlers move this file or merge it with others, and
 // share no way of taking a second file along.
 const WASM_BASE64 = "";
@@ -93,13 +154,15 @@ function embeddedModule() {
   return (embedded ??= WebAssembly.compile(Uint8Array.from(atob(WASM_BASE64), (byte) => byte.charCodeAt(0))));
 }
 
-/** A compact or budgeted model. It has its own memory, which the garbage collector frees with it. */
+/** A small model. It has its own memory, which the garbage collector frees with it. */
 export class Model {
   #library;
   #handle;
   /** The addresses of the buffers that every call uses. */
   #at;
   #names;
+  /** The address that `save` writes the file to, once it has been called. */
+  #file = 0;
   #hasProbabilities;
   #hasFamiliarity;
 
@@ -113,33 +176,59 @@ export class Model {
    */
   static async load(file, { wasm } = {}) {
     const [source, module] = await Promise.all([file, wasm ?? embeddedModule()]);
-    return new Model(await WebAssembly.instantiate(module), await bytesOf(source));
+    const [library, bytes] = [new Library(await WebAssembly.instantiate(module)), await bytesOf(source)];
+    const out = library.allocate(8);
+    library.check(library.exports.dpl_borrow_buffer(library.copy(bytes), bytes.length, out));
+    return new Model(library, out);
+  }
+
+  /**
+   * Trains a calibrated model on at most 256 samples. It chooses its own scaling and settings.
+   * @param {readonly ArrayLike<number>[]} samples
+   * @param {ArrayLike<string> | ArrayLike<number> | ArrayLike<bigint>} [labels] The name or the integer label of
+   *   each sample's class. Without them it learns one class, whose familiarity says how ordinary a sample is.
+   * @param {{ wasm?: WebAssembly.Module }} [options] As for `load`.
+   * @returns {Promise<Model>}
+   */
+  static async train(samples, labels, { wasm } = {}) {
+    if (!Array.isArray(samples) || samples.some((sample) => typeof sample?.length !== "number")) {
+      throw new TypeError("expected an array of samples, each an array of numbers");
+    }
+    if (labels !== undefined && (typeof labels !== "object" || labels?.length !== samples.length)) {
+      throw new RangeError(`there are ${samples.length} samples, so labels must be an array of that length`);
+    }
+    // The caller may change its arrays while this waits, so they are read first.
+    const rows = samples.map((sample) => Array.from(/** @type {ArrayLike<number>} */ (sample)));
+    const { integers, legend } = encode(Array.from(/** @type {ArrayLike<unknown>} */ (labels ?? [])));
+    const library = new Library(await WebAssembly.instantiate(wasm ?? (await embeddedModule())));
+
+    const [features, text] = [rows[0]?.length ?? 0, new TextEncoder().encode(legend)];
+    const [values, out] = [library.allocate(8 * features * rows.length), library.allocate(8)];
+    for (const [i, row] of rows.entries()) library.write(row, values + 8 * features * i, features, `sample ${i}`);
+    const [x, y] = [library.matrix(values, rows.length, features), library.copy(integers)];
+    library.check(library.exports.train_with_legend(x, y, integers.length, 0, library.copy(text), text.length, out));
+    return new Model(library, out);
   }
 
   /**
    * @private
-   * @param {WebAssembly.Instance} instance
-   * @param {Uint8Array} bytes
+   * @param {Library} library
+   * @param {number} out The address of eight spare bytes, which begin with the model's handle.
    */
-  constructor(instance, bytes) {
-    const library = (this.#library = new Library(instance));
-    const c = library.exports;
-    const [file, out] = [library.allocate(bytes.length), library.allocate(8)];
-    new Uint8Array(library.buffer).set(bytes, file);
-    library.check(c.dpl_borrow_buffer(file, bytes.length, out));
+  constructor(library, out) {
+    const c = (this.#library = library).exports;
     const handle = (this.#handle = library.word(out));
     library.check(c.dpl_model_shape(handle, out, out + 4, 0));
     const [features, classes] = [library.word(out), library.word(out + 4)];
 
+    const sample = library.allocate(8 * features);
     const at = (this.#at = {
-      matrix: library.allocate(24),
-      sample: library.allocate(8 * features),
+      sample,
+      matrix: library.matrix(sample, 1, features),
       labels: library.allocate(8 * classes),
       numbers: library.allocate(8 * classes),
       familiarity: out,
     });
-    // A dpl_matrix of one sample.
-    new Uint32Array(library.buffer, at.matrix).set([at.sample, 1, features, features, 1, DPL_F64]);
     library.check(c.dpl_model_labels(handle, at.labels, classes));
 
     /** The number of features in a sample. @readonly */
@@ -152,6 +241,12 @@ export class Model {
         return [label, library.text(library.word(out))];
       }),
     );
+    const featureNames = Array.from({ length: features }, (_, j) => {
+      library.check(c.dpl_model_feature_name(handle, j, out));
+      return library.text(library.word(out));
+    });
+    /** The name of each feature, or none if they have no names. @readonly @type {readonly string[]} */
+    this.featureNames = Object.freeze(featureNames.some(Boolean) ? featureNames : []);
 
     // The C API tells whether a model has these only by giving or refusing them.
     this.#write(new Float64Array(features));
@@ -221,16 +316,21 @@ export class Model {
     return { candidates, familiarity: number(familiarity, 0) };
   }
 
-  /** Copies a sample into the library's memory. @param {ArrayLike<number>} sample */
+  /**
+   * The bytes of the model's file, which `load` and every other host of libdpl can open.
+   * @returns {ReturnType<Uint8Array["slice"]>}
+   */
+  save() {
+    const [library, out] = [this.#library, this.#at.numbers];
+    library.check(library.exports.dpl_save_buffer(this.#handle, 0, 0, out));
+    const size = library.word(out);
+    this.#file ||= library.allocate(size);
+    library.check(library.exports.dpl_save_buffer(this.#handle, this.#file, size, out));
+    return new Uint8Array(library.buffer, this.#file, size).slice();
+  }
+
+  /** @param {ArrayLike<number>} sample */
   #write(sample) {
-    if (sample?.length !== this.features) {
-      throw new RangeError(`the sample has ${sample?.length} features, but the model takes ${this.features}`);
-    }
-    const values = new Float64Array(this.#library.buffer, this.#at.sample, this.features);
-    for (let j = 0; j < values.length; j++) {
-      // JavaScript would otherwise turn null and "" into 0.
-      if (typeof sample[j] !== "number") throw new TypeError(`feature ${j} is not a number`);
-      values[j] = sample[j];
-    }
+    this.#library.write(sample, this.#at.sample, this.features, "the sample");
   }
 }

@@ -1,123 +1,118 @@
-// Classifies what a visitor draws, and shows the three best digits or "unknown".
+// Classifies what a visitor draws: as a digit, or as one of the symbols that the visitor has taught it.
 
 import { Model } from "./dpl-lite.js";
+import { contextOf, featuresOf, paint, picture } from "./strokes.js";
 
-/** A drawing is unknown if its familiarity is no more than this, as about 5% of real digits are. */
+/** A drawing is unknown if its familiarity is no more than this, as about 5% of known ones are. */
 const ALPHA = 0.05;
-
-// The training images are 32 × 32 bitmaps, each filled from top to bottom by its digit, and then
-// reduced to 8 × 8 by counting the ink in blocks of 4 × 4.
-const BITMAP = 32;
-const BLOCK = 4;
-const SIDE = BITMAP / BLOCK;
-/** The width of their strokes, and the usual width of a digit, in the bitmap's pixels. */
-const PEN = 5;
-const WIDEST = 22;
-
-/** @typedef {{ x: number, y: number }[]} Stroke */
+/** With n drawings the least familiarity is 1 / (n + 1), so it takes this many to reach ALPHA. */
+const ENOUGH = 1 / ALPHA - 1;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {HTMLElement} canvas */
-const contextOf = (canvas) =>
-  /** @type {CanvasRenderingContext2D} */ (/** @type {HTMLCanvasElement} */ (canvas).getContext("2d"));
+/** @param {string} id */
+const input = (id) => /** @type {HTMLInputElement} */ (element(id));
 
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Stroke[]} strokes
- * @param {number} lineWidth
- */
-function paint(context, strokes, lineWidth) {
-  context.reset();
-  Object.assign(context, { lineWidth, lineCap: "round", lineJoin: "round" });
-  for (const stroke of strokes) {
-    context.moveTo(stroke[0].x + 0.01, stroke[0].y); // The offset makes a single point a dot.
-    stroke.forEach(({ x, y }) => context.lineTo(x, y));
-  }
-  context.stroke();
-}
+/** @type {import("./strokes.js").Stroke[]} */
+const strokes = [];
+/** @type {{ name: string, features: Float64Array }[]} */
+let examples = [];
+/** @type {{ digits?: Model, symbols?: Model }} */
+const models = {};
 
-/**
- * A drawing's 64 features, prepared as the training images were.
- * @param {Stroke[]} strokes
- */
-function featuresOf(strokes) {
-  /** @param {"x" | "y"} axis */
-  const extent = (axis) => {
-    const values = strokes.flat().map((point) => point[axis]);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return { middle: (low + high) / 2, size: Math.max(high - low, 1) };
-  };
-  const [across, down] = [extent("x"), extent("y")];
-  const yScale = (BITMAP - PEN) / Math.max(down.size, across.size / 2);
-  const xScale = Math.min(yScale, (WIDEST - PEN) / across.size);
-  const fitted = strokes.map((stroke) =>
-    stroke.map(({ x, y }) => ({
-      x: BITMAP / 2 + (x - across.middle) * xScale,
-      y: BITMAP / 2 + (y - down.middle) * yScale,
-    })),
-  );
-
-  const bitmap = contextOf(Object.assign(document.createElement("canvas"), { width: BITMAP, height: BITMAP }));
-  paint(bitmap, fitted, PEN);
-  const { data } = bitmap.getImageData(0, 0, BITMAP, BITMAP);
-  const features = new Float64Array(SIDE * SIDE);
-  for (let i = 0; i < BITMAP * BITMAP; i++) {
-    const [row, column] = [Math.floor(i / BITMAP / BLOCK), Math.floor((i % BITMAP) / BLOCK)];
-    features[row * SIDE + column] += data[4 * i + 3] / 255;
-  }
-  return features;
-}
-
-/**
- * @param {Model} model
- * @param {Stroke[]} strokes
- */
-function show(model, strokes) {
-  const seen = new ImageData(SIDE, SIDE);
+/** Shows the best three classes of the drawing, or "unknown". */
+function classify() {
+  const model = input("symbols").checked ? models.symbols : models.digits;
+  const features = strokes.length > 0 ? featuresOf(strokes) : undefined;
+  picture(element("seen"), features ?? []);
+  input("teach").disabled = !features;
   element("answer").textContent = "";
   element("candidates").replaceChildren();
-  if (strokes.length > 0) {
-    const features = featuresOf(strokes);
-    features.forEach((ink, i) => (seen.data[4 * i + 3] = (255 * ink) / BLOCK ** 2));
-    const { candidates, familiarity = 1 } = model.decide(features, 3);
-    const known = familiarity > ALPHA;
-    element("answer").textContent = known ? `${candidates[0].label}` : "unknown";
-    for (const { label, probability = 0 } of known ? candidates : []) {
-      const meter = Object.assign(document.createElement("meter"), { value: probability });
-      const row = element("candidates").appendChild(document.createElement("li"));
-      row.append(`${label} `, meter, ` ${(100 * probability).toFixed(1)}%`);
-    }
+  if (!model || !features) return;
+
+  const { candidates, familiarity = 1 } = model.decide(features, Math.min(3, model.labels.length));
+  const known = familiarity > ALPHA;
+  element("answer").textContent = known ? candidates[0].name || `${candidates[0].label}` : "unknown";
+  for (const { label, name, probability } of known ? candidates : []) {
+    if (probability === undefined) continue;
+    const meter = Object.assign(document.createElement("meter"), { value: probability });
+    const row = element("candidates").appendChild(document.createElement("li"));
+    row.append(`${name || label} `, meter, ` ${(100 * probability).toFixed(1)}%`);
   }
-  contextOf(element("seen")).putImageData(seen, 0, 0);
 }
 
-/** @param {Model} model */
-function start(model) {
-  const pad = element("pad");
-  /** @type {Stroke[]} */
-  const strokes = [];
-  const repaint = () => paint(contextOf(pad), strokes, 18);
-
-  pad.addEventListener("pointerdown", (event) => {
-    pad.setPointerCapture(event.pointerId);
-    strokes.push([{ x: event.offsetX, y: event.offsetY }]);
-    repaint();
-  });
-  pad.addEventListener("pointermove", (event) => {
-    if (!pad.hasPointerCapture(event.pointerId)) return;
-    strokes.at(-1)?.push({ x: event.offsetX, y: event.offsetY });
-    repaint();
-  });
-  pad.addEventListener("pointerup", () => show(model, strokes));
-  element("clear").addEventListener("click", () => {
-    strokes.length = 0;
-    repaint();
-    show(model, strokes);
-  });
-  element("status").textContent = "It is classified in your browser. Nothing is sent anywhere.";
+function clear() {
+  strokes.length = 0;
+  paint(contextOf(element("pad")), strokes, 18);
+  classify();
 }
 
-Model.load(fetch("digits.dpl")).then(start, (error) => {
-  element("status").textContent = `The model could not be loaded: ${error.message}`;
+/** Trains on these examples, and keeps them unless that fails. @param {typeof examples} all */
+async function learn(all) {
+  const labels = all.map(({ name }) => name);
+  const [names, start] = [[...new Set(labels)], performance.now()];
+  try {
+    models.symbols = names.length < 2 ? undefined : await Model.train(all.map(({ features }) => features), labels);
+  } catch (error) {
+    element("lesson").textContent = `That could not be learnt: ${/** @type {Error} */ (error).message}`;
+    return;
+  }
+  examples = all;
+  element("lesson").textContent = !models.symbols
+    ? "Teach it two symbols or more, with about five drawings of each."
+    : `Learnt ${names.length} symbols from ${all.length} drawings in ${Math.ceil(performance.now() - start)} ms.` +
+      (all.length < ENOUGH ? ` From ${ENOUGH} drawings on, it can also say “unknown”.` : "");
+  element("taught").replaceChildren(...names.map(rowOf));
+  input("symbols").disabled = input("save").disabled = !models.symbols;
+  input(models.symbols ? "symbols" : "digits").checked = true;
+  classify();
+}
+
+/** A symbol's name, its drawings, and a button to forget it. @param {string} name */
+function rowOf(name) {
+  const row = document.createElement("li");
+  const own = examples.filter((example) => example.name === name);
+  const forget = Object.assign(document.createElement("button"), { textContent: "Forget", ariaLabel: `Forget ${name}` });
+  forget.addEventListener("click", () => learn(examples.filter((example) => example.name !== name)));
+  row.append(name, ...own.map(({ features }) => picture(document.createElement("canvas"), features)), forget);
+  return row;
+}
+
+function save() {
+  if (!models.symbols) return;
+  const href = URL.createObjectURL(new Blob([models.symbols.save()]));
+  Object.assign(document.createElement("a"), { href, download: "symbols.dpl" }).click();
+  URL.revokeObjectURL(href);
+}
+
+const pad = element("pad");
+pad.addEventListener("pointerdown", (event) => {
+  pad.setPointerCapture(event.pointerId);
+  strokes.push([{ x: event.offsetX, y: event.offsetY }]);
+  paint(contextOf(pad), strokes, 18);
 });
+pad.addEventListener("pointermove", (event) => {
+  if (!pad.hasPointerCapture(event.pointerId)) return;
+  strokes.at(-1)?.push({ x: event.offsetX, y: event.offsetY });
+  paint(contextOf(pad), strokes, 18);
+});
+pad.addEventListener("pointerup", classify);
+element("clear").addEventListener("click", clear);
+element("models").addEventListener("change", classify);
+element("save").addEventListener("click", save);
+element("teacher").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const example = { name: input("name").value.trim(), features: featuresOf(strokes) };
+  clear();
+  learn([...examples, example]);
+});
+
+learn([]);
+Model.load(fetch("digits.dpl")).then(
+  (model) => {
+    models.digits = model;
+    element("status").textContent = "It is learnt and classified in your browser. Nothing is sent anywhere.";
+    classify();
+  },
+  (error) => (element("status").textContent = `The model of the digits could not be loaded: ${error.message}`),
+);

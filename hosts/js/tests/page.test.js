@@ -71,6 +71,45 @@ test("a cross, a dash and a dot are unknown", async () => {
   assert.deepEqual(errors, []);
 });
 
+const SYMBOLS = {
+  cross: CROSS,
+  "♥ heart": [[[50, 90], ...arc(30, 30, 20, 20, 150, 360), ...arc(70, 30, 20, 20, 180, 390), [50, 90]]],
+  "<b>box": [[[15, 15], [85, 15], [85, 85], [15, 85], [15, 15]]],
+  arrow: [[[50, 90], [50, 10]], [[20, 40], [50, 10], [80, 40]]],
+};
+
+// The same strokes from an unsteady hand.
+let state = 1;
+const jitter = (value) => value + ((state = (state * 48271) % 2147483647) / 2147483647 - 0.5) * 12;
+const shaken = (strokes) => strokes.map((stroke) => stroke.map((point) => point.map(jitter)));
+
+test("a visitor teaches it symbols, saves the model, and makes it forget one", async () => {
+  assert.ok(await page.getByLabel("My symbols").isDisabled());
+  for (const [name, strokes] of Object.entries(SYMBOLS)) {
+    await page.getByLabel("This drawing is a").fill(name);
+    for (let i = 0; i < 5; i++) {
+      await draw(shaken(strokes));
+      await page.getByRole("button", { name: "Teach" }).click();
+    }
+  }
+  await page.getByText("Learnt 4 symbols from 20 drawings").waitFor();
+  assert.deepEqual(await draw(DASH), ["unknown", []]);
+  for (const [name, strokes] of Object.entries(SYMBOLS)) assert.equal((await draw(strokes, 2))[0], name);
+  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT, fullPage: true });
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the model").click()]);
+  const { Model } = await import(`data:text/javascript;base64,${await readFile(join(process.env.SITE, "dpl-lite.js"), "base64")}`);
+  const saved = await Model.load(readFile(await download.path()));
+  assert.deepEqual(saved.labels.map((label) => saved.name(label)), Object.keys(SYMBOLS).sort());
+
+  await page.getByRole("button", { name: "Forget arrow" }).click();
+  await page.getByText("Learnt 3 symbols from 15 drawings").waitFor();
+  assert.notEqual(await page.textContent("#answer"), "arrow");
+  await page.getByLabel("Digits").check();
+  assert.equal((await draw(DIGITS[2]))[0], "2");
+  assert.deepEqual(errors, []);
+});
+
 test("a missing model is reported", async () => {
   await page.route("**/digits.dpl", (route) => route.fulfill({ status: 404 }));
   await page.reload();
