@@ -30,6 +30,7 @@ BENCHMARKS = [
     "gallery",
     "command",
     "exported",
+    "device",
 ]
 SECTIONS = [*BENCHMARKS, "paper", "pictures", "sizes", "guides"]
 
