@@ -13,6 +13,7 @@ from .run import Run
 from .tables import header, row, size
 
 RBF = {"kernel": "rbf", "landmarks": 1000}
+PANEL: dict[str, dict[str, Any]] = {"Defaults": {}, "RBF": RBF}
 # For each set, the settings of its models.
 CASES: dict[str, list[dict[str, Any]]] = {
     "yaleb": [{}, {"max_bytes": 350_000}, {**RBF, "max_bytes": 2_000_000}],
@@ -59,7 +60,7 @@ def measure(run: Run) -> None:
             )
 
     header("On the panel", "Graphs in float32", "Same label", "On the worst set")
-    for name, settings in {"Defaults": {}, "RBF": RBF}.items():
+    for name, settings in PANEL.items():
         results = []
         for data in datasets.panel(run):
             model = dpl.DPLClassifier(**settings, probability=True).fit(data.x, data.y)
