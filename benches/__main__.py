@@ -20,6 +20,8 @@ BENCHMARKS = [
     "scaling",
     "growth",
     "streaming",
+    "streams",
+    "blocks",
     "defaults",
     "tuning",
     "search",

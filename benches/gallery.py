@@ -5,6 +5,8 @@ trains on everyone again. The large galleries are generated, with 5 samples of 5
 The tuned gallery starts from a model that was tuned on 3,000 random rows in float32. To measure
 rejection at 0.05, a first model is calibrated or tuned on five classes in six. The rest are
 enrolled in its gallery, which alone gives the new model.
+For spoken digits, each speaker in turn is new to a gallery of the other five, who are its groups.
+Then it holds eight of their words, and the new speaker teaches it a ninth from five takes.
 Wrong labels are 20 training labels moved at random.
 """
 
@@ -23,7 +25,7 @@ from . import datasets, newcomers
 from .datasets import Array, Split
 from .newcomers import FEW, MANY, draw
 from .run import Run
-from .tables import Scoreboard, Target, digits, percent, row, seconds, size
+from .tables import Scoreboard, Target, digits, header, percent, row, seconds, size
 from .timing import best_of, timed, timer
 
 FLIPPED, LOOKED_AT = 20, 50
@@ -114,6 +116,32 @@ def rejection(board: Scoreboard, data: Split, start: str) -> None:
         row(name, percent(rejected), "", "", "2 to 8%", "quick run" if board.quick else result)
 
 
+def speakers(run: Run) -> None:
+    with np.load(run.data / "spoken-digits.npz") as file:
+        x, y, who, take = (file[name] for name in ("samples", "labels", "speakers", "takes"))
+    rejected, recalls = [], []
+    for speaker in np.unique(who)[: 1 if run.quick else None]:
+        own, old = who == speaker, who != speaker
+        first = dpl.DPLClassifier(probability=True).fit(x[old], y[old], groups=who[old])
+        gallery = dpl.Statistics.like(first).add(x[old], y[old], groups=who[old])
+        models = first, dpl.DPLClassifier().fit_statistics(gallery)
+        rejected.append([np.mean(model.familiarity(x[own]) <= 0.05) for model in models])
+
+        old, taught = old & (y < 8), own & (y == 8) & (take < 5)
+        others, new = own & (y < 8), own & (y == 8) & ~taught
+        for boost in False, True:
+            first = dpl.DPLClassifier(boost_rare=boost).fit(x[old], y[old], groups=who[old])
+            gallery = dpl.Statistics.like(first).add(x[old], y[old], groups=who[old])
+            model = dpl.DPLClassifier().fit_statistics(gallery.add(x[taught], y[taught]))
+            tests = (first, others), (model, others), (model, new)
+            recalls.append([each.score(x[rows], y[rows]) for each, rows in tests])
+    header("A new speaker's words that are rejected at 0.05", "By the first model", "Its gallery's")
+    row("Mean", *map(percent, np.mean(rejected, axis=0)))
+    header("Recall", "Their other words before", "After", "The ninth word")
+    for name, found in ("Defaults", recalls[::2]), ("`boost_rare`", recalls[1::2]):
+        row(name, *map(percent, np.mean(found, axis=0)))
+
+
 def measure(run: Run) -> None:
     warnings.simplefilter("ignore", dpl.DPLWarning)
     board, sets = Scoreboard(run), newcomers.sets(run)
@@ -126,3 +154,4 @@ def measure(run: Run) -> None:
     for data, start in product(sets, FIRST_MODELS):
         rejection(board, data, start)
     wrong_labels(board, faces)
+    speakers(run)

@@ -1,9 +1,8 @@
-"""Galleries and large inputs through the C API, on memory-mapped Fashion-MNIST bytes.
+"""Streams and large inputs through the C API, on memory-mapped Fashion-MNIST bytes.
 
 Adding N samples counts as N·p(p + 1) flops, beside BLAS's `dsyrk` on 6,000 samples. A stream's peak
 memory is the whole process's, with the mapped file and the final training. In a file, a class
-should take 4·n_k·p bytes while it keeps its samples (8·n_k·p if single precision cannot hold them),
-and 8·p(p + 1)/2 as a scatter matrix.
+should take 8·n_k·p bytes, or 8·p(p + 1)/2 as a scatter matrix once it has more samples than p.
 """
 
 from functools import partial
@@ -68,10 +67,9 @@ def exactness(run: Run, board: Scoreboard, data: Split, settings: Settings, batc
         difference = np.abs(dpl.DPLClassifier.load(model).residuals(data.test_x) - single).max()
         name = f"{data.name}, {how}: largest difference from one call's residuals"
         board.figure(name, difference, "{:.1e}".format, Target("≤", 1e-6))
-    p, each = data.x.shape[1], 4 if np.array_equal(data.x, data.x.astype(np.float32)) else 8
-    counts = np.bincount(data.y)
-    formula = sum(each * n * p if n <= max(1000, p) else 4 * p * (p + 1) for n in counts)
-    board.ratio(f"{data.name}: gallery file", got["stats_bytes"], ("formula", formula), size)
+    p = data.x.shape[1]
+    formula = sum(8 * n * p if n <= p else 4 * p * (p + 1) for n in np.bincount(data.y))
+    board.ratio(f"{data.name}: a stream's file", got["stats_bytes"], ("formula", formula), size)
 
 
 def measure(run: Run) -> None:

@@ -54,10 +54,11 @@ void classify(const job *job) {
     report_cost(best, before);
 }
 
-// Deals batches out to `shards` galleries, `passes` times over, then merges them and trains.
+// Deals batches out to `shards` streams, `passes` times over, then merges them and trains.
 void stream(const job *job) {
     dpl_stats **stats = resident_buffer(job->shards * sizeof *stats);
     double before = resident_memory(), start = now();
+    check(dpl_options_set_keep_bytes(job->options, 0));
     for (size_t i = 0; i < job->shards; i++) check(dpl_stats_new(job->options, &stats[i]));
     for (size_t pass = 0; pass < job->passes; pass++) {
         for (size_t first = 0; first < job->x.n_samples; first += job->batch) {
