@@ -5,6 +5,7 @@
 
 mod add;
 mod agreement;
+mod features;
 mod files;
 mod forget;
 mod handle;

@@ -3,9 +3,9 @@
 use crate::terminal;
 use anyhow::{Context, Result};
 use flate2::bufread::MultiGzDecoder;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::{fs::File, rc::Rc};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -32,19 +32,14 @@ pub enum Origin {
     File(PathBuf),
     /// Standard input or a named pipe, which can be read only once.
     Pipe,
-    /// A pipe that has been read into memory: its name, and its bytes.
-    Kept(String, Rc<[u8]>),
 }
 
 impl Origin {
-    /// Opens the same bytes again from their start. A pipe that was not kept gives `None`.
+    /// Opens the same bytes again from their start. A pipe gives `None`.
     pub fn reopen(&self) -> Option<Result<Source>> {
         match self {
             Self::File(path) => Some(Source::open(path)),
             Self::Pipe => None,
-            Self::Kept(name, bytes) => {
-                Some(Source::new(name.clone(), self.clone(), Box::new(Cursor::new(bytes.clone()))))
-            }
         }
     }
 }
@@ -94,16 +89,6 @@ impl Source {
         self.bytes.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", self.name))?;
         Ok(bytes)
     }
-
-    /// Reads a pipe into memory, so that it can be reopened like a file.
-    pub fn keep(&mut self) -> Result<()> {
-        if let Origin::Pipe = self.origin {
-            let bytes: Rc<[u8]> = self.whole()?.into();
-            self.origin = Origin::Kept(self.name.clone(), bytes.clone());
-            self.bytes = Box::new(Cursor::new(bytes));
-        }
-        Ok(())
-    }
 }
 
 fn buffered(bytes: impl Read + 'static) -> Box<dyn BufRead> {
@@ -141,6 +126,7 @@ fn kind_of(start: &[u8]) -> Option<Kind> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::io::Cursor;
 
     fn opened(bytes: Vec<u8>) -> (Kind, bool) {
         let source = Source::new("it".into(), Origin::Pipe, Box::new(Cursor::new(bytes))).unwrap();

@@ -2,11 +2,11 @@
 
 use super::gallery::{change, read_samples};
 use super::limits::Limits;
-use crate::schema::{Classes, Data, Flags, Purpose, Schema, Wanted, switch};
+use crate::schema::{Categories, Classes, Data, Flags, Purpose, Schema, Wanted, recoding, switch};
 use crate::source::{Kind, Source};
 use crate::store;
 use crate::terminal::{self, counted};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use dpl::{Options, Statistics};
 use std::path::PathBuf;
 
@@ -15,16 +15,18 @@ use std::path::PathBuf;
 /// A gallery keeps each class's samples, so that a class can join or leave without anyone having to
 /// find the others' samples again. `dpl train GALLERY MODEL` makes a model of it. The samples can
 /// be read back from the file, so guard it as you guard them.
+///
+/// It keeps their groups too. A group's name means the same in every file that is enrolled.
 #[derive(clap::Args)]
 pub struct Enrol {
     /// The gallery
     gallery: PathBuf,
     /// The samples and their labels, or another gallery
     data: PathBuf,
-    /// Start the gallery with this model's settings, scaling, landmarks, names and schema
+    /// Start the gallery with this model's settings, and read DATA as it does
     ///
-    /// It holds none of the model's samples until they are enrolled. Without this, a new gallery
-    /// is linear.
+    /// The model's landmarks, classes and categories' values are not passed on. Without this, a new
+    /// gallery is linear.
     #[arg(long, value_name = "MODEL")]
     like: Option<PathBuf>,
     /// Give all the samples this label. In starting a gallery, every column is then a feature
@@ -49,11 +51,14 @@ impl Enrol {
         let bare = limits.on(Options::default());
         let work = |gallery: &mut Statistics| {
             self.note.as_ref().map(|note| gallery.set_metadata("note", note)).transpose()?;
-            let (source, options) = (Source::open(&self.data)?, terminal::showing(&bare));
+            let (source, mut options) = (Source::open(&self.data)?, terminal::showing(&bare));
+            options.set_keep_bytes(u64::MAX);
             if source.kind == Kind::Stored && self.class.is_none() {
                 ensure!(self.weight == 1.0, "--weight needs samples, and not a gallery");
                 self.flags.refuse(&format!("{} is a gallery", source.name))?;
-                gallery.merge_named(&store::gallery(source, &bare)?, &options)?;
+                let mut other = store::gallery(source, &bare)?;
+                recoding::align(gallery, &mut other, &options)?;
+                gallery.merge_named(&other, &options)?;
                 return Ok("Enrolled a gallery".into());
             }
             self.add(source, gallery, options)
@@ -74,9 +79,23 @@ impl Enrol {
         }
         let bare = limits.on(Options::default());
         let like = self.like.as_ref().map(|path| store::model(path, &bare)).transpose()?;
-        let mut options = like.map_or(bare, |model| limits.on(model.options()));
+        let mut options = like.as_ref().map_or(bare, |model| limits.on(model.options()));
         self.boost_rare.map(|on| options.set_boost_rare(on));
-        Ok(Some(Statistics::new(&options).with_context(|| format!("cannot start {name}"))?))
+        let mut gallery = Statistics::new(options.set_keep_bytes(u64::MAX))?;
+        if let Some(like) = like {
+            // A kernel model passes on no scaling, and so no number of features.
+            if gallery.n_features() == 0 {
+                gallery.map_features(
+                    like.n_features(),
+                    &like.feature_names(),
+                    |_, _| (),
+                    &options,
+                )?;
+            }
+            let schema = Schema { means: Vec::new(), ..Wanted::like(&like, Purpose::Learn).schema };
+            gallery.set_metadata(Schema::KEY, &schema.text())?;
+        }
+        Ok(Some(gallery))
     }
 
     fn add(
@@ -85,39 +104,40 @@ impl Enrol {
         gallery: &mut Statistics,
         mut options: Options,
     ) -> Result<String> {
-        let (data, batch) = read_samples(source, &self.flags, gallery, self.class.as_deref())?;
+        let categories = match gallery.labels().len() {
+            _ if gallery.is_stream() => Categories::Fixed,
+            0 => Categories::Found,
+            _ => Categories::Extended,
+        };
+        let wanted = Wanted { categories, grouped: true, ..Wanted::like(gallery, Purpose::Learn) };
+        let (data, batch) = read_samples(source, &self.flags, wanted, self.class.as_deref())?;
         self.doubt(&data, gallery);
+        recoding::recode(gallery, &data.shape.inputs, &options)?;
         let codes = data.labels.encode(&mut options, Some(&Classes::of(gallery)))?;
         if gallery.feature_names().is_empty() {
             options.set_feature_names(&data.shape.names)?;
         }
-        let schema = self.schema(&data, gallery);
-        let (labels, weights) = (batch.coded(&codes), vec![self.weight; data.count]);
-        gallery.add_named(&batch.samples()?, &labels, Some(&weights), &options)?;
-        schema.map(|schema| gallery.set_metadata(Schema::KEY, &schema.text())).transpose()?;
-        Ok(format!("Enrolled {}", counted(data.count, "sample")))
-    }
-
-    /// The schema for the gallery to remember, if this file changes it. The first file decides it.
-    /// A later file adds only the means, which `forget --samples` needs to find those samples
-    /// again.
-    fn schema(&self, data: &Data, gallery: &Statistics) -> Option<Schema> {
-        if gallery.n_features() == 0 {
-            return Some(data.schema.clone());
+        if data.schema.missing.is_some() {
+            options.set_fill_missing(true);
         }
+        // The first file decides the schema. A later one may add only what to do about gaps.
         let old = Wanted::like(gallery, Purpose::Learn).schema;
-        let (missing, means) = (data.schema.missing, data.schema.means.clone());
-        (old.means.is_empty() && !means.is_empty()).then_some(Schema { missing, means, ..old })
+        let later = Schema { missing: old.missing.or(data.schema.missing), ..old };
+        let schema = if gallery.n_features() == 0 { &data.schema } else { &later };
+        let (labels, weights) = (batch.coded(&codes), vec![self.weight; data.count]);
+        gallery.add_named(
+            &batch.samples()?,
+            &labels,
+            Some(&weights),
+            options.set_groups(&batch.groups),
+        )?;
+        gallery.set_metadata(Schema::KEY, &schema.text())?;
+        Ok(format!("Enrolled {}", counted(data.count, "sample")))
     }
 
     fn doubt(&self, data: &Data, gallery: &Statistics) {
         data.labels.doubt_classes();
         data.labels.doubt_names(Some(&Classes::of(gallery)), data.shape.assumed_headerless);
-        if self.flags.group.is_some() {
-            terminal::warn(
-                "a gallery does not keep groups, so --group only leaves that column out",
-            );
-        }
         if gallery.n_features() == 0
             && self.class.is_some()
             && data.shape.features == 1

@@ -1,6 +1,6 @@
 //! `dpl predict --explain`: the enrolled samples that a label rests on.
 
-use crate::schema::{Batch, Classes};
+use crate::schema::{Batch, Classes, Purpose, Wanted, recoding};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use dpl::{Model, Options, Samples, Statistics};
@@ -13,7 +13,13 @@ pub struct Explainer {
 }
 
 impl Explainer {
-    pub fn new(gallery: Statistics, model: &Model, count: usize) -> Result<Self> {
+    pub fn new(
+        mut gallery: Statistics,
+        model: &Model,
+        count: usize,
+        options: &Options,
+    ) -> Result<Self> {
+        recoding::recode(&mut gallery, &Wanted::like(model, Purpose::Predict).inputs(), options)?;
         let (ours, theirs) = (model.n_features(), gallery.n_features());
         ensure!(ours == theirs, "the model has {ours} features, but the gallery has {theirs}");
         let (ours, theirs) = (model.feature_names(), gallery.feature_names());

@@ -1,7 +1,7 @@
 //! `dpl forget`.
 
 use super::gallery::{change, label, read_samples};
-use crate::schema::{Classes, Flags, likeness};
+use crate::schema::{Classes, Flags, Purpose, Wanted, likeness, recoding};
 use crate::source::Source;
 use crate::terminal::{self, counted, listed};
 use anyhow::Result;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// Take classes or samples out of a gallery
 ///
-/// A class's name and samples are removed, and so are any landmarks that were made from them.
+/// A class's name and samples are removed, and so is any value of a category that only they had.
 /// Models that were trained earlier still hold them, so train again.
 #[derive(clap::Args)]
 pub struct Forget {
@@ -26,9 +26,9 @@ pub struct Forget {
     /// All of those samples were enrolled with this label
     #[arg(long = "as", value_name = "LABEL", conflicts_with_all = ["labels", "classes"])]
     class: Option<String>,
-    /// The weight that those samples were enrolled with
-    #[arg(long, default_value_t = 1.0, conflicts_with = "classes")]
-    weight: f64,
+    /// Take only this much from the weight of each of those samples [default: all of it]
+    #[arg(long, conflicts_with = "classes")]
+    weight: Option<f64>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -40,9 +40,12 @@ impl Forget {
             &self.gallery,
             limits,
             || Ok(None),
-            |gallery| match &self.samples {
-                Some(path) => self.remove_samples(path, gallery, &options),
-                None => self.drop_classes(gallery, &options),
+            |gallery| {
+                let done = match &self.samples {
+                    Some(path) => self.remove_samples(path, gallery, &options)?,
+                    None => self.drop_classes(gallery, &options)?,
+                };
+                recoding::prune(gallery, &options).map(|()| done)
             },
         )
     }
@@ -71,15 +74,25 @@ impl Forget {
         gallery: &mut Statistics,
         options: &Options,
     ) -> Result<String> {
-        let (data, batch) =
-            read_samples(Source::open(path)?, &self.flags, gallery, self.class.as_deref())?;
-        let labels = batch.coded(&data.labels.among(&Classes::of(gallery))?);
-        gallery.remove(
-            &batch.samples()?,
-            &labels,
-            Some(&vec![self.weight; data.count]),
-            options,
+        let (data, batch) = read_samples(
+            Source::open(path)?,
+            &self.flags,
+            Wanted::like(gallery, Purpose::Learn),
+            self.class.as_deref(),
         )?;
-        Ok(format!("Forgot {}", counted(data.count, "sample")))
+        let labels = batch.coded(&data.labels.among(&Classes::of(gallery))?);
+        let total = |gallery: &Statistics| {
+            gallery.labels().map(|l| gallery.n_samples(l)).sum::<dpl::Result<usize>>()
+        };
+        let (before, weights) =
+            (total(gallery)?, self.weight.map(|weight| vec![weight; data.count]));
+        gallery.remove(&batch.samples()?, &labels, weights.as_deref(), options)?;
+        let gone = before - total(gallery)?;
+        Ok(match data.count.saturating_sub(gone) {
+            0 => format!("Forgot {}", counted(gone, "sample")),
+            lighter => {
+                format!("Forgot {}, and lowered the weight of {lighter}", counted(gone, "sample"))
+            }
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Changing a gallery safely, and the subcommands that rename and merge its classes.
 
 use crate::readers::number::whole;
-use crate::schema::{Batch, Classes, Data, Flags, Purpose, Wanted};
+use crate::schema::{Batch, Classes, Data, Flags, Wanted};
 use crate::terminal::{self, counted};
 use crate::{source::Source, store};
 use anyhow::{Context, Result, ensure};
@@ -48,7 +48,6 @@ pub fn change(
     };
     let done = work(&mut gallery).with_context(|| format!("{} is unchanged", path.display()))?;
     store::save(path, limits, |path, options| gallery.save_with(path, options))?;
-    gallery.warning().inspect(|warning| terminal::warn(warning));
     let classes = counted(gallery.labels().len(), "class");
     terminal::confirm(format!("{done}: {} has {classes}", path.display()));
     Ok(())
@@ -58,10 +57,10 @@ pub fn change(
 pub fn read_samples(
     source: Source,
     flags: &Flags,
-    gallery: &Statistics,
+    wanted: Wanted,
     class: Option<&str>,
 ) -> Result<(Data, Batch)> {
-    let wanted = Wanted { unlabelled: class.is_some(), ..Wanted::like(gallery, Purpose::Learn) };
+    let wanted = Wanted { unlabelled: class.is_some(), ..wanted };
     let mut data = Data::open(source, flags, wanted)?;
     let mut batch = data.all()?;
     if let Some(class) = class {
@@ -71,8 +70,7 @@ pub fn read_samples(
     Ok((data, batch))
 }
 
-/// The label of the class that the user names. A gallery that was started like a model knows its
-/// classes before any is enrolled.
+/// The label of the class that the user names.
 pub fn label(classes: &Classes, text: &str) -> Result<i64> {
     let number = whole(text.trim()).filter(|_| !classes.are_names());
     classes.label_of(text).or(number).with_context(|| format!("there is no class {text:?}"))

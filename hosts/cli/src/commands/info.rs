@@ -65,6 +65,10 @@ fn of_model(model: &Model) -> Value {
     ] {
         settings[name] = value;
     }
+    let classes = Classes::of(model);
+    if let Some(recall) = model.settings().recall {
+        settings["recall"] = json!(format!("{}={}", classes.text(recall.label), recall.fraction));
+    }
     let calibration = model.temperature().map(
         |temperature| json!({"temperature": temperature, "samples": model.calibration_samples()}),
     );
@@ -82,6 +86,7 @@ fn of_model(model: &Model) -> Value {
         },
         "warning": report.warning.map(|warning| warning.to_string()),
         "warnings": Value::from_iter(report.warnings().map(|warning| warning.to_string())),
+        "recalls": report.recalls,
         "run_length": report.run_length,
         "calibration": calibration,
         "tuning": model.search(),
@@ -92,6 +97,7 @@ fn of_gallery(gallery: &Statistics) -> Value {
     let kept = gallery.labels().map(|label| gallery.n_samples(label).unwrap_or(0));
     json!({
         "kind": "gallery",
+        "stream": gallery.is_stream(),
         "weights": Value::from_iter(gallery.weights()),
         "kept_samples": Value::from_iter(kept),
     })

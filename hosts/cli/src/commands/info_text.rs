@@ -32,6 +32,7 @@ pub fn text(facts: &Value) -> String {
     let kind = match facts["compact"] == true {
         true if budgeted => "budgeted model".into(),
         true => "compact model".into(),
+        false if facts["stream"] == true => "stream".into(),
         false => brief(&facts["kind"]),
     };
     let mut parts = vec![table(&[
@@ -67,6 +68,13 @@ pub fn text(facts: &Value) -> String {
         let rows =
             Vec::from_iter(shown.map(|(name, value)| vec![format!("  {name}"), brief(value)]));
         parts.push(format!("{title}\n{}", table(&rows)));
+    }
+    if !items(&facts["recalls"]).is_empty() {
+        let percent = |r: &Value| r.as_f64().map_or("-".into(), |r| format!("{:.2}%", 100.0 * r));
+        let mut rows = vec![["Class", "Held-out recall"].map(String::from).to_vec()];
+        let pairs = items(&facts["labels"]).iter().zip(items(&facts["recalls"]));
+        rows.extend(pairs.map(|(class, recall)| vec![label(class), percent(recall)]));
+        parts.push(table(&rows));
     }
     if facts["tuning"].is_object() {
         parts.push(candidates(&facts["tuning"]));

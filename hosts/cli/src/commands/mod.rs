@@ -1,6 +1,7 @@
 //! The subcommands, which parse their flags, call the library and print. The comments on each
 //! one's flags are its `--help`.
 
+mod auroc;
 pub mod enrol;
 mod explain;
 pub mod forget;
@@ -10,8 +11,10 @@ mod info_text;
 pub mod limits;
 pub mod model;
 pub mod predict;
+mod recall;
 pub mod score;
 mod settings;
+mod streaming;
 pub mod suspects;
 mod tally;
 pub mod train;

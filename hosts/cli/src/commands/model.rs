@@ -1,5 +1,6 @@
 //! The subcommands that make one model from another.
 
+use super::recall::WantedRecall;
 use crate::schema::{Classes, Data, Flags, Purpose, Wanted};
 use crate::terminal::{self, counted};
 use crate::{source::Source, store};
@@ -16,10 +17,13 @@ use std::path::PathBuf;
 pub struct Calibrate {
     /// The model
     model: PathBuf,
-    /// Labelled samples of its classes that it was not trained on
+    /// Samples of its classes that it was not trained on, with their labels if it has several
     data: PathBuf,
     /// Where to save the calibrated model. It may be MODEL
     output: PathBuf,
+    /// Move the decision so that this fraction of one class is caught
+    #[arg(long, value_name = "LABEL=X", value_parser = WantedRecall::parse, allow_hyphen_values = true)]
+    recall: Option<WantedRecall>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -28,11 +32,15 @@ impl Calibrate {
     pub fn run(&self, limits: &Options) -> Result<()> {
         store::check_target(&self.output)?;
         let old = store::model(&self.model, limits)?;
-        let wanted = Wanted::like(&old, Purpose::Test);
+        let (classes, one_class) = (Classes::of(&old), old.labels().len() == 1);
+        let unlabelled = one_class && self.flags.label.is_none() && self.flags.labels.is_none();
+        let wanted = Wanted { unlabelled, ..Wanted::like(&old, Purpose::Test) };
         let mut data = Data::open(Source::open(&self.data)?, &self.flags, wanted)?;
         let batch = data.all()?;
-        let labels = batch.coded(&data.labels.among(&Classes::of(&old))?);
-        let model = dpl::calibrate(&old, &batch.samples()?, &labels, &terminal::showing(limits))
+        let labels = batch.coded(&data.labels.among(&classes)?);
+        let mut options = terminal::showing(limits);
+        self.recall.iter().try_for_each(|r| r.set(&mut options, |text| classes.find(text)))?;
+        let model = dpl::calibrate(&old, &batch.samples()?, &labels, &options)
             .with_context(|| format!("cannot calibrate on {}", data.name))?;
         model.report().warnings().for_each(terminal::warn_of);
         store::save(&self.output, limits, |path, options| model.save_with(path, options))?;

@@ -80,6 +80,7 @@ impl Predict {
                 store::gallery(Source::open(path)?, options)?,
                 &model,
                 self.nearest.into(),
+                options,
             )
         });
         let (explainer, classes) = (explainer.transpose()?, Classes::of(&model));

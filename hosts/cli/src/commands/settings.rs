@@ -8,7 +8,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (the library chooses those not given)", about = None)]
 pub struct Settings {
-    /// Start from this model's settings, scaling, landmarks and schema
+    /// Start from this model's settings, and read DATA as it does. Its landmarks, classes and
+    /// categories' values are not passed on
     #[arg(long, value_name = "MODEL")]
     pub like: Option<PathBuf>,
     /// Atoms in each class's dictionary
@@ -103,6 +104,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether the library will choose the scaling and the penalties from the samples.
+    pub fn leaves_choices(&self) -> bool {
+        let given = [&self.tau, &self.lambda, &self.gamma].iter().any(|list| !list.is_empty());
+        !given && self.like.is_none() && self.solver != Some(Solver::Paper)
+    }
+
     /// Sets the settings that were given. A list of values is a grid, which only tuning can try.
     pub fn apply(&self, options: &mut Options, tuning: bool) -> Result<()> {
         let mut grids = Vec::new();

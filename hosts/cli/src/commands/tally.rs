@@ -21,6 +21,7 @@ struct Counts {
 #[derive(Default)]
 pub struct Tally<'a> {
     alpha: Option<f64>,
+    auroc: Option<f64>,
     classes: BTreeMap<Truth<'a>, Counts>,
     /// The number of samples that were given each label.
     answered: BTreeMap<i64, usize>,
@@ -40,8 +41,8 @@ fn out_of(some: usize, all: usize) -> String {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(alpha: Option<f64>) -> Self {
-        Self { alpha, ..Self::default() }
+    pub fn new(alpha: Option<f64>, auroc: Option<f64>) -> Self {
+        Self { alpha, auroc, ..Self::default() }
     }
 
     /// Counts samples that were given one label, or `None` if they were rejected.
@@ -114,6 +115,7 @@ impl<'a> Tally<'a> {
             "classes": Value::from_iter(each),
             "confusions": Value::from_iter(confusions),
         });
+        self.auroc.inspect(|area| facts["auroc"] = json!(area));
         if let Some(alpha) = self.alpha {
             let (known, strangers) = (self.total(|t| t.is_ok()), self.total(|t| t.is_err()));
             facts["reject"] = json!({
@@ -145,6 +147,7 @@ impl<'a> Tally<'a> {
             text +=
                 &format!("\nStrangers rejected {}", out_of(strangers.rejected, strangers.samples));
         }
+        text.extend(self.auroc.map(|area| format!("\nAUROC {area:.4}")));
         let tables = [each, confusions].into_iter().filter(|rows| rows.len() > 1);
         let text = tables.fold(text, |text, rows| text + "\n\n" + &table(&rows));
         format!("{text}\n\nMean over the classes: recall {recall}, precision {precision}, F1 {f1}")

@@ -1,14 +1,15 @@
 //! `dpl train`.
 
+use super::recall::WantedRecall;
+use super::streaming;
 use super::training_set::{TrainingSet, Way};
 use super::{limits::Limits, settings::Settings};
-use crate::schema::{Flags, Purpose, Wanted, switch};
-use crate::source::{Kind, Source};
+use crate::schema::{Batch, Classes, Flags, switch};
+use crate::source::{Kind, Origin, Source};
 use crate::store;
 use crate::terminal::{self, counted};
 use anyhow::{Context, Result, ensure};
-use dpl::{Model, Options, Statistics};
-use std::collections::{BTreeMap, btree_map::Entry};
+use dpl::{Model, Options};
 use std::path::PathBuf;
 
 /// Train a model on labelled samples, or on a gallery
@@ -16,8 +17,8 @@ use std::path::PathBuf;
 /// It chooses the scaling, --lambda, --gamma and --rare-offset on held-out samples, and `dpl info`
 /// shows what it chose. The model is linear unless you give --kernel or --tune.
 ///
-/// A gallery that was started --like a model trains with that model's settings, except for those
-/// given here, and is calibrated if that model was.
+/// Training on a gallery is training on its samples, with the settings that it was started with and
+/// any that are given here.
 #[derive(clap::Args)]
 pub struct Train {
     /// The samples and their labels, or a gallery
@@ -37,12 +38,23 @@ pub struct Train {
     #[arg(long, value_name = "on|off", value_parser = switch, conflicts_with = "stream")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     calibrate: Option<bool>,
+    /// Learn what ordinary samples are like, with no labels. predict --reject then finds the others
+    ///
+    /// Every column is a feature, but for one that --label names, or a last one that is called
+    /// label, class or target, or that holds the same word throughout. The class takes that name.
+    #[arg(long, conflicts_with_all = ["tune", "stream", "recall"])]
+    one_class: bool,
+    /// Catch this fraction of one class, as in defect=0.95, at the cost of more false alarms
+    ///
+    /// It is measured on held-out samples, and the model keeps to it in every host. `dpl info` shows
+    /// each class's recall at that point.
+    #[arg(long, value_name = "LABEL=X", value_parser = WantedRecall::parse, allow_hyphen_values = true)]
+    recall: Option<WantedRecall>,
     /// Read DATA a batch at a time, in memory that does not grow with its length
     ///
-    /// A kernel, --standardize and --bias auto depend on the samples, so they must be measured
-    /// beforehand: give --like or --landmark-samples. Once a class has over 1,000 samples, nothing
-    /// is chosen, and settings that neither a flag nor --like gives are the paper's.
-    #[arg(long)]
+    /// A file is read twice, and the settings are chosen on samples that are drawn from all of it.
+    /// From a pipe they are chosen on the first samples, which should therefore be of every class.
+    #[arg(long, conflicts_with = "recall")]
     stream: bool,
     /// Text of your own to keep in the model, such as the encoder's name. `dpl info` shows it
     #[arg(long, value_name = "TEXT")]
@@ -63,13 +75,9 @@ impl Train {
         };
         store::save(&self.model, &bare, |path, options| model.save_with(path, options))?;
         let (features, classes) = (model.n_features(), model.labels().len());
-        let accuracy = model.search().and_then(|search| search.candidates[search.chosen].accuracy);
-        terminal::confirm(format!(
-            "Trained on {on}: {}, {}{}",
-            counted(features, "feature"),
-            counted(classes, "class"),
-            accuracy.map_or(String::new(), |a| format!(", {:.2}% in cross-validation", 100.0 * a))
-        ));
+        let (features, classes) = (counted(features, "feature"), counted(classes, "class"));
+        let scores = held_out_scores(&model).unwrap_or_default();
+        terminal::confirm(format!("Trained on {on}: {features}, {classes}{scores}"));
         Ok(())
     }
 
@@ -85,23 +93,38 @@ impl Train {
         let way = match (self.tune, self.stream) {
             (true, _) => Way::Tuning,
             (_, true) => Way::Streaming,
+            _ if self.one_class => Way::OneClass,
             _ => Way::Whole,
         };
+        let origin = source.origin.clone();
         let mut set = TrainingSet::open(source, &self.flags, (&self.settings, limits), way)?;
         // --like passes on a model's settings, but not that it was calibrated.
-        self.apply(set.options.set_calibrate(false))?;
-        let model = if self.stream { streamed(&mut set)? } else { self.whole(&mut set)? };
+        self.apply(set.options.set_calibrate(self.one_class))?;
+        set.recall = self.recall.clone().or(set.recall);
+        let model =
+            if self.stream { self.streamed(&mut set, &origin)? } else { self.whole(&mut set)? };
         set.warn(model.report().warnings());
         Ok((model, counted(set.data.count, "sample")))
     }
 
     fn whole(&self, set: &mut TrainingSet) -> Result<Model> {
-        let (batch, codes) = set.all()?;
+        let (batch, codes) = if self.one_class { (set.one_class()?, vec![]) } else { set.all()? };
+        let batch = Batch { labels: if self.one_class { vec![] } else { batch.labels }, ..batch };
         let (x, labels, options) =
             (batch.samples()?, batch.coded(&codes), terminal::showing(&set.options));
         let model = match self.tune {
             true => dpl::tune(&x, &labels, None, None, &options),
             false => dpl::train(&x, &labels, &options),
+        };
+        model.with_context(|| format!("cannot train on {}", set.data.name))
+    }
+
+    fn streamed(&self, set: &mut TrainingSet, origin: &Origin) -> Result<Model> {
+        let model = match origin {
+            Origin::File(path) if self.flags.labels.as_ref().is_none_or(|file| file.is_file()) => {
+                streaming::from_file(set, |set| set.reopen(Source::open(path)?, &self.flags))
+            }
+            _ => streaming::from_pipe(set, self.settings.leaves_choices()),
         };
         model.with_context(|| format!("cannot train on {}", set.data.name))
     }
@@ -112,49 +135,44 @@ impl Train {
             like.is_none() && landmark_samples.is_none(),
             "--like and --landmark-samples need samples, and not a gallery. To carry a gallery over to a model's settings: dpl enrol NEW_GALLERY GALLERY --like MODEL"
         );
+        ensure!(!self.one_class, "--one-class needs samples, and not a gallery");
         let (name, mut options) = (source.name.clone(), terminal::showing(limits));
         self.flags.refuse(&format!("{name} is a gallery"))?;
+        ensure!(!self.stream, "{name} is a gallery, so --stream can have no effect");
         self.settings.apply(&mut options, self.tune)?;
         self.apply(&mut options)?;
         let gallery = store::gallery(source, limits)?;
-        let grouped = Wanted::like(&gallery, Purpose::Learn).schema.has_groups();
-        let model = if self.tune { gallery.tune(&options) } else { gallery.into_model(&options) };
+        let classes = Classes::of(&gallery);
+        self.recall.iter().try_for_each(|r| r.set(&mut options, |text| classes.find(text)))?;
+        let model = if self.tune { gallery.tune(&options) } else { gallery.train(&options) };
         let model = model.with_context(|| format!("cannot train on {name}"))?;
-        if grouped && model.temperature().is_some() {
-            terminal::warn(format!(
-                "{name} does not keep the samples' groups, so they were not held out together. The score may be too good, and --reject too strict: use dpl calibrate on samples of other groups"
-            ));
-        }
         model.report().warnings().for_each(terminal::warn_of);
         Ok(model)
     }
 }
 
-/// Trains a batch at a time, by gathering the samples in a gallery.
-fn streamed(set: &mut TrainingSet) -> Result<Model> {
-    let mut gallery = Statistics::new(&set.options)
-        .context("--stream cannot measure the samples first: give --like or --landmark-samples")?;
-    let cannot = format!("cannot train on {}", set.data.name);
-    // Only the last label tells whether all are numbers. Until then each class goes by its position
-    // among the file's labels, counted from above any labels that --like has brought.
-    let first = gallery.unused_label()?;
-    while let Some(batch) = set.data.batch(0)? {
-        let labels = Vec::from_iter(batch.labels.iter().map(|&at| first.wrapping_add(at as i64)));
-        gallery.add(&batch.samples()?, &labels, None, &set.options).context(cannot.clone())?;
+/// A class whose recall is this far below the accuracy is named beside it.
+const FAR_BELOW: f64 = 0.1;
+
+/// What held-out samples said of a model that was tuned or given an operating point.
+fn held_out_scores(model: &Model) -> Option<String> {
+    let (classes, recalls) = (Classes::of(model), &model.report().recalls);
+    let known =
+        classes.labels.iter().zip(recalls).filter_map(|(&label, &r)| Some((label, f64::from(r?))));
+    let shown = |(label, recall): (i64, f64)| {
+        format!("{:.2}% of {:?}", 100.0 * recall, classes.text(label))
+    };
+    if let Some(asked) = model.settings().recall {
+        // The search's accuracy is that of another operating point, so it is not shown.
+        let (own, others): (Vec<_>, Vec<_>) = known.partition(|pair| pair.0 == asked.label);
+        let (own, lowest) =
+            (shown(*own.first()?), others.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?);
+        let least = if classes.labels.len() > 2 { "at the lowest " } else { "" };
+        return Some(format!(", with a held-out recall of {own}, and {least}{}", shown(lowest)));
     }
-    let codes = set.encode()?;
-    let position = |label: i64| label.wrapping_sub(first) as usize;
-    // Several spellings, such as 7 and +7, may turn out to be one class.
-    let mut firsts = BTreeMap::new();
-    for label in Vec::from_iter(gallery.labels()) {
-        match firsts.entry(codes[position(label)]) {
-            Entry::Vacant(entry) => _ = entry.insert(label),
-            Entry::Occupied(entry) => {
-                gallery.merge_classes_with(*entry.get(), label, &set.options)?
-            }
-        }
-    }
-    let labels = Vec::from_iter(gallery.labels().map(|label| codes[position(label)]));
-    gallery.relabel(&labels, set.options.legend())?;
-    gallery.into_model(&terminal::showing(&set.options)).context(cannot)
+    let accuracy = model.search().and_then(|search| search.candidates[search.chosen].accuracy)?;
+    let lowest =
+        known.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|low| low.1 < accuracy - FAR_BELOW);
+    let but = lowest.map_or(String::new(), |low| format!(", but a recall of only {}", shown(low)));
+    Some(format!(", {:.2}% in cross-validation{but}", 100.0 * accuracy))
 }

@@ -47,7 +47,7 @@ pub fn from_bundle(
     present(chosen, "--variable")?;
 
     let (mut labels, mut variables) = (None, None);
-    if !wanted.unlabelled {
+    if !wanted.unlabelled && (!wanted.one_class || flags.label.is_some()) {
         let remembered = wanted.schema.variables.as_ref().map(|(x, y)| (x.as_str(), y.as_str()));
         let paired =
             remembered.into_iter().chain(AUTHORS).find(|&(x, y)| x == chosen && names.contains(&y));

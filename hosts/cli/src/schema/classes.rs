@@ -14,6 +14,7 @@ pub trait Labelled {
     fn n_features(&self) -> usize;
     fn feature_names(&self) -> Vec<&str>;
     fn metadata(&self, key: &str) -> Option<&str>;
+    fn fill_missing(&self) -> bool;
 }
 
 macro_rules! labelled {
@@ -39,6 +40,9 @@ macro_rules! labelled {
             }
             fn metadata(&self, key: &str) -> Option<&str> {
                 self.metadata(key)
+            }
+            fn fill_missing(&self) -> bool {
+                self.fill_missing()
             }
         }
     };
@@ -68,8 +72,8 @@ impl<'a> Classes<'a> {
         self.kind.is_some_and(|kind| kind.is_text())
     }
 
-    /// The label that some text stands for, which need not have samples yet in a gallery that was
-    /// started like a model. 007 means 7 among numbers, but not among names.
+    /// The label that some text stands for, which need not have samples yet in a gallery that is
+    /// being started like a model. 007 means 7 among numbers, but not among names.
     pub fn label_of(&self, text: &str) -> Option<i64> {
         let bare = text.trim();
         (self.owner.label_of(text))

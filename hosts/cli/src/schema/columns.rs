@@ -4,7 +4,10 @@ use super::given::{Columns, Given, describe};
 use super::remembered::{Column, Role};
 use super::wanted::{Purpose, Wanted};
 use super::{by_name::by_name, by_position::by_position};
-use crate::readers::{layout::Layout, number::Mark};
+use crate::readers::{
+    layout::Layout,
+    number::{Mark, is_missing, numbers_in, vector},
+};
 use crate::terminal;
 use anyhow::{Result, bail, ensure};
 use std::collections::{HashMap, HashSet};
@@ -51,8 +54,27 @@ pub fn choose(
 /// rest are inputs.
 fn afresh(layout: &Layout, file: &str, given: &Given, wanted: &Wanted) -> Result<Columns> {
     let mut inputs = Vec::from_iter(layout.columns.clone().filter(|&column| !given.claims(column)));
-    let last = inputs.pop_if(|_| given.label.is_none() && !wanted.unlabelled);
+    // A vector is never the label, and pandas puts a new column of embeddings last.
+    let is_vector = |&at: &usize| layout.cells(at).any(|cell| vector(cell).is_some());
+    let vectors =
+        inputs.split_off(inputs.iter().rposition(|at| !is_vector(at)).map_or(0, |i| i + 1));
+    // Samples of one class may still be labelled, and as a feature that label would give the others
+    // away in testing.
+    let says_one_class = |&mut last: &mut usize| {
+        let word =
+            layout.cells(last).next().filter(|cell| numbers_in(cell) == 0 && !is_missing(cell));
+        is_titled(layout, last)
+            || word.is_some_and(|word| layout.cells(last).all(|cell| cell == word))
+    };
+    let last = inputs.pop_if(|last| {
+        given.label.is_none() && !wanted.unlabelled && (!wanted.one_class || says_one_class(last))
+    });
+    inputs.extend(vectors);
     let label = given.label.or(last);
+    ensure!(
+        label.is_some() || wanted.unlabelled || wanted.one_class,
+        "{file} has only vectors: give their labels with --labels"
+    );
     let beside = if label.is_some() { " beside its labels" } else { "" };
     ensure!(
         !inputs.is_empty(),
@@ -61,11 +83,13 @@ fn afresh(layout: &Layout, file: &str, given: &Given, wanted: &Wanted) -> Result
     Ok(Columns { inputs, label, group: given.group, guessed: last.is_some() })
 }
 
+fn is_titled(layout: &Layout, column: usize) -> bool {
+    ["label", "class", "target"].contains(&&*layout.name(column).to_lowercase())
+}
+
 /// Why the `last` column may not hold the labels, and what to do then.
 fn doubt_last(layout: &Layout, columns: &Columns, last: usize, wanted: &Wanted) -> Option<String> {
-    let titled = |&column: &usize| {
-        ["label", "class", "target"].contains(&&*layout.name(column).to_lowercase())
-    };
+    let titled = |&column: &usize| is_titled(layout, column);
     let classes = |column: usize| {
         let found = layout.cells(column).map(|cell| wanted.expected()?.find(cell));
         found.collect::<Option<HashSet<i64>>>().map_or(0, |labels| labels.len())

@@ -1,47 +1,21 @@
 //! A file of samples in any format, read in batches.
 
+use super::batch::Batch;
 use super::labels::{Labels, marks_no_label};
 use super::remembered::{Column, Missing, Schema};
 use super::rows::{Opened, Rows, Shape, Tag};
 use super::wanted::{Purpose, Wanted};
-use super::words::{is_gap, value};
+use super::words::{group_number, is_gap};
 use super::{flags::Flags, keys, open::open};
 use crate::readers::array::Texts;
 use crate::readers::number::is_missing;
 use crate::source::Source;
 use crate::terminal::{self, counted, listed};
 use anyhow::{Context, Result, bail, ensure};
-use dpl::Samples;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-/// The values in one batch of a stream: 64 MiB. Smaller batches take more memory in the end, since
-/// each class keeps its samples until it has enough for a scatter.
+/// The values in one batch of a stream: 64 MiB.
 const BATCH: usize = 1 << 23;
-
-#[derive(Default)]
-pub struct Batch {
-    pub values: Vec<f64>,
-    pub features: usize,
-    /// Each sample's line, or its number in an array.
-    pub lines: Vec<u64>,
-    /// Each sample's position among [`Data::labels`], if they were wanted.
-    pub labels: Vec<usize>,
-    /// Each sample's group, if they were wanted and the file has them.
-    pub groups: Vec<i64>,
-    /// In predicting, the samples that lack a value and are to get no answer. They hold zeros.
-    pub dropped: Vec<usize>,
-}
-
-impl Batch {
-    pub fn samples(&self) -> dpl::Result<Samples<'_>> {
-        Samples::rows(&self.values, self.features)
-    }
-
-    /// Each sample's label, given the library's label for each of [`Data::labels`].
-    pub fn coded(&self, codes: &[i64]) -> Vec<i64> {
-        self.labels.iter().map(|&position| codes[position]).collect()
-    }
-}
 
 pub struct Data {
     pub name: String,
@@ -57,9 +31,12 @@ pub struct Data {
     rows: Box<dyn Rows>,
     /// The labels and the groups, where they are kept apart from the samples.
     lists: [Option<Texts>; 2],
-    groups: Option<HashMap<String, i64>>,
+    grouped: bool,
     purpose: Purpose,
     unlabelled: bool,
+    one_class: bool,
+    /// Whether the model fills gaps, or can still be made to.
+    fills_gaps: bool,
     /// Whether the next batch should be checked for row numbers. That is done for the first batch
     /// of a file that starts a model or a gallery, unless it is a table, which leaves them out.
     unchecked: bool,
@@ -87,15 +64,19 @@ impl Data {
         let are_names = labels.as_ref().is_some_and(|labels| labels.are_names);
         Ok(Self {
             name,
+            fills_gaps: wanted.fills_gaps
+                || wanted.purpose == Purpose::Learn
+                || !schema.means.is_empty(),
             schema,
             labels: Labels::new(are_names, shape.likelier_label),
             count: 0,
             dropped: [0; 2],
             rows,
             lists: [labels, groups],
-            groups: wanted.grouped.then(HashMap::new),
+            grouped: wanted.grouped,
             purpose: wanted.purpose,
             unlabelled,
+            one_class: wanted.one_class,
             unchecked: wanted.features.is_none() && !is_table,
             gap_labels,
             raw_table: if !is_table && shape.features <= table.len() { table } else { Vec::new() },
@@ -122,6 +103,10 @@ impl Data {
 
     fn finish(&self) -> Result<()> {
         let (name, [gaps, unlabelled]) = (&self.name, self.dropped.map(|n| counted(n, "sample")));
+        ensure!(
+            self.count > 0 || self.dropped[1] == 0,
+            "{name}: no sample has a label. If the labels are elsewhere, give --label"
+        );
         if !self.shape.account.is_empty() {
             terminal::remark(format!("{name}: {}", self.shape.account));
         }
@@ -230,13 +215,14 @@ impl Data {
         Ok(())
     }
 
-    /// Fills in a sample's missing values, or returns false if it is to be dropped.
+    /// Returns false if a sample is to be dropped for a missing value. Otherwise its gaps are left
+    /// for the library to fill, unless the schema has means of its own.
     fn complete(&self, row: &mut [f64], line: u64) -> Result<bool> {
         let Some(how) = self.schema.missing.filter(|_| row.iter().any(|x| x.is_nan())) else {
             return Ok(true);
         };
         ensure!(
-            how == Missing::Drop || !self.schema.means.is_empty(),
+            how == Missing::Drop || self.fills_gaps,
             "{}, {} {line}: a value is missing, but the model has no means to fill in. Train it with --missing mean, or give --missing drop",
             self.name,
             self.unit()
@@ -261,7 +247,7 @@ impl Data {
 
     /// Returns false if the present sample is to be dropped for lack of a group.
     fn has_group(&self) -> Result<bool> {
-        let lacks = self.groups.is_some() && self.text(Tag::Group) == Some("");
+        let lacks = self.grouped && self.text(Tag::Group) == Some("");
         ensure!(
             !lacks || self.schema.missing.is_some(),
             "{}: the group is missing. To drop such samples, give --missing drop",
@@ -272,7 +258,7 @@ impl Data {
 
     /// Adds the present sample's label and group, or returns false if it has no label.
     fn add_tags(&mut self, batch: &mut Batch) -> Result<bool> {
-        if !self.unlabelled {
+        if !self.unlabelled && (!self.one_class || self.text(Tag::Label).is_some()) {
             let text =
                 self.text(Tag::Label).context("an array has no labels: give them with --labels")?;
             let (text, shape) = (text.to_owned(), &self.shape);
@@ -289,11 +275,7 @@ impl Data {
             let place = if self.labels.has(&text) { String::new() } else { self.place(Tag::Label) };
             batch.labels.push(self.labels.note(&text, place));
         }
-        let group = self.text(Tag::Group).map(|text| value(text).into_owned());
-        if let Some((group, groups)) = group.zip(self.groups.as_mut()) {
-            let next = groups.len() as i64;
-            batch.groups.push(*groups.entry(group).or_insert(next));
-        }
+        batch.groups.extend(self.text(Tag::Group).filter(|_| self.grouped).map(group_number));
         Ok(true)
     }
 

@@ -35,7 +35,7 @@ pub(super) fn marks_no_label(text: &str, counts: &LabelCounts, dropping: bool) -
 pub struct Label {
     pub text: String,
     /// Where it first occurs, for a message.
-    pub(super) place: String,
+    pub place: String,
     pub(super) samples: usize,
 }
 
@@ -56,6 +56,14 @@ impl Labels {
 
     pub fn has(&self, text: &str) -> bool {
         self.positions.contains_key(text)
+    }
+
+    /// The position of the label that some text stands for. Among numbers, +1 is 1.
+    pub fn position(&self, text: &str) -> Option<usize> {
+        let number = whole(text).filter(|_| !self.are_text());
+        let same =
+            || self.all.iter().position(|label| number.is_some() && whole(&label.text) == number);
+        self.positions.get(text).copied().or_else(same)
     }
 
     /// Counts one sample of a label, and returns the label's position among the distinct ones.
@@ -113,7 +121,7 @@ impl Labels {
     pub fn encode(&self, options: &mut Options, gallery: Option<&Classes>) -> Result<Vec<i64>> {
         let text = self.are_text();
         let spelled = |Label { text: own, .. }: &Label| {
-            let known = gallery.and_then(|all| Some(all.value(all.label_of(own)?)));
+            let known = gallery.and_then(|all| Some(all.value(all.find(own)?)));
             let number = || whole(own).filter(|_| !text).map(|number| number.to_string());
             known.or_else(number).unwrap_or(own.clone())
         };
@@ -126,21 +134,6 @@ impl Labels {
             _ if numbers => None,
             _ => Some(LabelType::String),
         };
-        let among_numbers = gallery.is_some_and(|all| !all.are_names() && !all.labels.is_empty());
-        if among_numbers && kind == Some(LabelType::String) && self.fraction().is_none() {
-            return as_names(&values, options);
-        }
         Ok(options.encode_labels(kind, &values)?)
     }
-}
-
-/// Labels the values by naming them one by one. A gallery of numbers refuses a table of text as a
-/// likely mistake, but accepts names that are given this way.
-fn as_names(values: &[String], options: &mut Options) -> Result<Vec<i64>> {
-    let mut labels: HashMap<&str, i64> = HashMap::new();
-    for value in values {
-        let next = labels.len() as i64;
-        options.set_name(*labels.entry(value).or_insert(next), value)?;
-    }
-    Ok(values.iter().map(|value| labels[value.as_str()]).collect())
 }

@@ -2,6 +2,7 @@
 //! decided once, when a model or a gallery is started, and stored with it as a [`Schema`].
 
 mod arrays;
+mod batch;
 mod by_name;
 mod by_position;
 mod categories;
@@ -15,6 +16,7 @@ mod keys;
 mod label_doubts;
 mod labels;
 mod open;
+pub mod recoding;
 mod remembered;
 mod rows;
 mod sparse;
@@ -24,9 +26,11 @@ mod table_rows;
 mod wanted;
 mod words;
 
+pub use batch::Batch;
 pub use classes::{Classes, Labelled, as_text};
-pub use data::{Batch, Data};
+pub use data::Data;
 pub use flags::{Flags, one_of, switch};
 pub use remembered::Schema;
+pub use rows::Shape;
 pub use wanted::{Categories, Purpose, Wanted};
-pub use words::likeness;
+pub use words::{likeness, value};

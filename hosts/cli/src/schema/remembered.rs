@@ -11,7 +11,7 @@ pub struct Schema {
     pub columns: Vec<Column>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<Missing>,
-    /// Each feature's mean, if `missing` was given.
+    /// The values that fill each feature's gaps, in files from before the library filled them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub means: Vec<f64>,
     /// Whether the indices counted from 0, if the file was in LIBSVM's format.
@@ -145,10 +145,6 @@ impl Schema {
             axis.map(|axis| format!("--samples-in {axis:?}").to_lowercase()),
         ];
         Vec::from_iter(flags.into_iter().flatten()).join(" ")
-    }
-
-    pub fn has_groups(&self) -> bool {
-        self.columns.iter().any(|column| column.role == Role::Group)
     }
 
     fn listed_features(&self) -> usize {

@@ -55,7 +55,7 @@ pub fn open(mut lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Res
     ensure!(valid, "--features is {features}, but must be from 1 to {MOST_FEATURES}");
     let rows = SparseRows {
         file,
-        labelled: !wanted.unlabelled,
+        labelled: !wanted.unlabelled && !wanted.one_class,
         grouped,
         lenient: !learning,
         remembered_zero: zero_based && said.is_none() && !extent.has_zero,

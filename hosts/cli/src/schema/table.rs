@@ -11,7 +11,7 @@ use crate::readers::{
     arff, array::Texts, header::Clues, layout::Layout, lines::Lines, number::Mark,
 };
 use crate::terminal::{self, first_few};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 /// What the flags and the model's `table` say about the words in a header and in samples.
 pub fn clues<'a>(flags: &'a Flags, table: &'a [Column]) -> Clues<'a> {
@@ -44,7 +44,7 @@ pub fn open(
     if !layout.columns.is_empty() {
         let given = Given::new(&layout, &file, flags)?;
         reading.columns = choose(&layout, &file, &given, &table, wanted)?;
-        reading.shape.inputs = table.into_iter().filter(|column| column.role.is_input()).collect();
+        reading.shape.inputs = wanted.inputs();
         for (input, at) in reading.shape.inputs.iter().zip(&reading.columns.inputs) {
             ensure!(
                 !given.categorical.contains(at) || input.role.values().is_some(),
@@ -52,7 +52,16 @@ pub fn open(
                 describe(&layout, *at)
             );
         }
-        if wanted.categories != Categories::Fixed {
+        let fixed = wanted.categories == Categories::Fixed;
+        let Columns { inputs, label, .. } = &reading.columns;
+        if let Some(&at) = given.kept.iter().find(|&at| !inputs.contains(at) && Some(*at) != *label)
+        {
+            bail!(
+                "{file}, {}: it was no feature in training, so --keep can have no effect",
+                describe(&layout, at)
+            );
+        }
+        if !fixed {
             reading.learn(&mut lines, &layout, &given, wanted, listed)?;
         }
         reading.schema.columns = remember(&layout, &reading.columns, &reading.shape.inputs);

@@ -1,7 +1,7 @@
 //! What a subcommand needs of a file, and what its model or gallery already knows.
 
 use super::classes::{Classes, Labelled};
-use super::remembered::{Column, Schema};
+use super::remembered::{Column, Missing, Schema};
 use crate::terminal;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -21,6 +21,8 @@ pub enum Categories {
     /// Those that the table holds.
     #[default]
     Found,
+    /// The schema's, and any more that the table holds.
+    Extended,
     /// The schema's.
     Fixed,
 }
@@ -33,9 +35,13 @@ pub struct Wanted<'a> {
     /// The names of the features, or none.
     pub names: Vec<&'a str>,
     pub schema: Schema,
+    /// Whether the model or the gallery fills gaps itself.
+    pub fills_gaps: bool,
     pub classes: Option<Classes<'a>>,
     /// Whether the file need not hold the samples' labels.
     pub unlabelled: bool,
+    /// Whether the samples are all of one class, so that the file need not have labels.
+    pub one_class: bool,
     /// Whether the samples' groups are needed, if they have any.
     pub grouped: bool,
     /// Whether the samples will be taken a batch at a time.
@@ -54,11 +60,14 @@ impl<'a> Wanted<'a> {
                 None
             })
         });
+        let (mut schema, fills_gaps) = (schema.unwrap_or_default(), owner.fill_missing());
+        schema.missing = schema.missing.or(fills_gaps.then_some(Missing::Mean));
         Self {
             purpose,
+            fills_gaps,
             features,
             names: owner.feature_names(),
-            schema: schema.unwrap_or_default(),
+            schema,
             classes: Some(Classes::of(owner)),
             unlabelled: purpose == Purpose::Predict,
             categories: features.map_or(Categories::Found, |_| Categories::Fixed),
@@ -69,6 +78,11 @@ impl<'a> Wanted<'a> {
     /// The columns of the table that fixed the features, or none if they are not fixed yet.
     pub fn table(&self) -> Vec<Column> {
         self.features.map_or(Vec::new(), |features| self.schema.table(features, &self.names))
+    }
+
+    /// Those of them that are numbers, categories or vectors.
+    pub fn inputs(&self) -> Vec<Column> {
+        self.table().into_iter().filter(|column| column.role.is_input()).collect()
     }
 
     /// The model's classes, if the file's labels are expected to be among them.

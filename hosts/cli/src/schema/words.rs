@@ -26,6 +26,13 @@ pub fn value(cell: &str) -> Cow<'_, str> {
     whole(cell).map_or(cell.into(), |number| number.to_string().into())
 }
 
+/// The number that stands for a group, which is the same in every file and every host: a whole
+/// number itself, or else the FNV-1a hash of the text.
+pub fn group_number(cell: &str) -> i64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    whole(cell).unwrap_or_else(|| cell.bytes().fold(0xcbf2_9ce4_8422_2325, step) as i64)
+}
+
 /// A key that two names share if they differ only in case, spaces, a final full stop, invisible
 /// characters or their Unicode form.
 pub fn likeness(name: &str) -> String {

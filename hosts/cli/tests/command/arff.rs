@@ -11,7 +11,7 @@ fn it_gives_the_model_of_the_same_table() {
     assert_eq!(desk.features("model"), "wind speed sky=2 sky=10 sky=NA sky=it's, grey");
     let forms = [
         "0,2,no\n1.5, 10, 'no' % calm\n\n% Windy.\n?,NA,yes\n9,'it\\'s, grey',yes\n8,?,yes % last\n",
-        "0 2 no\n1.5\t10\tno\n? NA yes\n9,\"it's, grey\",yes\n8 ? yes\n",
+        "0 2 no\n1.5\t10\tno\n? NA yes\n9,\"it's, grey\",yes\n8 ? yes\n5,2,?\n",
         "{}\n{0 1.5, 1 10}\n{0 ?,1 NA,2 yes}\n{0 9, 1 \"it's, grey\", 2 yes}\n{ 0 8, 1 ?, 2 yes }\n",
     ];
     for rows in forms {

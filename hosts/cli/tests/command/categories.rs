@@ -14,9 +14,11 @@ fn they_give_the_model_of_the_table_encoded_by_hand() {
     desk.rows("birds.csv", BIRDS);
     let header = "island=Biscoe,island=Dream,bill,mass,sex=f,sex=m,bird\n";
     let kept = ["0,1,4,1,1,0,a\n", "1,0,1,8,1,0,b\n", "0,1,2,7.5,1,0,b\n"];
-    let filled = ["0,1,3,2,0,1,a\n1,0,6,1.5,0.6,0.4,a\n", "1,0,2,4,0,1,b\n"];
-    let expected =
-        desk.model([header, kept[0], filled[0], kept[1], filled[1], kept[2]].concat(), "");
+    let filled = ["0,1,,2,0,1,a\n1,0,6,1.5,,,a\n", "1,0,2,,0,1,b\n"];
+    let encoded = [header, kept[0], filled[0], kept[1], filled[1], kept[2]].concat();
+    let expected = desk.model(encoded, "--missing mean");
+    let means = dpl::Model::from_bytes(&expected).unwrap().fill_values().unwrap().to_vec();
+    assert_eq!(means, [0.5, 0.5, 3.0, 4.0, 0.6, 0.4]);
     desk.run(&format!("train birds.csv mean {FLAGS} --missing mean"));
     let piped =
         desk.piped(&format!("train - piped {FLAGS} --missing mean"), &desk.get("birds.csv"));
@@ -36,7 +38,7 @@ fn they_give_the_model_of_the_table_encoded_by_hand() {
         .replace(",sex=m", "")
         .replace(",0,a", ",a")
         .replace(",0,b", ",b");
-    assert!(desk.learnt("drop") == desk.model(table, ""));
+    assert!(desk.learnt("drop") == desk.model(table, "--missing drop"));
 }
 
 #[test]
@@ -100,7 +102,7 @@ fn a_table_of_words_keeps_its_first_row() {
 #[test]
 fn gaps_in_arrays_libsvm_and_labels_are_handled_alike() {
     let desk = Desk::new();
-    let expected = desk.model("4,1,1\n2,2,1\n1,9,2\n1,8,2\n", "");
+    let expected = desk.model("4,1,1\n,2,1\n1,9,2\n1,8,2\n", "--missing mean");
     desk.put("y.txt", "1\n1\n2\n2\n");
     let x = doubles("(4, 2)", &[4.0, 1.0, f64::NAN, 2.0, 1.0, 9.0, 1.0, 8.0]);
     assert!(desk.model(x, "--labels y.txt --missing mean") == expected);
@@ -108,19 +110,46 @@ fn gaps_in_arrays_libsvm_and_labels_are_handled_alike() {
     assert!(
         desk.model("1 1:4 2:1\n1 1:nan 2:2\n2 1:1 2:9\n2 1:1 2:8\n", "--missing mean") == expected
     );
-    desk.rows("gaps.csv", "4,1,1 2,2,1 5,5,NA 1,9,2 5,5, 1,8,2");
+    desk.rows("gaps.csv", "4,1,1 ,2,1 5,5,NA 1,9,2 5,5, 1,8,2");
     desk.warns("train gaps.csv model", &["dropped 2 samples without a label"]);
     assert!(desk.learnt("model") == expected);
 }
 
 #[test]
-fn a_gallery_fills_gaps_as_on_its_first_day() {
+fn the_model_itself_fills_gaps() {
     let desk = Desk::new();
     desk.rows("birds.csv", BIRDS);
-    desk.rows("more.csv", "bird,island,bill,mass,sex a,Dream,NA,1,f");
-    desk.run(&format!("enrol gallery birds.csv {FLAGS} --missing mean"));
-    desk.run("enrol gallery more.csv");
-    desk.rows("more.csv", "bird,island,bill,mass,sex a,Dream,3,1,f");
-    desk.run("forget gallery --samples more.csv");
-    assert_eq!(desk.json("info gallery")["weights"], json!([3.0, 3.0]));
+    desk.warned("train birds.csv model --label bird");
+    let model = dpl::Model::load(desk.path("model")).unwrap();
+    let row = [f64::NAN, f64::NAN, 1.0, f64::NAN, 0.0, 1.0];
+    let best = model.predict_top(&dpl::Samples::rows(&row, 6).unwrap(), &Default::default(), 1);
+    desk.rows("new.csv", "sex,mass,bill,island m,NA,1,");
+    assert!(
+        desk.run("predict model new.csv --top 1")
+            .ends_with(&format!(",{:?}\n", best.unwrap()[0].1))
+    );
+}
+
+#[test]
+fn a_gallery_gains_values_and_gaps_as_they_come() {
+    let desk = Desk::new();
+    let header = "bird,island,bill,mass,sex";
+    let days =
+        ["a,Dream,4,1,f b,Dream,2,7,f", "b,Biscoe,NA,8, c,Dream,5,5,m", "a,Alpha,5,2,m c,,6,6,f"];
+    for (i, rows) in days.iter().enumerate() {
+        desk.rows(&format!("{i}.csv"), &format!("{header} {rows}"));
+    }
+    desk.rows("all.csv", &format!("{header} {}", days.join(" ")));
+    desk.warned("train all.csv expected --label bird");
+    for words in
+        ["gallery 0.csv --label bird", "gallery 1.csv", "other 2.csv --label bird", "gallery other"]
+    {
+        desk.warned(&format!("enrol {words}"));
+    }
+    desk.warned("train gallery model");
+    assert_eq!(desk.features("model"), desk.features("expected"));
+    desk.agree("model", "expected", "all.csv");
+    desk.run("forget gallery --samples 1.csv");
+    assert_eq!(desk.features("gallery"), "island=Alpha island=Dream bill mass sex=f sex=m");
+    assert!(desk.run("predict model 0.csv --explain gallery --nearest 1").ends_with("\nb,1,0.0\n"));
 }

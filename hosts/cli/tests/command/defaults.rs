@@ -1,16 +1,9 @@
 //! What training chooses when no flag says otherwise, and how the command reports it.
 
-use crate::support::{DIGITS, Desk, PETS, joined};
+use crate::support::{DIGITS, Desk, PETS, joined, noise};
 use serde_json::{Value, json};
 
 const TEMPERATURES: &str = "1,cold 2,cold 3,cold 31,hot 32,hot 33,hot";
-
-/// A number from -1 to 1 that looks random.
-fn noise(i: usize) -> f64 {
-    let mixed = (i as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ (mixed >> 31)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    (mixed >> 40) as f64 / f64::from(1 << 23) - 1.0
-}
 
 /// 200 rows of a number that decides the label, and one other cell.
 fn table(cell: impl Fn(usize) -> String) -> String {
@@ -119,7 +112,7 @@ fn a_constant_feature_with_gaps_stays_constant() {
     let desk = Desk::new();
     desk.put("data", table(|i| if i == 7 { "" } else { "0.1" }.into()));
     desk.run("train data model --missing mean");
-    assert_eq!(desk.json("info model")["schema"]["means"][1], 0.1);
+    assert_eq!(dpl::Model::load(desk.path("model")).unwrap().fill_values().unwrap()[1], 0.1);
 }
 
 #[test]

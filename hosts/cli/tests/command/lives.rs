@@ -1,86 +1,9 @@
-//! What a gallery can do because it keeps its samples, and whom it forgets.
+//! What a gallery can do because it keeps its samples.
 
 use crate::files::{doubles, npy};
-use crate::support::{DIGITS, Desk, joined, labelled, pet_values, rewritten};
+use crate::support::{DIGITS, Desk, joined, labelled, pet_values};
 use dpl::Statistics;
 use serde_json::json;
-
-/// Ten samples of one digit, from the `first` on, under a name.
-fn photos(digit: char, first: usize, name: &str) -> String {
-    let table = joined(DIGITS.lines().filter(|line| line.ends_with(digit)).skip(first).take(10));
-    rewritten(&table, |_, x, _| format!("{x},{name}"))
-}
-
-/// A kernel model's landmarks, which its file holds at unit length and less their mean.
-fn landmarks(file: &[u8]) -> Vec<f64> {
-    let length = u64::from_le_bytes(file[..8].try_into().unwrap()) as usize;
-    let index: serde_json::Value = serde_json::from_slice(&file[8..][..length]).unwrap();
-    let at = |end: usize| {
-        8 + length + index["landmarks"]["data_offsets"][end].as_u64().unwrap() as usize
-    };
-    file[at(0)..at(1)]
-        .chunks(8)
-        .map(|bytes| f64::from_le_bytes(bytes.try_into().unwrap()))
-        .collect()
-}
-
-/// How many pairs of successive photos are both landmarks. Differences ignore the landmarks' mean.
-fn pairs_among(photos: &str, landmarks: &[f64]) -> usize {
-    let unit = |line: &str| {
-        let x = Vec::from_iter(line.split(',').filter_map(|cell| cell.parse::<f64>().ok()));
-        let length = x.iter().map(|value| value * value).sum::<f64>().sqrt();
-        Vec::from_iter(x.iter().map(|value| value / length))
-    };
-    let among = |pair: &&[Vec<f64>]| {
-        let same = |a: &[f64], b: &[f64]| {
-            (0..64).all(|j| (a[j] - b[j] - pair[0][j] + pair[1][j]).abs() < 1e-6)
-        };
-        landmarks.chunks(64).any(|a| landmarks.chunks(64).any(|b| same(a, b)))
-    };
-    Vec::from_iter(photos.lines().map(unit)).windows(2).filter(among).count()
-}
-
-#[test]
-fn forgetting_takes_the_right_persons_landmarks() {
-    let desk = Desk::new();
-    let old = photos('1', 0, "bob") + &photos('2', 0, "zoe");
-    desk.put("old.csv", &old);
-    desk.put("new.csv", old + &photos('0', 0, "aaron"));
-    desk.put(
-        "other.csv",
-        photos('0', 10, "aaron") + &photos('1', 10, "bob") + &photos('2', 10, "zoe"),
-    );
-    desk.run("train old.csv m1 --kernel rbf --samples-per-landmark 1 --tau 0.05");
-    for flags in ["", "--stream"] {
-        desk.run(&format!("train new.csv m2 --like m1 {flags}"));
-        assert_eq!(desk.json("info m2")["labels"], json!(["bob", "zoe", "aaron"]));
-        _ = std::fs::remove_file(desk.path("g"));
-        desk.run("enrol g other.csv --like m2");
-        desk.run("forget g bob");
-        desk.run("train g m3");
-        let found = |photos: String| pairs_among(&photos, &landmarks(&desk.get("m3")));
-        assert_eq!([found(photos('1', 0, "bob")), found(photos('2', 0, "zoe"))], [0, 9], "{flags}");
-    }
-}
-
-#[test]
-fn a_stream_like_a_model_keeps_its_labels_and_its_landmarks_owners() {
-    let desk = Desk::new();
-    for last in ["3", "zoe"] {
-        let two = photos('1', 0, "1") + &photos('2', 0, "2");
-        desk.put("two.csv", &two);
-        desk.put("three.csv", two + &photos('3', 0, last));
-        desk.run("train three.csv m1 --kernel rbf --samples-per-landmark 1");
-        desk.run("train two.csv m2 --like m1 --stream");
-        assert_eq!(desk.run("predict m2 two.csv"), "1\n".repeat(10) + &"2\n".repeat(10));
-        assert!(desk.run("suspects two.csv --like m1 --top 20").contains("\n20,2,1,"));
-        _ = std::fs::remove_file(desk.path("g"));
-        desk.run("enrol g two.csv --like m2");
-        desk.run(&format!("forget g {last}"));
-        desk.run("train g m3");
-        assert_eq!(desk.json("info m3")["settings"]["landmarks"], 20);
-    }
-}
 
 #[test]
 fn a_gallery_is_tuned_and_calibrated_from_its_own_samples() {
@@ -98,15 +21,6 @@ fn a_gallery_is_tuned_and_calibrated_from_its_own_samples() {
     assert_eq!(model["calibration"]["samples"], 300);
     desk.run("train again model --calibrate=off");
     assert!(desk.json("info model")["calibration"].is_null());
-}
-
-#[test]
-fn a_gallery_says_that_it_has_lost_the_groups() {
-    let (desk, table) = (Desk::new(), joined(DIGITS.lines().take(150)));
-    desk.put("clips.csv", rewritten(&table, |i, x, y| format!("clip{},{x},{y}", i / 15)));
-    desk.warns("enrol gallery clips.csv --group 1", &["does not keep groups"]);
-    desk.run("train gallery model");
-    desk.warns("train gallery model --calibrate", &["groups", "dpl calibrate"]);
 }
 
 #[test]

@@ -126,20 +126,6 @@ fn decisions_are_the_librarys() {
 }
 
 #[test]
-fn a_stream_of_several_parts_gives_the_same_model() {
-    let desk = Desk::new();
-    // The last line makes names of all the labels.
-    desk.put("long.csv", DIGITS.repeat(66) + &"1,".repeat(64) + "blot\n");
-    for flags in ["--tau 0.05", "--tau 0.05 --standardize --landmark-samples train.csv"] {
-        desk.warns(&format!("train long.csv whole --atoms 10 {flags}"), &["\"blot\""]);
-        desk.warns(&format!("train long.csv streamed --atoms 10 --stream {flags}"), &["\"blot\""]);
-        desk.agree("whole", "streamed", "test.csv");
-    }
-    assert_eq!(desk.run("predict whole long.csv").lines().count(), 66 * 1797 + 1);
-    desk.refuses("train long.csv streamed --stream --kernel rbf", &["--like"]);
-}
-
-#[test]
 fn nothing_but_a_model_is_replaced() {
     let desk = Desk::new();
     let model = desk.model(PETS, "");

@@ -9,7 +9,8 @@ fn a_passenger_list_trains_as_it_is() {
     let desk = Desk::new();
     let row = |i: usize| {
         let age = if i == 250 { String::new() } else { (20 + i % 37).to_string() };
-        let ticket = if i % 4 == 0 { format!("PC {i}") } else { (3000 + i * 7 % 211).to_string() };
+        let ticket =
+            if i.is_multiple_of(4) { format!("PC {i}") } else { (3000 + i * 7 % 211).to_string() };
         let port = if i == 7 { "" } else { ["S", "C", "Q"][i % 3] };
         let (lived, sex) = (i % 2, ["m", "f"][(i + i / 290) % 2]);
         let (kin, fate) = (["0", "1", "2", "3+"][i % 7 % 4], ["lost", "saved"][lived]);
@@ -126,6 +127,8 @@ fn na_is_a_class_among_codes_and_a_gap_where_it_is_rare() {
         let kept = desk.warned("train data model --keep 6").0;
         assert_eq!(kept.contains("4 classes"), !word.is_empty(), "{kept}");
     }
+    desk.put("blank", format!("a,b,c,d,e,pet\n{}", labelled(&[""])));
+    desk.refuses("train blank model", &["no sample has a label"]);
     desk.model(labelled(&["none", "mild", "NULL"]), "--missing mean");
     assert_eq!(desk.json("info model")["labels"], json!(["NULL", "mild", "none"]));
 }
@@ -197,6 +200,7 @@ fn a_cell_may_hold_a_vector() {
         assert!(desk.model(format!("e,pet\n{rows}"), "") == named, "{rows}");
         assert_eq!(desk.run("predict model data --top 2"), answers);
     }
+    assert!(desk.model(rewritten(PETS, |_, x, y| format!("{y},\"[{x}]\"")), "") == bare);
     let cases = [
         ("[1, 2]", "has 2 numbers, but needs 5"),
         ("[1 2 ... 4 5]", "tolist"),

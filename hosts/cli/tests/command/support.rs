@@ -148,3 +148,10 @@ pub fn labelled(labels: &[&str]) -> String {
 pub fn pet_values() -> Vec<f64> {
     PETS.split([',', '\n']).filter_map(|cell| cell.parse().ok()).collect()
 }
+
+/// A number from -1 to 1 that looks random.
+pub fn noise(i: usize) -> f64 {
+    let mixed = (i as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ (mixed >> 31)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (mixed >> 40) as f64 / f64::from(1 << 23) - 1.0
+}
