@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     /// A table or a LIBSVM file. Any file of no other kind is taken for text.
     Text,
     Npy,
@@ -28,35 +28,35 @@ const NOT_TABLES: [&[u8]; 4] = [b"%%MatrixMarket", b"# Created by Octave", b"{\"
 
 /// Where a source's bytes come from.
 #[derive(Clone)]
-pub enum Origin {
+pub enum InputOrigin {
     File(PathBuf),
     /// Standard input or a named pipe, which can be read only once.
     Pipe,
 }
 
-impl Origin {
+impl InputOrigin {
     /// Opens the same bytes again from their start. A pipe gives `None`.
-    pub fn reopen(&self) -> Option<Result<Source>> {
+    pub fn reopen(&self) -> Option<Result<Input>> {
         match self {
-            Self::File(path) => Some(Source::open(path)),
+            Self::File(path) => Some(Input::open(path)),
             Self::Pipe => None,
         }
     }
 }
 
 /// An open file of samples, or an open model or gallery.
-pub struct Source {
+pub struct Input {
     /// Its name in messages.
     pub name: String,
-    pub kind: Kind,
-    pub origin: Origin,
+    pub kind: FileKind,
+    pub origin: InputOrigin,
     pub compressed: bool,
     /// Whether its first bytes hold control characters, which suggests that it is not text.
     pub binary: bool,
     pub bytes: Box<dyn BufRead>,
 }
 
-impl Source {
+impl Input {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
         let (name, size, bytes): (_, _, Box<dyn Read>) = if path == Path::new("-") {
@@ -67,11 +67,11 @@ impl Source {
             let size = file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
             (name, size, Box::new(file))
         };
-        let origin = size.map_or(Origin::Pipe, |_| Origin::File(path.into()));
+        let origin = size.map_or(InputOrigin::Pipe, |_| InputOrigin::File(path.into()));
         Self::new(name, origin, buffered(terminal::reading(bytes, size)))
     }
 
-    fn new(name: String, origin: Origin, mut bytes: Box<dyn BufRead>) -> Result<Self> {
+    fn new(name: String, origin: InputOrigin, mut bytes: Box<dyn BufRead>) -> Result<Self> {
         let cannot = || format!("cannot read {name}");
         let compressed = is_gzip(bytes.fill_buf().with_context(cannot)?);
         if compressed {
@@ -107,19 +107,19 @@ fn is_gzip(start: &[u8]) -> bool {
 }
 
 /// The kind of a file that begins with these bytes, or `None` for a format that is not read.
-fn kind_of(start: &[u8]) -> Option<Kind> {
+fn kind_of(start: &[u8]) -> Option<FileKind> {
     let begins = |signature: &[u8]| start.starts_with(signature);
     // A .mat file's opening words are free text, and its version stands at byte 124. Other formats
     // may have any data there, so their signatures come first.
     match start.get(124..128) {
-        _ if is_stored(start) => Some(Kind::Stored),
-        _ if begins(b"\x93NUMPY") => Some(Kind::Npy),
-        _ if begins(b"PK\x03\x04") || begins(b"PK\x05\x06") => Some(Kind::Zip),
+        _ if is_stored(start) => Some(FileKind::Stored),
+        _ if begins(b"\x93NUMPY") => Some(FileKind::Npy),
+        _ if begins(b"PK\x03\x04") || begins(b"PK\x05\x06") => Some(FileKind::Zip),
         Some(b"\0\x02IM") => None, // Version 7.3, which is HDF5.
-        Some(b"\0\x01IM") => Some(Kind::Mat),
-        _ if begins(b"MATLAB 5.0") => Some(Kind::Mat),
+        Some(b"\0\x01IM") => Some(FileKind::Mat),
+        _ if begins(b"MATLAB 5.0") => Some(FileKind::Mat),
         _ if NOT_TABLES.into_iter().any(begins) => None,
-        _ => Some(Kind::Text),
+        _ => Some(FileKind::Text),
     }
 }
 
@@ -128,8 +128,9 @@ mod tests {
     use super::*;
     use std::io::Cursor;
 
-    fn opened(bytes: Vec<u8>) -> (Kind, bool) {
-        let source = Source::new("it".into(), Origin::Pipe, Box::new(Cursor::new(bytes))).unwrap();
+    fn opened(bytes: Vec<u8>) -> (FileKind, bool) {
+        let source =
+            Input::new("it".into(), InputOrigin::Pipe, Box::new(Cursor::new(bytes))).unwrap();
         (source.kind, source.compressed)
     }
 
@@ -138,16 +139,16 @@ mod tests {
         let signatures = [b"PK\x03\x04", b"PK\x05\x06", b"[{\"\0"].map(|s| u32::from_le_bytes(*s));
         for length in (0..=1 << 16).chain(signatures) {
             let start = [&u64::from(length).to_le_bytes()[..], br#"{"__metadata__":{"#].concat();
-            assert!(opened(start) == (Kind::Stored, false), "{length}");
+            assert!(opened(start) == (FileKind::Stored, false), "{length}");
         }
     }
 
     #[test]
     fn data_that_spells_a_version_of_mat_files_changes_no_kind() {
         let starts: [(&[u8], _); 3] = [
-            (b"\x08\0\0\0\0\0\0\0{", Kind::Stored),
-            (b"\x93NUMPY", Kind::Npy),
-            (b"PK\x03\x04", Kind::Zip),
+            (b"\x08\0\0\0\0\0\0\0{", FileKind::Stored),
+            (b"\x93NUMPY", FileKind::Npy),
+            (b"PK\x03\x04", FileKind::Zip),
         ];
         for (start, kind) in starts {
             for version in [b"\0\x01IM", b"\0\x02IM"] {

@@ -1,6 +1,6 @@
 //! Loading, locking and saving models and galleries.
 
-use crate::source::{Kind, Origin, Source};
+use crate::source::{FileKind, Input, InputOrigin};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use dpl::{Error, Fault, Model, Options, Statistics};
@@ -14,10 +14,10 @@ pub enum Stored {
 }
 
 impl Stored {
-    pub fn read(mut source: Source, limits: &Options) -> Result<Self> {
-        ensure!(source.kind == Kind::Stored, "{} is not a model or a gallery", source.name);
+    pub fn read(mut source: Input, limits: &Options) -> Result<Self> {
+        ensure!(source.kind == FileKind::Stored, "{} is not a model or a gallery", source.name);
         let stored = match source.origin.clone() {
-            Origin::File(path) if !source.compressed => {
+            InputOrigin::File(path) if !source.compressed => {
                 Self::either(Model::load_with(&path, limits), || {
                     Statistics::load_with(&path, limits)
                 })
@@ -45,7 +45,7 @@ impl Stored {
 }
 
 pub fn model(path: &Path, limits: &Options) -> Result<Model> {
-    match Stored::read(Source::open(path)?, limits)? {
+    match Stored::read(Input::open(path)?, limits)? {
         Stored::Model(model) => Ok(*model),
         Stored::Gallery(_) => {
             bail!("{0} is a gallery. Make a model of it with: dpl train {0} MODEL", path.display())
@@ -53,7 +53,7 @@ pub fn model(path: &Path, limits: &Options) -> Result<Model> {
     }
 }
 
-pub fn gallery(source: Source, limits: &Options) -> Result<Statistics> {
+pub fn gallery(source: Input, limits: &Options) -> Result<Statistics> {
     let name = source.name.clone();
     match Stored::read(source, limits)? {
         Stored::Gallery(gallery) => Ok(*gallery),
@@ -93,7 +93,7 @@ fn writable_folder(path: &Path) -> Result<PathBuf> {
 pub fn check_target(path: &Path) -> Result<()> {
     writable_folder(path)?;
     let Ok(old) = fs::metadata(path) else { return Ok(()) };
-    let model = Source::open(path).is_ok_and(|old| old.kind == Kind::Stored)
+    let model = Input::open(path).is_ok_and(|old| old.kind == FileKind::Stored)
         && !matches!(Model::load(path), Err(Error::Format { fault: Fault::Foreign, .. }));
     ensure!(model || old.len() == 0, "{} is not a model, so it is not replaced", path.display());
     Ok(())

@@ -2,8 +2,10 @@
 
 use super::gallery::{change, read_samples};
 use super::limits::Limits;
-use crate::schema::{Categories, Classes, Data, Flags, Purpose, Schema, Wanted, recoding, switch};
-use crate::source::{Kind, Source};
+use crate::schema::{
+    Categories, ClassNames, Data, Flags, Purpose, Schema, Wanted, recoding, switch,
+};
+use crate::source::{FileKind, Input};
 use crate::store;
 use crate::terminal::{self, counted};
 use anyhow::{Result, ensure};
@@ -51,9 +53,9 @@ impl Enrol {
         let bare = limits.on(Options::default());
         let work = |gallery: &mut Statistics| {
             self.note.as_ref().map(|note| gallery.set_metadata("note", note)).transpose()?;
-            let (source, mut options) = (Source::open(&self.data)?, terminal::showing(&bare));
+            let (source, mut options) = (Input::open(&self.data)?, terminal::showing(&bare));
             options.set_keep_bytes(u64::MAX);
-            if source.kind == Kind::Stored && self.class.is_none() {
+            if source.kind == FileKind::Stored && self.class.is_none() {
                 ensure!(self.weight == 1.0, "--weight needs samples, and not a gallery");
                 self.flags.refuse(&format!("{} is a gallery", source.name))?;
                 let mut other = store::gallery(source, &bare)?;
@@ -98,12 +100,7 @@ impl Enrol {
         Ok(Some(gallery))
     }
 
-    fn add(
-        &self,
-        source: Source,
-        gallery: &mut Statistics,
-        mut options: Options,
-    ) -> Result<String> {
+    fn add(&self, source: Input, gallery: &mut Statistics, mut options: Options) -> Result<String> {
         let categories = match gallery.labels().len() {
             _ if gallery.is_stream() => Categories::Fixed,
             0 => Categories::Found,
@@ -111,11 +108,11 @@ impl Enrol {
         };
         let wanted = Wanted { categories, grouped: true, ..Wanted::like(gallery, Purpose::Learn) };
         let (data, batch) = read_samples(source, &self.flags, wanted, self.class.as_deref())?;
-        self.doubt(&data, gallery);
-        recoding::recode(gallery, &data.shape.inputs, &options)?;
-        let codes = data.labels.encode(&mut options, Some(&Classes::of(gallery)))?;
+        self.warn_of_slips(&data, gallery);
+        recoding::recode(gallery, &data.facts.inputs, &options)?;
+        let codes = data.labels.encode(&mut options, Some(&ClassNames::of(gallery)))?;
         if gallery.feature_names().is_empty() {
-            options.set_feature_names(&data.shape.names)?;
+            options.set_feature_names(&data.facts.names)?;
         }
         if data.schema.missing.is_some() {
             options.set_fill_missing(true);
@@ -135,12 +132,13 @@ impl Enrol {
         Ok(format!("Enrolled {}", counted(data.count, "sample")))
     }
 
-    fn doubt(&self, data: &Data, gallery: &Statistics) {
-        data.labels.doubt_classes();
-        data.labels.doubt_names(Some(&Classes::of(gallery)), data.shape.assumed_headerless);
+    fn warn_of_slips(&self, data: &Data, gallery: &Statistics) {
+        data.labels.warn_if_not_classes();
+        data.labels
+            .warn_of_odd_names(Some(&ClassNames::of(gallery)), data.facts.assumed_headerless);
         if gallery.n_features() == 0
             && self.class.is_some()
-            && data.shape.features == 1
+            && data.facts.features == 1
             && data.count > 1
         {
             terminal::warn(format!(

@@ -1,6 +1,6 @@
 //! `dpl predict --explain`: the enrolled samples that a label rests on.
 
-use crate::schema::{Batch, Classes, Purpose, Wanted, recoding};
+use crate::schema::{ClassNames, Purpose, SampleBatch, Wanted, recoding};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use dpl::{Model, Options, Samples, Statistics};
@@ -38,12 +38,12 @@ impl Explainer {
     /// are the model's.
     pub fn cells(
         &self,
-        batch: &Batch,
+        batch: &SampleBatch,
         labels: &[i64],
-        classes: &Classes,
+        classes: &ClassNames,
         options: &Options,
     ) -> Result<Vec<Vec<String>>> {
-        let (enrolled, p) = (Classes::of(&self.gallery), batch.features);
+        let (enrolled, p) = (ClassNames::of(&self.gallery), batch.features);
         let mut members: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
         labels.iter().enumerate().for_each(|(i, &label)| members.entry(label).or_default().push(i));
         let mut cells = vec![Vec::new(); labels.len()];

@@ -1,8 +1,8 @@
 //! `dpl forget`.
 
 use super::gallery::{change, label, read_samples};
-use crate::schema::{Classes, Flags, Purpose, Wanted, likeness, recoding};
-use crate::source::Source;
+use crate::schema::{ClassNames, Flags, Purpose, Wanted, likeness, recoding};
+use crate::source::Input;
 use crate::terminal::{self, counted, listed};
 use anyhow::Result;
 use dpl::{Options, Statistics};
@@ -52,7 +52,7 @@ impl Forget {
 
     fn drop_classes(&self, gallery: &mut Statistics, options: &Options) -> Result<String> {
         self.flags.refuse("no --samples are read")?;
-        let classes = Classes::of(gallery);
+        let classes = ClassNames::of(gallery);
         let labels = self.classes.iter().map(|text| label(&classes, text));
         let labels = Vec::from_iter(labels.collect::<Result<BTreeSet<_>>>()?);
         gallery.drop_classes(&labels, options)?;
@@ -75,12 +75,12 @@ impl Forget {
         options: &Options,
     ) -> Result<String> {
         let (data, batch) = read_samples(
-            Source::open(path)?,
+            Input::open(path)?,
             &self.flags,
             Wanted::like(gallery, Purpose::Learn),
             self.class.as_deref(),
         )?;
-        let labels = batch.coded(&data.labels.among(&Classes::of(gallery))?);
+        let labels = batch.coded(&data.labels.among(&ClassNames::of(gallery))?);
         let total = |gallery: &Statistics| {
             gallery.labels().map(|l| gallery.n_samples(l)).sum::<dpl::Result<usize>>()
         };

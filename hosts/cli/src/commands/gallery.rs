@@ -1,9 +1,9 @@
 //! Changing a gallery safely, and the subcommands that rename and merge its classes.
 
 use crate::readers::number::whole;
-use crate::schema::{Batch, Classes, Data, Flags, Wanted};
+use crate::schema::{ClassNames, Data, Flags, SampleBatch, Wanted};
 use crate::terminal::{self, counted};
-use crate::{source::Source, store};
+use crate::{source::Input, store};
 use anyhow::{Context, Result, ensure};
 use dpl::{Options, Statistics};
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ pub fn change(
     let _lock = store::lock(path)?;
     let mut gallery = match start()? {
         Some(gallery) => gallery,
-        None => store::gallery(Source::open(path)?, limits)?,
+        None => store::gallery(Input::open(path)?, limits)?,
     };
     let done = work(&mut gallery).with_context(|| format!("{} is unchanged", path.display()))?;
     store::save(path, limits, |path, options| gallery.save_with(path, options))?;
@@ -55,11 +55,11 @@ pub fn change(
 
 /// Reads samples for a gallery. If `class` is given, it is the label of them all.
 pub fn read_samples(
-    source: Source,
+    source: Input,
     flags: &Flags,
     wanted: Wanted,
     class: Option<&str>,
-) -> Result<(Data, Batch)> {
+) -> Result<(Data, SampleBatch)> {
     let wanted = Wanted { unlabelled: class.is_some(), ..wanted };
     let mut data = Data::open(source, flags, wanted)?;
     let mut batch = data.all()?;
@@ -71,7 +71,7 @@ pub fn read_samples(
 }
 
 /// The label of the class that the user names.
-pub fn label(classes: &Classes, text: &str) -> Result<i64> {
+pub fn label(classes: &ClassNames, text: &str) -> Result<i64> {
     let number = whole(text.trim()).filter(|_| !classes.are_names());
     classes.label_of(text).or(number).with_context(|| format!("there is no class {text:?}"))
 }
@@ -88,7 +88,7 @@ impl Rename {
             limits,
             || Ok(None),
             |gallery| {
-                gallery.set_name(label(&Classes::of(gallery), &self.label)?, name)?;
+                gallery.set_name(label(&ClassNames::of(gallery), &self.label)?, name)?;
                 Ok(format!("Renamed {:?} to {name:?}", self.label))
             },
         )
@@ -102,7 +102,7 @@ impl Merge {
             limits,
             || Ok(None),
             |gallery| {
-                let classes = Classes::of(gallery);
+                let classes = ClassNames::of(gallery);
                 let (into, from) = (label(&classes, &self.into)?, label(&classes, &self.label)?);
                 gallery.merge_classes_with(into, from, &terminal::showing(limits))?;
                 Ok(format!("Merged {:?} into {:?}", self.label, self.into))

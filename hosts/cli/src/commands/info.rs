@@ -1,8 +1,8 @@
 //! `dpl info`.
 
 use super::info_text::text;
-use crate::schema::{Classes, Labelled, Purpose, Wanted};
-use crate::{source::Source, store::Stored, terminal};
+use crate::schema::{ClassNames, Labelled, Purpose, Wanted};
+use crate::{source::Input, store::Stored, terminal};
 use anyhow::Result;
 use dpl::{Model, Options, Statistics};
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(&self, limits: &Options) -> Result<()> {
-        let facts = match Stored::read(Source::open(&self.file)?, limits)? {
+        let facts = match Stored::read(Input::open(&self.file)?, limits)? {
             Stored::Model(model) => with_common(of_model(&model), &*model),
             Stored::Gallery(gallery) => with_common(of_gallery(&gallery), &*gallery),
         };
@@ -36,7 +36,7 @@ impl Info {
 
 /// Adds the facts that models and galleries both have.
 fn with_common(mut facts: Value, owner: &dyn Labelled) -> Value {
-    let (classes, schema) = (Classes::of(owner), Wanted::like(owner, Purpose::Test).schema);
+    let (classes, schema) = (ClassNames::of(owner), Wanted::like(owner, Purpose::Test).schema);
     let text = |key| json!(owner.metadata(key).filter(|text| !text.is_empty()));
     facts["features"] = json!(owner.n_features());
     facts["feature_names"] = json!(owner.feature_names());
@@ -65,7 +65,7 @@ fn of_model(model: &Model) -> Value {
     ] {
         settings[name] = value;
     }
-    let classes = Classes::of(model);
+    let classes = ClassNames::of(model);
     if let Some(recall) = model.settings().recall {
         settings["recall"] = json!(format!("{}={}", classes.text(recall.label), recall.fraction));
     }

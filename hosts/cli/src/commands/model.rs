@@ -1,9 +1,9 @@
 //! The subcommands that make one model from another.
 
 use super::recall::WantedRecall;
-use crate::schema::{Classes, Data, Flags, Purpose, Wanted};
+use crate::schema::{ClassNames, Data, Flags, Purpose, Wanted};
 use crate::terminal::{self, counted};
-use crate::{source::Source, store};
+use crate::{source::Input, store};
 use anyhow::{Context, Result};
 use dpl::Options;
 use std::path::PathBuf;
@@ -32,10 +32,10 @@ impl Calibrate {
     pub fn run(&self, limits: &Options) -> Result<()> {
         store::check_target(&self.output)?;
         let old = store::model(&self.model, limits)?;
-        let (classes, one_class) = (Classes::of(&old), old.labels().len() == 1);
+        let (classes, one_class) = (ClassNames::of(&old), old.labels().len() == 1);
         let unlabelled = one_class && self.flags.label.is_none() && self.flags.labels.is_none();
         let wanted = Wanted { unlabelled, ..Wanted::like(&old, Purpose::Test) };
-        let mut data = Data::open(Source::open(&self.data)?, &self.flags, wanted)?;
+        let mut data = Data::open(Input::open(&self.data)?, &self.flags, wanted)?;
         let batch = data.all()?;
         let labels = batch.coded(&data.labels.among(&classes)?);
         let mut options = terminal::showing(limits);

@@ -1,8 +1,8 @@
 //! `dpl predict`.
 
 use super::explain::Explainer;
-use crate::schema::{Batch, Classes, Data, Flags, Purpose, Wanted};
-use crate::{source::Source, store, terminal};
+use crate::schema::{ClassNames, Data, Flags, Purpose, SampleBatch, Wanted};
+use crate::{source::Input, store, terminal};
 use anyhow::{Context, Result, ensure};
 use dpl::{Model, Options};
 use std::io::{self, IsTerminal, Write};
@@ -77,19 +77,19 @@ impl Predict {
         self.check(&model)?;
         let explainer = self.explain.as_ref().map(|path| {
             Explainer::new(
-                store::gallery(Source::open(path)?, options)?,
+                store::gallery(Input::open(path)?, options)?,
                 &model,
                 self.nearest.into(),
                 options,
             )
         });
-        let (explainer, classes) = (explainer.transpose()?, Classes::of(&model));
+        let (explainer, classes) = (explainer.transpose()?, ClassNames::of(&model));
         let wanted = Wanted { streaming: true, ..Wanted::like(&model, Purpose::Predict) };
         let mut out = io::stdout().lock();
         if out.is_terminal() {
             terminal::clear();
         }
-        let mut data = Data::open(Source::open(&self.data)?, &self.flags, wanted)?;
+        let mut data = Data::open(Input::open(&self.data)?, &self.flags, wanted)?;
         let mut header = self.header(&classes);
         header.extend(explainer.iter().flat_map(Explainer::header));
         let cannot = format!("cannot classify {}", data.name);
@@ -129,7 +129,7 @@ impl Predict {
         self.reject.map_or(Ok(()), |alpha| check_reject(alpha, model, &self.model))
     }
 
-    fn header(&self, classes: &Classes) -> Vec<String> {
+    fn header(&self, classes: &ClassNames) -> Vec<String> {
         let mut header = vec!["label".to_owned()];
         header.extend(self.reject.map(|_| "familiarity".into()));
         let ranks = 1..=self.top.unwrap_or(0);
@@ -143,8 +143,8 @@ impl Predict {
     fn rows(
         &self,
         model: &Model,
-        classes: &Classes,
-        batch: &Batch,
+        classes: &ClassNames,
+        batch: &SampleBatch,
         options: &Options,
     ) -> Result<(Vec<i64>, Vec<Vec<String>>)> {
         let (x, number) = (batch.samples()?, |value: f64| format!("{value:?}"));

@@ -1,6 +1,6 @@
 //! The flag that sets an operating point.
 
-use crate::schema::Classes;
+use crate::schema::ClassNames;
 use anyhow::{Context, Result};
 use dpl::{Model, Options};
 
@@ -18,7 +18,7 @@ impl WantedRecall {
     /// The one that a model was trained for, if any.
     pub fn of(model: &Model) -> Option<Self> {
         let recall = model.settings().recall?;
-        Some(Self(Classes::of(model).value(recall.label), recall.fraction))
+        Some(Self(ClassNames::of(model).value(recall.label), recall.fraction))
     }
 
     /// Sets it in the options. `find` gives the label of a class.

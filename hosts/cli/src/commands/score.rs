@@ -3,9 +3,9 @@
 use super::auroc::auroc;
 use super::predict::check_reject;
 use super::tally::{Tally, Truth};
-use crate::schema::{Batch, Classes, Data, Flags, Purpose, Wanted, likeness, value};
+use crate::schema::{ClassNames, Data, Flags, Purpose, SampleBatch, Wanted, likeness, value};
 use crate::terminal::{self, listed};
-use crate::{source::Source, store};
+use crate::{source::Input, store};
 use anyhow::{Context, Result, ensure};
 use dpl::{Model, Options};
 use serde_json::json;
@@ -50,7 +50,7 @@ impl Score {
             self.model.display()
         );
         let wanted = Wanted { streaming: true, ..Wanted::like(&model, Purpose::Test) };
-        let mut data = Data::open(Source::open(&self.data)?, &self.flags, wanted)?;
+        let mut data = Data::open(Input::open(&self.data)?, &self.flags, wanted)?;
         let mut pairs: BTreeMap<(usize, Option<i64>), usize> = BTreeMap::new();
         let mut scored = Vec::new();
         while let Some(batch) = data.batch(8)? {
@@ -61,7 +61,7 @@ impl Score {
             batch.labels.into_iter().zip(answers).for_each(|p| *pairs.entry(p).or_default() += 1);
         }
 
-        let (classes, texts) = (Classes::of(&model), data.labels.all.iter().map(|l| &*l.text));
+        let (classes, texts) = (ClassNames::of(&model), data.labels.all.iter().map(|l| &*l.text));
         let first = classes.labels[0];
         let class = |text: &str| match &self.ordinary {
             Some(ordinary) => (value(text) == value(ordinary.trim())).then_some(first),
@@ -107,7 +107,12 @@ impl Score {
     }
 
     /// Each sample's label, or `None` if it is rejected.
-    fn answers(&self, model: &Model, batch: &Batch, options: &Options) -> Result<Vec<Option<i64>>> {
+    fn answers(
+        &self,
+        model: &Model,
+        batch: &SampleBatch,
+        options: &Options,
+    ) -> Result<Vec<Option<i64>>> {
         let x = batch.samples()?;
         let Some(alpha) = self.reject else {
             return Ok(model.predict(&x, options)?.into_iter().map(Some).collect());
@@ -119,7 +124,7 @@ impl Score {
 }
 
 /// How far each sample is like the model's first class, if the model has one class or two.
-fn first_class_scores(model: &Model, batch: &Batch, options: &Options) -> Result<Vec<f64>> {
+fn first_class_scores(model: &Model, batch: &SampleBatch, options: &Options) -> Result<Vec<f64>> {
     let x = batch.samples()?;
     Ok(match model.labels().len() {
         1 => model.residuals(&x, options)?.iter().map(|residual| -residual).collect(),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (the library chooses those not given)", about = None)]
-pub struct Settings {
+pub struct SettingFlags {
     /// Start from this model's settings, and read DATA as it does. Its landmarks, classes and
     /// categories' values are not passed on
     #[arg(long, value_name = "MODEL")]
@@ -103,7 +103,7 @@ pub struct Settings {
     search_samples: Option<usize>,
 }
 
-impl Settings {
+impl SettingFlags {
     /// Whether the library will choose the scaling and the penalties from the samples.
     pub fn leaves_choices(&self) -> bool {
         let given = [&self.tau, &self.lambda, &self.gamma].iter().any(|list| !list.is_empty());

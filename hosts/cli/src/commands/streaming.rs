@@ -1,7 +1,7 @@
 //! `dpl train --stream`: training in memory that does not grow with the data.
 
 use super::training_set::TrainingSet;
-use crate::schema::{Batch, Data};
+use crate::schema::{Data, SampleBatch};
 use crate::terminal::{self, counted};
 use anyhow::{Result, ensure};
 use dpl::{Model, Statistics};
@@ -17,7 +17,7 @@ const KEPT: u64 = 32 << 20;
 /// Samples that are drawn evenly from data of unknown length, in their own order.
 #[derive(Default)]
 struct Draw {
-    batch: Batch,
+    batch: SampleBatch,
     /// A random number for each. Those above `most` are left out, and `most` falls as room runs out.
     tickets: Vec<u64>,
     most: u64,
@@ -26,7 +26,7 @@ struct Draw {
 }
 
 impl Draw {
-    fn add(&mut self, more: &Batch) {
+    fn add(&mut self, more: &SampleBatch) {
         self.batch.features = more.features;
         for (i, (&class, line)) in more.labels.iter().zip(&more.lines).enumerate() {
             self.sizes.resize(self.sizes.len().max(class + 1), 0);
@@ -68,7 +68,7 @@ pub fn from_file(
 ) -> Result<Model> {
     let mut draw = Draw { most: u64::MAX, ..Draw::default() };
     // Small batches leave the memory to the draw.
-    while let Some(batch) = set.data.batch(8 * set.data.shape.features + 64)? {
+    while let Some(batch) = set.data.batch(8 * set.data.facts.features + 64)? {
         draw.add(&batch);
     }
     let codes = set.encode()?;

@@ -1,10 +1,10 @@
 //! `dpl suspects`.
 
-use super::training_set::{TrainingSet, Way};
-use super::{limits::Limits, settings::Settings};
+use super::training_set::{TrainingMode, TrainingSet};
+use super::{limits::Limits, settings::SettingFlags};
 use crate::readers::number::whole;
 use crate::schema::{Flags, as_text};
-use crate::{source::Source, terminal};
+use crate::{source::Input, terminal};
 use anyhow::{Context, Result};
 use std::{collections::BTreeMap, io, path::PathBuf};
 
@@ -22,15 +22,16 @@ pub struct Suspects {
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     #[command(flatten)]
-    settings: Settings,
+    settings: SettingFlags,
     #[command(flatten)]
     flags: Flags,
 }
 
 impl Suspects {
     pub fn run(&self, limits: &Limits) -> Result<()> {
-        let source = Source::open(&self.data)?;
-        let mut set = TrainingSet::open(source, &self.flags, (&self.settings, limits), Way::Whole)?;
+        let source = Input::open(&self.data)?;
+        let mut set =
+            TrainingSet::open(source, &self.flags, (&self.settings, limits), TrainingMode::Whole)?;
         let (batch, codes) = set.all()?;
         let (labels, text) = (batch.coded(&codes), set.data.labels.are_text());
         let cells = codes.iter().zip(&set.data.labels.all).map(|(&code, label)| {

@@ -1,6 +1,6 @@
 //! The counts behind `dpl score`, and their two printed forms.
 
-use crate::{schema::Classes, terminal::table};
+use crate::{schema::ClassNames, terminal::table};
 use serde_json::{Value, json};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -92,7 +92,7 @@ impl<'a> Tally<'a> {
         all.into_iter()
     }
 
-    pub fn json(&self, classes: &Classes) -> Value {
+    pub fn json(&self, classes: &ClassNames) -> Value {
         let label = |truth: Truth| truth.map_or_else(Value::from, |label| classes.json(label));
         let each = self.classes.iter().map(|(&truth, &class)| {
             let [recall, precision, f1] = self.measures(truth, class);
@@ -127,7 +127,7 @@ impl<'a> Tally<'a> {
         facts
     }
 
-    pub fn text(&self, classes: &Classes) -> String {
+    pub fn text(&self, classes: &ClassNames) -> String {
         let label = |truth: Truth| truth.map_or_else(String::from, |label| classes.text(label));
         let mut each =
             vec![["Class", "Samples", "Recall", "Precision", "F1"].map(String::from).to_vec()];

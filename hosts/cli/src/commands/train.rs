@@ -2,10 +2,10 @@
 
 use super::recall::WantedRecall;
 use super::streaming;
-use super::training_set::{TrainingSet, Way};
-use super::{limits::Limits, settings::Settings};
-use crate::schema::{Batch, Classes, Flags, switch};
-use crate::source::{Kind, Origin, Source};
+use super::training_set::{TrainingMode, TrainingSet};
+use super::{limits::Limits, settings::SettingFlags};
+use crate::schema::{ClassNames, Flags, SampleBatch, switch};
+use crate::source::{FileKind, Input, InputOrigin};
 use crate::store;
 use crate::terminal::{self, counted};
 use anyhow::{Context, Result, ensure};
@@ -60,7 +60,7 @@ pub struct Train {
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    settings: SettingFlags,
     #[command(flatten)]
     flags: Flags,
 }
@@ -68,9 +68,9 @@ pub struct Train {
 impl Train {
     pub fn run(&self, limits: &Limits) -> Result<()> {
         store::check_target(&self.model)?;
-        let (source, bare) = (Source::open(&self.data)?, limits.on(Options::default()));
+        let (source, bare) = (Input::open(&self.data)?, limits.on(Options::default()));
         let (model, on) = match source.kind {
-            Kind::Stored => (self.on_gallery(source, &bare)?, "a gallery".into()),
+            FileKind::Stored => (self.on_gallery(source, &bare)?, "a gallery".into()),
             _ => self.on_samples(source, limits)?,
         };
         store::save(&self.model, &bare, |path, options| model.save_with(path, options))?;
@@ -89,15 +89,15 @@ impl Train {
         Ok(())
     }
 
-    fn on_samples(&self, source: Source, limits: &Limits) -> Result<(Model, String)> {
-        let way = match (self.tune, self.stream) {
-            (true, _) => Way::Tuning,
-            (_, true) => Way::Streaming,
-            _ if self.one_class => Way::OneClass,
-            _ => Way::Whole,
+    fn on_samples(&self, source: Input, limits: &Limits) -> Result<(Model, String)> {
+        let mode = match (self.tune, self.stream) {
+            (true, _) => TrainingMode::Tuning,
+            (_, true) => TrainingMode::Streaming,
+            _ if self.one_class => TrainingMode::OneClass,
+            _ => TrainingMode::Whole,
         };
         let origin = source.origin.clone();
-        let mut set = TrainingSet::open(source, &self.flags, (&self.settings, limits), way)?;
+        let mut set = TrainingSet::open(source, &self.flags, (&self.settings, limits), mode)?;
         // --like passes on a model's settings, but not that it was calibrated.
         self.apply(set.options.set_calibrate(self.one_class))?;
         set.recall = self.recall.clone().or(set.recall);
@@ -109,7 +109,8 @@ impl Train {
 
     fn whole(&self, set: &mut TrainingSet) -> Result<Model> {
         let (batch, codes) = if self.one_class { (set.one_class()?, vec![]) } else { set.all()? };
-        let batch = Batch { labels: if self.one_class { vec![] } else { batch.labels }, ..batch };
+        let batch =
+            SampleBatch { labels: if self.one_class { vec![] } else { batch.labels }, ..batch };
         let (x, labels, options) =
             (batch.samples()?, batch.coded(&codes), terminal::showing(&set.options));
         let model = match self.tune {
@@ -119,18 +120,20 @@ impl Train {
         model.with_context(|| format!("cannot train on {}", set.data.name))
     }
 
-    fn streamed(&self, set: &mut TrainingSet, origin: &Origin) -> Result<Model> {
+    fn streamed(&self, set: &mut TrainingSet, origin: &InputOrigin) -> Result<Model> {
         let model = match origin {
-            Origin::File(path) if self.flags.labels.as_ref().is_none_or(|file| file.is_file()) => {
-                streaming::from_file(set, |set| set.reopen(Source::open(path)?, &self.flags))
+            InputOrigin::File(path)
+                if self.flags.labels.as_ref().is_none_or(|file| file.is_file()) =>
+            {
+                streaming::from_file(set, |set| set.reopen(Input::open(path)?, &self.flags))
             }
             _ => streaming::from_pipe(set, self.settings.leaves_choices()),
         };
         model.with_context(|| format!("cannot train on {}", set.data.name))
     }
 
-    fn on_gallery(&self, source: Source, limits: &Options) -> Result<Model> {
-        let Settings { like, landmark_samples, .. } = &self.settings;
+    fn on_gallery(&self, source: Input, limits: &Options) -> Result<Model> {
+        let SettingFlags { like, landmark_samples, .. } = &self.settings;
         ensure!(
             like.is_none() && landmark_samples.is_none(),
             "--like and --landmark-samples need samples, and not a gallery. To carry a gallery over to a model's settings: dpl enrol NEW_GALLERY GALLERY --like MODEL"
@@ -142,7 +145,7 @@ impl Train {
         self.settings.apply(&mut options, self.tune)?;
         self.apply(&mut options)?;
         let gallery = store::gallery(source, limits)?;
-        let classes = Classes::of(&gallery);
+        let classes = ClassNames::of(&gallery);
         self.recall.iter().try_for_each(|r| r.set(&mut options, |text| classes.find(text)))?;
         let model = if self.tune { gallery.tune(&options) } else { gallery.train(&options) };
         let model = model.with_context(|| format!("cannot train on {name}"))?;
@@ -156,7 +159,7 @@ const FAR_BELOW: f64 = 0.1;
 
 /// What held-out samples said of a model that was tuned or given an operating point.
 fn held_out_scores(model: &Model) -> Option<String> {
-    let (classes, recalls) = (Classes::of(model), &model.report().recalls);
+    let (classes, recalls) = (ClassNames::of(model), &model.report().recalls);
     let known =
         classes.labels.iter().zip(recalls).filter_map(|(&label, &r)| Some((label, f64::from(r?))));
     let shown = |(label, recall): (i64, f64)| {

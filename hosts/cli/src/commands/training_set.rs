@@ -1,10 +1,12 @@
 //! A file to train on, and the options to train with. `train` and `suspects` both start here.
 
 use super::recall::WantedRecall;
-use super::{limits::Limits, settings::Settings};
-use crate::schema::{Batch, Categories, Data, Flags, Purpose, Schema, Shape, Wanted, value};
+use super::{limits::Limits, settings::SettingFlags};
+use crate::schema::{
+    Categories, Data, FileFacts, Flags, Purpose, SampleBatch, Schema, Wanted, value,
+};
 use crate::terminal::listed;
-use crate::{source::Source, store, terminal};
+use crate::{source::Input, store, terminal};
 use anyhow::{Result, ensure};
 use dpl::{Model, Options, Warning};
 use std::collections::BTreeSet;
@@ -21,7 +23,7 @@ pub struct TrainingSet {
 
 /// How the file will be trained on.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum TrainingMode {
     Whole,
     Streaming,
     Tuning,
@@ -30,10 +32,10 @@ pub enum Way {
 
 /// Opens a file to train on. A model that it is to be `like` says what its columns are, but nothing
 /// that the model's own samples held is passed on: not their categories' values, nor their means.
-fn read(source: Source, flags: &Flags, like: Option<&Model>, way: Way) -> Result<Data> {
+fn read(source: Input, flags: &Flags, like: Option<&Model>, mode: TrainingMode) -> Result<Data> {
     let mut wanted = like.map(|like| Wanted::like(like, Purpose::Learn)).unwrap_or_default();
     wanted.schema.means.clear();
-    let (streaming, one_class) = (way == Way::Streaming, way == Way::OneClass);
+    let (streaming, one_class) = (mode == TrainingMode::Streaming, mode == TrainingMode::OneClass);
     let unlabelled = one_class && like.is_some() && flags.label.is_none() && flags.labels.is_none();
     let categories = Categories::Found;
     Data::open(
@@ -45,17 +47,17 @@ fn read(source: Source, flags: &Flags, like: Option<&Model>, way: Way) -> Result
 
 impl TrainingSet {
     pub fn open(
-        source: Source,
+        source: Input,
         flags: &Flags,
-        (settings, limits): (&Settings, &Limits),
-        way: Way,
+        (settings, limits): (&SettingFlags, &Limits),
+        mode: TrainingMode,
     ) -> Result<Self> {
         let bare = limits.on(Options::default());
         let like = settings.like.as_deref().map(|path| store::model(path, &bare)).transpose()?;
         let mut options = limits.on(like.as_ref().map(Model::options).unwrap_or_default());
-        settings.apply(&mut options, way == Way::Tuning)?;
-        let data = read(source, flags, like.as_ref(), way)?;
-        let Shape { features, names, .. } = &data.shape;
+        settings.apply(&mut options, mode == TrainingMode::Tuning)?;
+        let data = read(source, flags, like.as_ref(), mode)?;
+        let FileFacts { features, names, .. } = &data.facts;
         if let Some(like) = &like
             && (like.n_features() != *features
                 || (!names.is_empty() && like.feature_names() != *names))
@@ -71,15 +73,15 @@ impl TrainingSet {
         options.set_metadata(Schema::KEY, &data.schema.text())?;
         if let Some(path) = &settings.landmark_samples {
             let wanted = Wanted {
-                features: Some(data.shape.features).filter(|&features| features > 0),
-                names: data.shape.names.iter().map(String::as_str).collect(),
+                features: Some(data.facts.features).filter(|&features| features > 0),
+                names: data.facts.names.iter().map(String::as_str).collect(),
                 schema: data.schema.clone(),
                 unlabelled: true,
                 categories: Categories::Fixed,
                 ..Wanted::default()
             };
             let landmarks = Data::open(
-                Source::open(path)?,
+                Input::open(path)?,
                 &Flags { labels: None, keep: Vec::new(), ..flags.clone() },
                 wanted,
             )?
@@ -96,14 +98,14 @@ impl TrainingSet {
     }
 
     /// Opens the same file again, to be read a batch at a time.
-    pub fn reopen(&self, source: Source, flags: &Flags) -> Result<Data> {
-        read(source, flags, self.like.as_ref(), Way::Streaming)
+    pub fn reopen(&self, source: Input, flags: &Flags) -> Result<Data> {
+        read(source, flags, self.like.as_ref(), TrainingMode::Streaming)
     }
 
     /// The library's label for each distinct label of the file. Call it once all have been read.
     pub fn encode(&mut self) -> Result<Vec<i64>> {
-        self.doubted = self.data.labels.doubt_classes();
-        self.data.labels.doubt_names(None, self.data.shape.assumed_headerless);
+        self.doubted = self.data.labels.warn_if_not_classes();
+        self.data.labels.warn_of_odd_names(None, self.data.facts.assumed_headerless);
         let codes = self.data.labels.encode(&mut self.options, None)?;
         ensure!(
             codes.iter().any(|&code| code != codes[0]),
@@ -118,14 +120,14 @@ impl TrainingSet {
 
     /// Reads every sample, and returns them with the result of `encode`. Their groups go into the
     /// options.
-    pub fn all(&mut self) -> Result<(Batch, Vec<i64>)> {
+    pub fn all(&mut self) -> Result<(SampleBatch, Vec<i64>)> {
         let batch = self.data.all()?;
         self.options.set_groups(&batch.groups);
         Ok((batch, self.encode()?))
     }
 
     /// Reads every sample of one class. If they have a label, the class takes its name.
-    pub fn one_class(&mut self) -> Result<Batch> {
+    pub fn one_class(&mut self) -> Result<SampleBatch> {
         let batch = self.data.all()?;
         self.options.set_groups(&batch.groups);
         let names =

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use std::io;
 
-pub type Stream = Box<dyn Iterator<Item = io::Result<f64>>>;
+pub type NumberStream = Box<dyn Iterator<Item = io::Result<f64>>>;
 
-pub enum Values {
-    Streamed(Stream),
+pub enum ArrayValues {
+    Streamed(NumberStream),
     Held(Vec<f64>),
 }
 
@@ -16,7 +16,7 @@ pub struct Array {
     pub shape: Vec<usize>,
     /// Whether the first axis runs fastest, as in MATLAB and Fortran.
     pub column_major: bool,
-    pub values: Values,
+    pub values: ArrayValues,
 }
 
 impl Array {
@@ -27,14 +27,14 @@ impl Array {
     }
 
     /// The values with the last axis running fastest. Any other order is read into memory first.
-    pub fn row_major(self) -> Result<Stream> {
+    pub fn row_major(self) -> Result<NumberStream> {
         let all = match self.values {
-            Values::Streamed(values) if !self.column_major => return Ok(values),
-            Values::Held(all) if !self.column_major => {
+            ArrayValues::Streamed(values) if !self.column_major => return Ok(values),
+            ArrayValues::Held(all) if !self.column_major => {
                 return Ok(Box::new(all.into_iter().map(Ok)));
             }
-            Values::Held(all) => all,
-            Values::Streamed(values) => (values.collect::<io::Result<_>>())
+            ArrayValues::Held(all) => all,
+            ArrayValues::Streamed(values) => (values.collect::<io::Result<_>>())
                 .with_context(|| format!("{} is cut short", self.name))?,
         };
         let shape = self.shape;

@@ -1,13 +1,13 @@
 //! Whether a table's first row names its columns.
 
-use super::number::{Mark, is_missing, numbers_in};
+use super::number::{DecimalMark, is_missing, numbers_in};
 use super::records::Record;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
 
 /// What the caller knows about the table that helps to tell a header from a sample.
 #[derive(Default)]
-pub struct Clues<'a> {
+pub struct HeaderClues<'a> {
     /// Whether there is a header, if the user has said so.
     pub header: Option<bool>,
     /// Column names, any one of which shows a row to be the header.
@@ -33,7 +33,7 @@ pub fn names(header: &Record, delimiter: u8) -> Vec<String> {
 }
 
 /// Whether `first` names the columns of the `rest`. Fails if it could as well be a sample.
-pub fn is_header(first: &Record, rest: &[Record], file: &str, clues: &Clues) -> Result<bool> {
+pub fn is_header(first: &Record, rest: &[Record], file: &str, clues: &HeaderClues) -> Result<bool> {
     if let Some(header) = clues.header {
         return Ok(header);
     }
@@ -41,7 +41,10 @@ pub fn is_header(first: &Record, rest: &[Record], file: &str, clues: &Clues) -> 
         let cells: HashSet<&str> = first.cells().collect();
         names.iter().all(|name| cells.contains(name))
     };
-    if clues.any_name.iter().any(|name| !Mark::reads(name) && first.cells().any(|c| c == *name))
+    if clues
+        .any_name
+        .iter()
+        .any(|name| !DecimalMark::reads(name) && first.cells().any(|c| c == *name))
         || (clues.all_names.len() > 1 && has_all(&clues.all_names))
     {
         return Ok(true);
@@ -60,14 +63,14 @@ pub fn is_header(first: &Record, rest: &[Record], file: &str, clues: &Clues) -> 
     // A header may be numbers in order: pandas counts its columns, and a spectrum lists
     // wavelengths.
     let ordered = |row: &Record| {
-        let values = Vec::from_iter(row.cells().filter_map(Mark::either));
+        let values = Vec::from_iter(row.cells().filter_map(DecimalMark::either));
         let counts = values.iter().enumerate().all(|(i, &value)| value == i as f64);
         let sorted = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
         (values.len() >= 3 && counts) || (values.len() >= 8 && sorted)
     };
     let last = first.width() - 1;
-    let titled = !is_missing(first.cell(last)) && !Mark::reads(first.cell(last));
-    let numeric = rest.len() >= 8 && rest.iter().all(|row| Mark::reads(row.cell(last)));
+    let titled = !is_missing(first.cell(last)) && !DecimalMark::reads(first.cell(last));
+    let numeric = rest.len() >= 8 && rest.iter().all(|row| DecimalMark::reads(row.cell(last)));
     if (titled && numeric) || rest.first().is_some_and(|row| ordered(first) && !ordered(row)) {
         bail!(
             "{file}, line {}: this may be a header of numbers or a sample: give --header or --header=off",

@@ -5,7 +5,7 @@ use super::layout::DELIMITERS;
 use super::lines::{Decoding, Lines};
 use super::npy;
 use super::records::{Record, Records};
-use crate::source::{Kind, Source};
+use crate::source::{FileKind, Input};
 use crate::terminal::{self, listed};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
@@ -15,12 +15,12 @@ const TITLES: usize = 20;
 
 /// Reads whole lines, or else one `column`: a name in the header, or a number if there is no
 /// header.
-pub fn read(source: Source, decoding: Decoding, column: Option<&str>) -> Result<Texts> {
+pub fn read(source: Input, decoding: Decoding, column: Option<&str>) -> Result<Texts> {
     let name = source.name.clone();
     match source.kind {
-        Kind::Npy if column.is_none() => return npy::texts(name, source.bytes),
-        Kind::Npy => bail!("{name} is a .npy file, where --labels-column has no meaning"),
-        Kind::Text => {}
+        FileKind::Npy if column.is_none() => return npy::texts(name, source.bytes),
+        FileKind::Npy => bail!("{name} is a .npy file, where --labels-column has no meaning"),
+        FileKind::Text => {}
         _ => bail!("{name}: --labels takes .npy, or text with a label on each line"),
     }
     let (mut lines, mut list) =

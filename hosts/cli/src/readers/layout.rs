@@ -1,9 +1,9 @@
 //! What the first lines of a table say about its delimiter, its header and its width.
 
 use super::arff::{self, Attribute};
-use super::header::{self, Clues, is_header, numbers};
+use super::header::{self, HeaderClues, is_header, numbers};
 use super::lines::Lines;
-use super::number::{Mark, whole};
+use super::number::{DecimalMark, whole};
 use super::records::{MOST_CELLS, Record, Records, too_wide};
 use anyhow::Result;
 use std::{collections::HashSet, ops::Range, rc::Rc};
@@ -11,7 +11,7 @@ use std::{collections::HashSet, ops::Range, rc::Rc};
 /// The delimiters that are tried. In a tie the first wins, so that 1,5;2,5 is two numbers.
 pub const DELIMITERS: [u8; 5] = *b"\t;|, ";
 
-pub struct Layout {
+pub struct TableLayout {
     pub delimiter: u8,
     /// The name of each column, or none if there is no header.
     pub names: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Layout {
 
 /// Splits the preview into rows. Empty rows are left out, and so is a last row that is cut short.
 fn split(lines: &Lines, head: &str, delimiter: u8) -> Vec<Record> {
-    rows_of(Records::new(lines.instead(head.as_bytes().into()), delimiter))
+    rows_of(Records::new(lines.with_text(head.as_bytes().into()), delimiter))
 }
 
 fn rows_of(mut records: Records) -> Vec<Record> {
@@ -66,9 +66,14 @@ fn likeliest_delimiter(lines: &Lines, head: &str) -> u8 {
     tried.iter().rev().max_by_key(|tried| tried.2).map_or(b',', |best| best.0)
 }
 
-impl Layout {
+impl TableLayout {
     /// Works out the layout from `head`, which is the preview of `lines`.
-    pub fn new(lines: &Lines, head: &str, delimiter: Option<u8>, clues: &Clues) -> Result<Self> {
+    pub fn new(
+        lines: &Lines,
+        head: &str,
+        delimiter: Option<u8>,
+        clues: &HeaderClues,
+    ) -> Result<Self> {
         // Counting delimiters is far quicker than splitting a vast row in each way.
         for (line, number) in head.lines().zip(lines.number + 1..) {
             let count = |byte: &u8| memchr::memchr_iter(*byte, line.as_bytes()).count();
@@ -121,7 +126,10 @@ impl Layout {
         let (columns, written, arff) = (0..names.len(), names.len(), Some(attributes.into()));
         let layout =
             Self { delimiter: b',', names, above: 0, columns, written, arff, rows: vec![] };
-        Ok(Self { rows: rows_of(layout.records(lines.instead(head.as_bytes().into()))), ..layout })
+        Ok(Self {
+            rows: rows_of(layout.records(lines.with_text(head.as_bytes().into()))),
+            ..layout
+        })
     }
 
     /// The rows of a file with this layout.
@@ -155,6 +163,7 @@ impl Layout {
 /// Whether the rows begin with distinct words or whole numbers.
 fn could_name_rows(rows: &[Record]) -> bool {
     let mut seen = HashSet::new();
-    let is_name = |cell: &str| !cell.is_empty() && (whole(cell).is_some() || !Mark::reads(cell));
+    let is_name =
+        |cell: &str| !cell.is_empty() && (whole(cell).is_some() || !DecimalMark::reads(cell));
     rows.iter().all(|row| is_name(row.cell(0)) && seen.insert(row.cell(0)))
 }

@@ -28,7 +28,7 @@ pub struct Extent {
 }
 
 /// The parts of a line, without its comment.
-pub struct Parts<'a> {
+pub struct LineParts<'a> {
     pub label: Option<&'a str>,
     /// The value of `qid:`, which marks the samples of one query.
     pub query: Option<&'a str>,
@@ -39,7 +39,7 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-fn parts(line: &str) -> Parts<'_> {
+fn parts(line: &str) -> LineParts<'_> {
     let line = line.trim();
     // A label may hold a #, as C# does.
     let (label, rest) = match first_word(line) {
@@ -50,8 +50,8 @@ fn parts(line: &str) -> Parts<'_> {
     };
     let rest = memchr::memchr(b'#', rest.as_bytes()).map_or(rest, |end| rest[..end].trim_end());
     match rest.strip_prefix("qid:").map(first_word) {
-        Some((query, pairs)) => Parts { label, query: Some(query), pairs },
-        None => Parts { label, query: None, pairs: rest },
+        Some((query, pairs)) => LineParts { label, query: Some(query), pairs },
+        None => LineParts { label, query: None, pairs: rest },
     }
 }
 
@@ -60,13 +60,13 @@ fn parts(line: &str) -> Parts<'_> {
 pub fn votes(head: &str) -> i64 {
     let is_pair = |word: &str| word.split_once(':').is_some_and(|(i, _)| i.parse::<i128>().is_ok());
     let vote = |line| match parts(line) {
-        Parts { query: Some(_), .. } => 1,
+        LineParts { query: Some(_), .. } => 1,
         // A sample of zeros is a bare label, and casts no vote.
-        Parts { label, pairs: "", .. } => {
+        LineParts { label, pairs: "", .. } => {
             -i64::from(label.is_some_and(|label| label.contains([',', ';', '|'])))
         }
-        Parts { pairs, .. } if pairs.contains([',', ';', '|']) => -1,
-        Parts { pairs, .. } => {
+        LineParts { pairs, .. } if pairs.contains([',', ';', '|']) => -1,
+        LineParts { pairs, .. } => {
             2 * i64::from(pairs.split_ascii_whitespace().take(2).all(is_pair)) - 1
         }
     };
@@ -93,7 +93,7 @@ impl Libsvm {
         Ok(false)
     }
 
-    pub fn parts(&self) -> Parts<'_> {
+    pub fn parts(&self) -> LineParts<'_> {
         parts(&self.lines.line)
     }
 
@@ -102,7 +102,7 @@ impl Libsvm {
     pub fn measure(lines: Lines) -> Result<Extent> {
         let (mut file, mut extent) = (Self { lines, base: 0, gaps: true }, Extent::default());
         while file.advance()? {
-            let Parts { label, pairs, .. } = file.parts();
+            let LineParts { label, pairs, .. } = file.parts();
             extent.samples += 1;
             *extent.labels.entry(label.unwrap_or("").into()).or_default() += 1;
             // A pair that cannot be read is left for the last pass, which reports faults in order.

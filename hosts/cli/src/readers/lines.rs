@@ -1,7 +1,7 @@
 //! Numbered lines of text, which end in LF, CRLF or CR.
 
 use super::arff;
-use crate::source::{Origin, Source, UNREAD};
+use crate::source::{Input, InputOrigin, UNREAD};
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -34,7 +34,7 @@ pub struct Lines {
     /// Whether that line ended in CR, so that an LF which follows belongs to it.
     after_return: bool,
     text: BufReader<Box<dyn Read>>,
-    origin: Origin,
+    origin: InputOrigin,
     decoding: Decoding,
     binary: bool,
 }
@@ -44,8 +44,8 @@ fn buffered(text: impl Read + 'static) -> BufReader<Box<dyn Read>> {
 }
 
 impl Lines {
-    pub fn open(source: Source, decoding: Decoding) -> Result<Self> {
-        let Source { name, origin, binary, bytes, .. } = source;
+    pub fn open(source: Input, decoding: Decoding) -> Result<Self> {
+        let Input { name, origin, binary, bytes, .. } = source;
         let text = DecodeReaderBytesBuilder::new()
             .encoding(decoding.encoding)
             .bom_override(true)
@@ -60,19 +60,19 @@ impl Lines {
     }
 
     /// The lines of `text`, numbered as if they came next in this file.
-    pub fn instead(&self, text: Rc<[u8]>) -> Self {
+    pub fn with_text(&self, text: Rc<[u8]>) -> Self {
         let (name, origin, text) =
             (self.name.clone(), self.origin.clone(), buffered(Cursor::new(text)));
         Self { name, origin, text, line: String::new(), after_return: false, ..*self }
     }
 
     pub fn is_pipe(&self) -> bool {
-        matches!(self.origin, Origin::Pipe)
+        matches!(self.origin, InputOrigin::Pipe)
     }
 
     /// A second reader of the same lines, for a first pass over them. Call it before `advance`.
     /// A pipe is read into memory for this, but only its start if it may be `endless`.
-    pub fn twin(&mut self, endless: bool) -> Result<Self> {
+    pub fn second_reader(&mut self, endless: bool) -> Result<Self> {
         if let Some(source) = self.origin.reopen() {
             return Self::open(source?, self.decoding);
         }
@@ -85,7 +85,7 @@ impl Lines {
         let rest = std::mem::replace(&mut self.text, BufReader::new(Box::new(io::empty())));
         self.text = buffered(Cursor::new(start.clone()).chain(rest));
         let text = buffered(Cursor::new(start).take(whole as u64));
-        Ok(Self { text, ..self.instead(Rc::default()) })
+        Ok(Self { text, ..self.with_text(Rc::default()) })
     }
 
     pub fn place(&self) -> String {

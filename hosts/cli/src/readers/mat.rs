@@ -1,7 +1,7 @@
 //! MATLAB's .mat files, up to version 7.
 
-use super::array::{Array, Bundle, Texts, Values, Variable, check_vector, is_vector};
-use crate::source::Source;
+use super::array::{Array, ArrayValues, Bundle, Texts, Variable, check_vector, is_vector};
+use crate::source::Input;
 use anyhow::{Context, Result, bail, ensure};
 use matrw::{MatFile, MatVariable, MatlabType, NumericArray};
 use std::panic;
@@ -32,7 +32,7 @@ pub struct Mat {
 }
 
 impl Mat {
-    pub fn open(mut source: Source) -> Result<Self> {
+    pub fn open(mut source: Input) -> Result<Self> {
         let (mut bytes, name) = (source.whole()?, source.name);
         let cure = "load it, and save only the samples and labels with -v7";
         ensure!(bytes.len() >= HEADER, "{name} is cut short");
@@ -122,7 +122,7 @@ impl Bundle for Mat {
             value, v => v.into_iter().map(|x| x as f64).collect(), _ => bail!("{name} is text")
         );
         ensure!(rows.checked_mul(columns) == Some(values.len()), "{name} is damaged");
-        Ok(Array { name, shape: dim, column_major: true, values: Values::Held(values) })
+        Ok(Array { name, shape: dim, column_major: true, values: ArrayValues::Held(values) })
     }
 
     fn texts(&mut self, variable: &str) -> Result<Texts> {

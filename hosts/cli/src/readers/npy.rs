@@ -1,6 +1,6 @@
 //! NumPy's .npy files, of any real type, byte order and layout.
 
-use super::array::{Array, Stream, Texts, Values, check_vector};
+use super::array::{Array, ArrayValues, NumberStream, Texts, check_vector};
 use crate::terminal;
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar, half::f16};
@@ -28,9 +28,9 @@ impl Read for Elements {
     }
 }
 
-type File = NpyFile<Elements>;
+type NpyReader = NpyFile<Elements>;
 
-fn open(name: &str, mut bytes: Box<dyn BufRead>) -> Result<(File, Vec<usize>)> {
+fn open(name: &str, mut bytes: Box<dyn BufRead>) -> Result<(NpyReader, Vec<usize>)> {
     let header =
         NpyHeader::from_reader(&mut bytes).with_context(|| format!("{name} is damaged"))?;
     ensure!(
@@ -65,13 +65,13 @@ macro_rules! try_types {
     )*};
 }
 
-fn as_numbers(file: File, name: &str) -> Result<Stream> {
+fn as_numbers(file: NpyReader, name: &str) -> Result<NumberStream> {
     try_types!(file, f64, f32, f16, bool, u8, i8, u16, i16, u32, i32 => f64::from);
     try_types!(file, u64, i64 => |value| value as f64);
     bail!("{name} holds {}, but samples must be real numbers", file.dtype().descr())
 }
 
-fn as_texts(file: File, name: &str) -> Result<Box<dyn Iterator<Item = io::Result<String>>>> {
+fn as_texts(file: NpyReader, name: &str) -> Result<Box<dyn Iterator<Item = io::Result<String>>>> {
     try_types!(file, String, f64, f32, f16, u8, i8, u16, i16, u32, i32, u64, i64 => |v| v.to_string());
     try_types!(file, bool => |truth| u8::from(truth).to_string());
     bail!("{name} holds {}, but labels must be numbers or text", file.dtype().descr())
@@ -80,7 +80,7 @@ fn as_texts(file: File, name: &str) -> Result<Box<dyn Iterator<Item = io::Result
 pub fn numbers(name: String, bytes: Box<dyn BufRead>) -> Result<Array> {
     let (file, shape) = open(&name, bytes)?;
     let column_major = file.order() == Order::Fortran;
-    Ok(Array { values: Values::Streamed(as_numbers(file, &name)?), name, shape, column_major })
+    Ok(Array { values: ArrayValues::Streamed(as_numbers(file, &name)?), name, shape, column_major })
 }
 
 pub fn texts(name: String, bytes: Box<dyn BufRead>) -> Result<Texts> {

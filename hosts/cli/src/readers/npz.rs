@@ -2,7 +2,7 @@
 
 use super::array::{Array, Bundle, Texts, Variable, is_vector};
 use super::npy;
-use crate::source::Source;
+use crate::source::Input;
 use anyhow::{Context, Result, ensure};
 use npyz::NpyHeader;
 use std::io::{BufRead, Cursor, Read};
@@ -17,7 +17,7 @@ pub struct Npz {
 }
 
 impl Npz {
-    pub fn open(mut source: Source) -> Result<Self> {
+    pub fn open(mut source: Input) -> Result<Self> {
         let (bytes, name) = (source.whole()?, source.name);
         let damaged = || format!("{name} is a damaged zip archive");
         let mut archive = ZipArchive::new(Cursor::new(bytes)).with_context(damaged)?;

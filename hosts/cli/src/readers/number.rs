@@ -2,7 +2,7 @@
 
 /// A decimal mark.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum DecimalMark {
     Point,
     Comma,
 }
@@ -68,10 +68,10 @@ pub fn vector(cell: &str) -> Option<impl Iterator<Item = &str>> {
 
 /// How many numbers a cell holds.
 pub fn numbers_in(cell: &str) -> usize {
-    vector(cell).map_or_else(|| usize::from(Mark::reads(cell)), Iterator::count)
+    vector(cell).map_or_else(|| usize::from(DecimalMark::reads(cell)), Iterator::count)
 }
 
-impl Mark {
+impl DecimalMark {
     /// Parses a finite number with this mark, whose thousands may be grouped, or TRUE or FALSE.
     pub fn parse(self, cell: &str) -> Option<f64> {
         if let Some(truth) = ["false", "true"].iter().position(|t| t.eq_ignore_ascii_case(cell)) {
@@ -118,36 +118,36 @@ impl Mark {
 /// Reads a table's cells with one decimal mark. If the mark is not known beforehand, the first cell
 /// that can be read in only one way decides it.
 pub struct Decimals {
-    pub mark: Option<Mark>,
+    pub mark: Option<DecimalMark>,
     /// Whether semicolons separate the cells. In such files 1.234 may well mean 1234.
     pub semicolons: bool,
     /// The mark to use for a cell that could have either, rather than refuse it.
-    pub in_doubt: Option<Mark>,
+    pub in_doubt: Option<DecimalMark>,
 }
 
 impl Decimals {
     #[inline]
     pub fn read(&mut self, cell: &str) -> Result<f64, String> {
         let quick = match self.mark {
-            Some(Mark::Point) => plain(cell),
+            Some(DecimalMark::Point) => plain(cell),
             _ => digits(cell.as_bytes()).map(|whole| whole as f64),
         };
         quick.map_or_else(|| self.read_slowly(cell), Ok)
     }
 
     fn read_slowly(&mut self, cell: &str) -> Result<f64, String> {
-        self.mark = self.mark.or_else(|| Mark::of([cell].into_iter()));
-        let value = self.mark.unwrap_or(Mark::Point).parse(cell);
+        self.mark = self.mark.or_else(|| DecimalMark::of([cell].into_iter()));
+        let value = self.mark.unwrap_or(DecimalMark::Point).parse(cell);
         let doubtful = self.mark.is_none() && (self.semicolons || cell.contains(','));
         let cure = "give --decimal point or --decimal comma";
         match value {
-            Some(_) if doubtful && value != Mark::Comma.parse(cell) => {
+            Some(_) if doubtful && value != DecimalMark::Comma.parse(cell) => {
                 self.mark = self.in_doubt;
                 let value = self.mark.and_then(|mark| mark.parse(cell));
                 value.ok_or_else(|| format!("{cell:?} may have decimals or thousands: {cure}"))
             }
             Some(value) => Ok(value),
-            None if Mark::reads(cell) => {
+            None if DecimalMark::reads(cell) => {
                 Err(format!("{cell:?} has the other decimal mark: use one throughout, and {cure}"))
             }
             None => Err(fault(cell)),

@@ -2,9 +2,9 @@
 
 use super::flags::{Flags, Format};
 use super::remembered::SamplesIn::{self, Columns, Rows as InRows};
-use super::rows::{Opened, Rows, Shape};
+use super::rows::{FileFacts, Opened, SampleReader};
 use super::wanted::{Purpose, Wanted};
-use crate::readers::array::{Array, Bundle, Stream};
+use crate::readers::array::{Array, Bundle, NumberStream};
 use crate::terminal::{self, listed};
 use anyhow::{Context, Result, bail, ensure};
 
@@ -149,20 +149,21 @@ fn samples(mut array: Array, axis: SamplesIn, wanted: &Wanted) -> Result<Opened>
     let features = array.shape[1..].iter().fold(1, |product: usize, &n| product.saturating_mul(n));
     let gaps = wanted.schema.missing.is_some();
     let rows = ArrayRows { name, values: array.row_major()?, done: 0, samples, gaps };
-    let shape = Shape { features, samples: Some(samples), is_array: true, ..Shape::default() };
-    Ok(Opened::new(rows, shape, wanted.schema.clone()))
+    let facts =
+        FileFacts { features, samples: Some(samples), is_array: true, ..FileFacts::default() };
+    Ok(Opened::new(rows, facts, wanted.schema.clone()))
 }
 
 struct ArrayRows {
     name: String,
-    values: Stream,
+    values: NumberStream,
     done: usize,
     samples: usize,
     /// Whether NaN is allowed, as a missing value.
     gaps: bool,
 }
 
-impl Rows for ArrayRows {
+impl SampleReader for ArrayRows {
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>> {
         if self.done == self.samples {
             return Ok(None);

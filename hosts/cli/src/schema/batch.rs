@@ -3,7 +3,7 @@
 use dpl::Samples;
 
 #[derive(Default)]
-pub struct Batch {
+pub struct SampleBatch {
     pub values: Vec<f64>,
     pub features: usize,
     /// Each sample's line, or its number in an array.
@@ -16,7 +16,7 @@ pub struct Batch {
     pub dropped: Vec<usize>,
 }
 
-impl Batch {
+impl SampleBatch {
     pub fn samples(&self) -> dpl::Result<Samples<'_>> {
         Samples::rows(&self.values, self.features)
     }

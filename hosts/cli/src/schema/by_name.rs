@@ -1,26 +1,26 @@
 //! Matching a table's columns to a model's by their names.
 
-use super::given::{Columns, Given, describe, spell};
+use super::given::{ColumnPlaces, FlaggedColumns, describe, spell};
 use super::remembered::{Column, Role};
 use super::wanted::Wanted;
-use crate::readers::layout::Layout;
+use crate::readers::layout::TableLayout;
 use crate::terminal::{self, listed};
 use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeMap, VecDeque};
 
 /// Finds each of the model's columns, `table`, by its name. The file's other columns are left out.
 pub fn by_name(
-    layout: &Layout,
+    layout: &TableLayout,
     file: &str,
-    given: &Given,
+    given: &FlaggedColumns,
     table: &[Column],
     wanted: &Wanted,
-) -> Result<Columns> {
+) -> Result<ColumnPlaces> {
     let mut free: BTreeMap<&str, VecDeque<usize>> = BTreeMap::new();
     for column in layout.columns.clone().filter(|&column| !given.claims(column)) {
         free.entry(layout.name(column)).or_default().push_back(column);
     }
-    let (mut columns, mut absent) = (Columns::default(), Vec::new());
+    let (mut columns, mut absent) = (ColumnPlaces::default(), Vec::new());
     // Inputs choose first, in case another column has the same name as one of them.
     let (inputs, others): (Vec<_>, Vec<_>) = table.iter().partition(|c| c.role.is_input());
     for Column { name, role, .. } in inputs.into_iter().chain(others) {
@@ -50,7 +50,7 @@ pub fn by_name(
 /// Guesses the labels' column: the spare one that holds the model's classes most often, or else the
 /// last. It warns unless the choice is obvious.
 fn guess_label(
-    layout: &Layout,
+    layout: &TableLayout,
     file: &str,
     spare: &[usize],
     table: &[Column],

@@ -4,23 +4,23 @@
 //! ignored columns, or may have its label last. The file's width rules out most of these
 //! arrangements, and its first rows decide among the rest.
 
-use super::given::{Columns, Given, describe};
+use super::given::{ColumnPlaces, FlaggedColumns, describe};
 use super::remembered::{Column, Role};
 use super::wanted::Wanted;
-use crate::readers::layout::Layout;
-use crate::readers::number::{Mark, is_missing, vector, whole};
+use crate::readers::layout::TableLayout;
+use crate::readers::number::{DecimalMark, is_missing, vector, whole};
 use crate::terminal;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
 
 /// Finds each of the model's columns, `table`, by its position.
 pub fn by_position(
-    layout: &Layout,
+    layout: &TableLayout,
     file: &str,
-    given: &Given,
+    given: &FlaggedColumns,
     table: &[Column],
     wanted: &Wanted,
-) -> Result<Columns> {
+) -> Result<ColumnPlaces> {
     // Where values may be missing, an empty column at the edge is likelier one of them than a
     // margin.
     let mut spans = [layout.columns.clone(), 0..layout.written.max(layout.columns.end)];
@@ -71,7 +71,7 @@ pub fn by_position(
 }
 
 /// The ways in which the `free` columns could hold the model's table, the likeliest first.
-fn arrangements(free: &[usize], given: &Given, table: &[Column]) -> Vec<Columns> {
+fn arrangements(free: &[usize], given: &FlaggedColumns, table: &[Column]) -> Vec<ColumnPlaces> {
     let mut found = Vec::new();
     let (ignored, group) = (given.ignored.is_empty(), given.group.is_none());
     for (ignored, group) in
@@ -90,7 +90,7 @@ fn arrangements(free: &[usize], given: &Given, table: &[Column]) -> Vec<Columns>
                 continue;
             }
             let (label, group) = (given.label, given.group);
-            let mut columns = Columns { inputs: Vec::new(), label, group, guessed: last };
+            let mut columns = ColumnPlaces { inputs: Vec::new(), label, group, guessed: last };
             for (role, &column) in roles().zip(free) {
                 match role {
                     Role::Label => columns.label = Some(column),
@@ -107,30 +107,30 @@ fn arrangements(free: &[usize], given: &Given, table: &[Column]) -> Vec<Columns>
 
 /// Whether the first rows have numbers where these columns need them, words in each category of
 /// words, and labels that are not fractions.
-fn suits_cells(layout: &Layout, columns: &Columns, table: &[Column]) -> bool {
+fn suits_cells(layout: &TableLayout, columns: &ColumnPlaces, table: &[Column]) -> bool {
     let filled = |column| layout.cells(column).filter(|cell| !is_missing(cell));
     let roles = table.iter().map(|column| &column.role).filter(|role| role.is_input());
     let suits = |(role, &column): (&Role, &usize)| match role {
-        Role::Category(values) if !values.iter().any(|value| Mark::reads(value)) => {
-            !filled(column).any(Mark::reads)
+        Role::Category(values) if !values.iter().any(|value| DecimalMark::reads(value)) => {
+            !filled(column).any(DecimalMark::reads)
         }
         Role::Category(_) => true,
         Role::Vector(_) => filled(column).next().is_none_or(|cell| vector(cell).is_some()),
-        _ => filled(column).next().is_none_or(Mark::reads),
+        _ => filled(column).next().is_none_or(DecimalMark::reads),
     };
-    let fraction = |cell| Mark::either(cell).is_some_and(|value| value.fract() != 0.0);
+    let fraction = |cell| DecimalMark::either(cell).is_some_and(|value| value.fract() != 0.0);
     roles.zip(&columns.inputs).all(suits)
         && !columns.label.is_some_and(|label| filled(label).any(fraction))
 }
 
 /// The error for a file whose width fits no arrangement.
 fn refuse(
-    layout: &Layout,
+    layout: &TableLayout,
     file: &str,
-    given: &Given,
+    given: &FlaggedColumns,
     table: &[Column],
     wanted: &Wanted,
-) -> Result<Columns> {
+) -> Result<ColumnPlaces> {
     let needed = table.iter().filter(|column| column.role.is_input()).count();
     let free = layout.columns.clone().filter(|&column| !given.claims(column)).count();
     let last = given.label.is_none() && !wanted.unlabelled;

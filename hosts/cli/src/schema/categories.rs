@@ -1,10 +1,10 @@
 //! Columns of categories: finding their values, and naming the features that they become.
 
-use super::given::{Columns, Given, describe};
+use super::given::{ColumnPlaces, FlaggedColumns, describe};
 use super::remembered::{Column, Missing, Role};
 use super::words::{is_code, is_gap, likeness, value};
-use crate::readers::number::{Mark, is_missing};
-use crate::readers::{layout::Layout, lines::Lines, records::Record};
+use crate::readers::number::{DecimalMark, is_missing};
+use crate::readers::{layout::TableLayout, lines::Lines, records::Record};
 use crate::terminal;
 use anyhow::{Result, ensure};
 use std::collections::{BTreeSet, HashMap};
@@ -16,7 +16,7 @@ const MOST_VALUES: usize = 10_000;
 /// it lacks. Returns the columns of those that have gaps.
 pub fn collect(
     lines: Lines,
-    (layout, given, columns): (&Layout, &Given, &Columns),
+    (layout, given, columns): (&TableLayout, &FlaggedColumns, &ColumnPlaces),
     inputs: &mut [Column],
     missing: Option<Missing>,
 ) -> Result<Vec<usize>> {
@@ -74,7 +74,7 @@ pub fn collect(
 pub fn extend(values: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
     let all = BTreeSet::from_iter(values.iter().cloned().chain(more));
     if all.len() > values.len() {
-        let size = |value: &String| Mark::either(value).unwrap_or(f64::INFINITY);
+        let size = |value: &String| DecimalMark::either(value).unwrap_or(f64::INFINITY);
         *values = all.into_iter().collect();
         values.sort_by(|a, b| size(a).total_cmp(&size(b)));
     }

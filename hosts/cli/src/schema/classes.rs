@@ -50,7 +50,7 @@ macro_rules! labelled {
 labelled!(Model, |model: &Model| model.labels().to_vec());
 labelled!(Statistics, |gallery: &Statistics| gallery.labels().collect());
 
-pub struct Classes<'a> {
+pub struct ClassNames<'a> {
     owner: &'a dyn Labelled,
     pub labels: Vec<i64>,
     pub kind: Option<LabelType>,
@@ -59,7 +59,7 @@ pub struct Classes<'a> {
     padded: HashMap<&'a str, i64>,
 }
 
-impl<'a> Classes<'a> {
+impl<'a> ClassNames<'a> {
     pub fn of(owner: &'a dyn Labelled) -> Self {
         let labels = owner.all_labels();
         let names = labels.iter().filter_map(|&label| Some((owner.name(label)?, label)));

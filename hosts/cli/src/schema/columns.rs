@@ -1,12 +1,12 @@
 //! Choosing a table's columns, and pointing out a choice of labels that looks wrong.
 
-use super::given::{Columns, Given, describe};
+use super::given::{ColumnPlaces, FlaggedColumns, describe};
 use super::remembered::{Column, Role};
 use super::wanted::{Purpose, Wanted};
 use super::{by_name::by_name, by_position::by_position};
 use crate::readers::{
-    layout::Layout,
-    number::{Mark, is_missing, numbers_in, vector},
+    layout::TableLayout,
+    number::{DecimalMark, is_missing, numbers_in, vector},
 };
 use crate::terminal;
 use anyhow::{Result, bail, ensure};
@@ -15,12 +15,12 @@ use std::collections::{HashMap, HashSet};
 /// Finds the file's inputs, label and group.
 /// `table` is the model's columns, or empty if this file is to decide them.
 pub fn choose(
-    layout: &Layout,
+    layout: &TableLayout,
     file: &str,
-    given: &Given,
+    given: &FlaggedColumns,
     table: &[Column],
     wanted: &Wanted,
-) -> Result<Columns> {
+) -> Result<ColumnPlaces> {
     let named = table.iter().any(|column| column.role.is_input() && !column.name.is_empty());
     if named && !layout.names.is_empty() {
         return by_name(layout, file, given, table, wanted);
@@ -52,7 +52,12 @@ pub fn choose(
 
 /// Chooses the columns of a first file. The label is the last column that no flag claims, and the
 /// rest are inputs.
-fn afresh(layout: &Layout, file: &str, given: &Given, wanted: &Wanted) -> Result<Columns> {
+fn afresh(
+    layout: &TableLayout,
+    file: &str,
+    given: &FlaggedColumns,
+    wanted: &Wanted,
+) -> Result<ColumnPlaces> {
     let mut inputs = Vec::from_iter(layout.columns.clone().filter(|&column| !given.claims(column)));
     // A vector is never the label, and pandas puts a new column of embeddings last.
     let is_vector = |&at: &usize| layout.cells(at).any(|cell| vector(cell).is_some());
@@ -80,15 +85,20 @@ fn afresh(layout: &Layout, file: &str, given: &Given, wanted: &Wanted) -> Result
         !inputs.is_empty(),
         "{file} has no features{beside}. If its cells were not told apart, give --delimiter"
     );
-    Ok(Columns { inputs, label, group: given.group, guessed: last.is_some() })
+    Ok(ColumnPlaces { inputs, label, group: given.group, guessed: last.is_some() })
 }
 
-fn is_titled(layout: &Layout, column: usize) -> bool {
+fn is_titled(layout: &TableLayout, column: usize) -> bool {
     ["label", "class", "target"].contains(&&*layout.name(column).to_lowercase())
 }
 
 /// Why the `last` column may not hold the labels, and what to do then.
-fn doubt_last(layout: &Layout, columns: &Columns, last: usize, wanted: &Wanted) -> Option<String> {
+fn doubt_last(
+    layout: &TableLayout,
+    columns: &ColumnPlaces,
+    last: usize,
+    wanted: &Wanted,
+) -> Option<String> {
     let titled = |&column: &usize| is_titled(layout, column);
     let classes = |column: usize| {
         let found = layout.cells(column).map(|cell| wanted.expected()?.find(cell));
@@ -105,7 +115,7 @@ fn doubt_last(layout: &Layout, columns: &Columns, last: usize, wanted: &Wanted) 
     }
 
     // The other doubts are that the column is really a feature.
-    let numbers: Vec<f64> = layout.cells(last).map(Mark::either).collect::<Option<_>>()?;
+    let numbers: Vec<f64> = layout.cells(last).map(DecimalMark::either).collect::<Option<_>>()?;
     let (n, used) = (last + 1, &layout.columns);
     if let Some(model) = wanted.expected().filter(|_| wanted.purpose == Purpose::Predict) {
         let foreign = layout.cells(last).filter(|cell| model.find(cell).is_none());
@@ -126,7 +136,7 @@ fn doubt_last(layout: &Layout, columns: &Columns, last: usize, wanted: &Wanted) 
 }
 
 /// The columns to store in the schema. `inputs` describes `columns.inputs`.
-pub fn remember(layout: &Layout, columns: &Columns, inputs: &[Column]) -> Vec<Column> {
+pub fn remember(layout: &TableLayout, columns: &ColumnPlaces, inputs: &[Column]) -> Vec<Column> {
     let mut roles: HashMap<usize, Role> = HashMap::new();
     roles.extend(columns.label.map(|label| (label, Role::Label)));
     roles.extend(columns.group.map(|group| (group, Role::Group)));

@@ -4,7 +4,7 @@
 use super::keys;
 use super::remembered::Role;
 use super::words::{is_gap, value};
-use crate::readers::number::{Mark, is_missing, vector};
+use crate::readers::number::{DecimalMark, is_missing, vector};
 use std::collections::{HashMap, HashSet};
 
 /// This many distinct values are few, however few the rows are.
@@ -16,7 +16,7 @@ const MANY: usize = 500;
 pub type Verdict = Result<Role, &'static str>;
 
 #[derive(Clone, Default)]
-pub struct Contents {
+pub struct ColumnContents {
     /// Whether the file declares it a category, so that no cell is a number.
     nominal: bool,
     /// Whether it is the first input, where a key may stand even if a few of its values repeat.
@@ -41,7 +41,7 @@ pub struct Contents {
     differs: bool,
 }
 
-impl Contents {
+impl ColumnContents {
     pub fn new(nominal: bool, first: bool) -> Self {
         let (keys, by_class) = (Some(Vec::new()), Some(HashMap::new()));
         Self { nominal, first, keys, by_class, ..Self::default() }
@@ -51,7 +51,8 @@ impl Contents {
     #[inline]
     pub fn add(&mut self, cell: &str, label: Option<(&str, usize)>) {
         // An infinity counts as a number, so that reading refuses it.
-        let number = (!self.nominal).then(|| Mark::either(cell).or_else(|| cell.parse().ok()));
+        let number =
+            (!self.nominal).then(|| DecimalMark::either(cell).or_else(|| cell.parse().ok()));
         match number.flatten().filter(|number| !number.is_nan()) {
             Some(number) => self.add_number(number),
             None if cell.is_empty() || (is_missing(cell) && !self.nominal) => self.gaps += 1,

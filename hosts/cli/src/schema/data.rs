@@ -1,15 +1,15 @@
 //! A file of samples in any format, read in batches.
 
-use super::batch::Batch;
+use super::batch::SampleBatch;
 use super::labels::{Labels, marks_no_label};
 use super::remembered::{Column, Missing, Schema};
-use super::rows::{Opened, Rows, Shape, Tag};
+use super::rows::{FileFacts, Opened, SampleReader, Tag};
 use super::wanted::{Purpose, Wanted};
 use super::words::{group_number, is_gap};
 use super::{flags::Flags, keys, open::open};
 use crate::readers::array::Texts;
 use crate::readers::number::is_missing;
-use crate::source::Source;
+use crate::source::Input;
 use crate::terminal::{self, counted, listed};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ const BATCH: usize = 1 << 23;
 
 pub struct Data {
     pub name: String,
-    pub shape: Shape,
+    pub facts: FileFacts,
     /// How this file is being read, for a new model or gallery to remember.
     pub schema: Schema,
     /// The distinct labels so far.
@@ -28,7 +28,7 @@ pub struct Data {
     pub count: usize,
     /// The samples that were dropped for a missing value, and for a missing label.
     dropped: [usize; 2],
-    rows: Box<dyn Rows>,
+    rows: Box<dyn SampleReader>,
     /// The labels and the groups, where they are kept apart from the samples.
     lists: [Option<Texts>; 2],
     grouped: bool,
@@ -47,20 +47,20 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn open(source: Source, flags: &Flags, mut wanted: Wanted) -> Result<Self> {
+    pub fn open(source: Input, flags: &Flags, mut wanted: Wanted) -> Result<Self> {
         let (name, unlabelled) = (source.name.clone(), wanted.unlabelled);
-        let Opened { rows, mut shape, schema, labels, groups } = open(source, flags, &mut wanted)?;
+        let Opened { rows, mut facts, schema, labels, groups } = open(source, flags, &mut wanted)?;
         for text in labels.iter().flat_map(|list| &list.texts) {
-            *shape.label_counts.entry(text.trim().into()).or_default() += 1;
+            *facts.label_counts.entry(text.trim().into()).or_default() += 1;
         }
         let classes = wanted.classes.iter();
         let names = classes.flat_map(|all| all.labels.iter().map(|&label| all.value(label)));
         let mut gap_labels = BTreeMap::from([(String::new(), true)]);
         for name in names {
-            shape.label_counts.entry(name.clone()).or_insert(1);
+            facts.label_counts.entry(name.clone()).or_insert(1);
             gap_labels.extend(is_missing(&name).then_some((name, false)));
         }
-        let (is_table, table) = (!shape.inputs.is_empty(), wanted.table());
+        let (is_table, table) = (!facts.inputs.is_empty(), wanted.table());
         let are_names = labels.as_ref().is_some_and(|labels| labels.are_names);
         Ok(Self {
             name,
@@ -68,7 +68,7 @@ impl Data {
                 || wanted.purpose == Purpose::Learn
                 || !schema.means.is_empty(),
             schema,
-            labels: Labels::new(are_names, shape.likelier_label),
+            labels: Labels::new(are_names, facts.likelier_label),
             count: 0,
             dropped: [0; 2],
             rows,
@@ -79,21 +79,21 @@ impl Data {
             one_class: wanted.one_class,
             unchecked: wanted.features.is_none() && !is_table,
             gap_labels,
-            raw_table: if !is_table && shape.features <= table.len() { table } else { Vec::new() },
-            shape,
+            raw_table: if !is_table && facts.features <= table.len() { table } else { Vec::new() },
+            facts,
         })
     }
 
     /// Reads every sample. A file without any is an error.
-    pub fn all(&mut self) -> Result<Batch> {
-        let batch = self.take(self.shape.samples.unwrap_or(0), usize::MAX)?;
+    pub fn all(&mut self) -> Result<SampleBatch> {
+        let batch = self.take(self.facts.samples.unwrap_or(0), usize::MAX)?;
         self.finish().map(|()| batch)
     }
 
     /// The next samples, if any are left. The caller needs room for `more` values beside each. In
     /// predicting, these are only the samples that have arrived.
-    pub fn batch(&mut self, more: usize) -> Result<Option<Batch>> {
-        let most = (BATCH / self.shape.features.saturating_add(more + 8)).max(1);
+    pub fn batch(&mut self, more: usize) -> Result<Option<SampleBatch>> {
+        let most = (BATCH / self.facts.features.saturating_add(more + 8)).max(1);
         let batch = self.take(0, most)?;
         if batch.lines.is_empty() {
             return self.finish().map(|()| None);
@@ -107,8 +107,8 @@ impl Data {
             self.count > 0 || self.dropped[1] == 0,
             "{name}: no sample has a label. If the labels are elsewhere, give --label"
         );
-        if !self.shape.account.is_empty() {
-            terminal::remark(format!("{name}: {}", self.shape.account));
+        if !self.facts.account.is_empty() {
+            terminal::remark(format!("{name}: {}", self.facts.account));
         }
         if self.dropped[0] > 0 {
             terminal::remark(format!("{name}: dropped {gaps} with a missing value"));
@@ -118,7 +118,7 @@ impl Data {
             let words = Vec::from_iter(words.map(|(word, _)| word));
             let which = match (
                 words.is_empty(),
-                self.purpose == Purpose::Learn && !self.shape.inputs.is_empty(),
+                self.purpose == Purpose::Learn && !self.facts.inputs.is_empty(),
             ) {
                 (true, _) => String::new(),
                 (_, false) => format!(" ({})", listed(&words)),
@@ -133,15 +133,15 @@ impl Data {
     }
 
     /// Reads up to `most` samples, having made room for `expected` of them at once.
-    fn take(&mut self, expected: usize, most: usize) -> Result<Batch> {
-        let (p, name) = (self.shape.features, self.name.clone());
+    fn take(&mut self, expected: usize, most: usize) -> Result<SampleBatch> {
+        let (p, name) = (self.facts.features, self.name.clone());
         let too_large =
             |n: usize| format!("{name}: {n} samples of {p} features do not fit in memory");
         // Memory that stays zero is never really allocated. A vast sparse file therefore reaches
         // the library, which refuses it, without first exhausting the memory.
         let values = (expected + 1).checked_mul(p).and_then(|n| bytemuck::try_zeroed_vec(n).ok());
         let mut values: Vec<f64> = values.with_context(|| too_large(expected.max(1)))?;
-        let (mut batch, mut n) = (Batch { features: p, ..Batch::default() }, 0);
+        let (mut batch, mut n) = (SampleBatch { features: p, ..SampleBatch::default() }, 0);
         while n < most && (self.purpose != Purpose::Predict || n == 0 || self.rows.ready()) {
             if values.len() == n * p {
                 values.try_reserve(p).ok().with_context(|| too_large(n + 1))?;
@@ -171,7 +171,7 @@ impl Data {
             keys::warn_of_row_numbers(&name, &values, p);
         }
         self.labels.check()?;
-        Ok(Batch { values, ..batch })
+        Ok(SampleBatch { values, ..batch })
     }
 
     /// Checks that lists of labels and groups end when the samples do.
@@ -257,15 +257,15 @@ impl Data {
     }
 
     /// Adds the present sample's label and group, or returns false if it has no label.
-    fn add_tags(&mut self, batch: &mut Batch) -> Result<bool> {
+    fn add_tags(&mut self, batch: &mut SampleBatch) -> Result<bool> {
         if !self.unlabelled && (!self.one_class || self.text(Tag::Label).is_some()) {
             let text =
                 self.text(Tag::Label).context("an array has no labels: give them with --labels")?;
-            let (text, shape) = (text.to_owned(), &self.shape);
+            let (text, facts) = (text.to_owned(), &self.facts);
             let dropping = self.schema.missing == Some(Missing::Drop);
             let lacking = || match self.purpose {
                 Purpose::Learn => {
-                    !shape.literal_labels && marks_no_label(&text, &shape.label_counts, dropping)
+                    !facts.literal_labels && marks_no_label(&text, &facts.label_counts, dropping)
                 }
                 _ => is_gap(&text),
             };
@@ -279,8 +279,8 @@ impl Data {
         Ok(true)
     }
 
-    /// What [`Batch::lines`] counts.
+    /// What [`SampleBatch::lines`] counts.
     pub fn unit(&self) -> &'static str {
-        if self.shape.is_array { "sample" } else { "line" }
+        if self.facts.is_array { "sample" } else { "line" }
     }
 }

@@ -1,7 +1,7 @@
 //! The flags that say how to read a file of samples.
 
 use super::remembered::{Missing, SamplesIn};
-use crate::readers::{lines::Decoding, number::Mark};
+use crate::readers::{lines::Decoding, number::DecimalMark};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use std::path::PathBuf;
@@ -76,7 +76,7 @@ pub struct Flags {
     pub delimiter: Option<u8>,
     /// The decimal mark, if that cannot be told
     #[arg(long, value_name = "MARK", value_parser = one_of(&MARKS))]
-    pub decimal: Option<Mark>,
+    pub decimal: Option<DecimalMark>,
     /// The encoding of text that is not Unicode, such as windows-1252
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,
@@ -163,7 +163,8 @@ impl Flags {
     }
 }
 
-const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
+const MARKS: [(&str, DecimalMark); 2] =
+    [("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
 
 /// A parser for one of these words, which gives the value beside it.
 pub fn one_of<T>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T>

@@ -1,13 +1,13 @@
 //! The columns that the flags name, and how to name a column to the user.
 
 use super::flags::Flags;
-use crate::readers::layout::Layout;
+use crate::readers::layout::TableLayout;
 use crate::terminal::{self, listed};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 
 /// The columns that the flags name. They are counted from 0 here, and from 1 in flags and messages.
-pub struct Given {
+pub struct FlaggedColumns {
     pub label: Option<usize>,
     pub group: Option<usize>,
     pub ignored: BTreeSet<usize>,
@@ -15,8 +15,8 @@ pub struct Given {
     pub kept: BTreeSet<usize>,
 }
 
-impl Given {
-    pub fn new(layout: &Layout, file: &str, flags: &Flags) -> Result<Self> {
+impl FlaggedColumns {
+    pub fn new(layout: &TableLayout, file: &str, flags: &Flags) -> Result<Self> {
         let all = |words: &[String]| {
             let found = words.iter().map(|word| find(layout, file, word));
             found.collect::<Result<Vec<_>>>().map(|all| BTreeSet::from_iter(all.concat()))
@@ -53,7 +53,7 @@ impl Given {
 }
 
 /// The columns with this name, or the one with this number. There is at least one.
-fn find(layout: &Layout, file: &str, word: &str) -> Result<Vec<usize>> {
+fn find(layout: &TableLayout, file: &str, word: &str) -> Result<Vec<usize>> {
     let (names, word) = (&layout.names, word.trim());
     let width = layout.columns.end.max(layout.written);
     let number = word.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
@@ -75,7 +75,7 @@ fn find(layout: &Layout, file: &str, word: &str) -> Result<Vec<usize>> {
 }
 
 /// A column in a message, as in `column 3 ("age")`.
-pub fn describe(layout: &Layout, column: usize) -> String {
+pub fn describe(layout: &TableLayout, column: usize) -> String {
     match layout.name(column) {
         "" => format!("column {}", column + 1),
         name => format!("column {} ({name:?})", column + 1),
@@ -83,14 +83,14 @@ pub fn describe(layout: &Layout, column: usize) -> String {
 }
 
 /// A column in a list of them: its name, or else as in `column 3`.
-pub fn brief(layout: &Layout, column: usize) -> String {
+pub fn brief(layout: &TableLayout, column: usize) -> String {
     Some(layout.name(column))
         .filter(|name| !name.is_empty())
         .map_or_else(|| describe(layout, column), String::from)
 }
 
 /// A column as a flag's value: its name if a shell would leave that alone, or else its number.
-pub fn spell(layout: &Layout, column: usize) -> String {
+pub fn spell(layout: &TableLayout, column: usize) -> String {
     let (name, number) = (layout.name(column), (column + 1).to_string());
     let plain = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c))
@@ -104,7 +104,7 @@ pub fn spell(layout: &Layout, column: usize) -> String {
 
 /// Where the features, the label and the group are in one file.
 #[derive(Clone, Default)]
-pub struct Columns {
+pub struct ColumnPlaces {
     /// The numbers and categories, in the model's order.
     pub inputs: Vec<usize>,
     pub label: Option<usize>,

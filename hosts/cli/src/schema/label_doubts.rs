@@ -1,6 +1,6 @@
 //! Warnings about labels that are not what they seem. The labels are used as they are all the same.
 
-use super::classes::Classes;
+use super::classes::ClassNames;
 use super::labels::{Label, Labels, is_number};
 use super::words::likeness;
 use crate::terminal;
@@ -9,7 +9,7 @@ use std::collections::HashMap;
 impl Labels {
     /// Warns, and returns true, if so few labels recur that they are probably not classes. They
     /// are used all the same, since a gallery may have one photo of each person.
-    pub fn doubt_classes(&self) -> bool {
+    pub fn warn_if_not_classes(&self) -> bool {
         let (classes, samples) = (self.all.len(), self.samples());
         let single = self.all.iter().filter(|label| label.samples == 1).count();
         let numbers = self.all.iter().all(|label| is_number(&label.text));
@@ -27,7 +27,7 @@ impl Labels {
 
     /// Warns of labels that are probably slips, among those that are not `known` classes already.
     /// `headerless` is whether the first line was assumed to be a sample.
-    pub fn doubt_names(&self, known: Option<&Classes>, headerless: bool) {
+    pub fn warn_of_odd_names(&self, known: Option<&ClassNames>, headerless: bool) {
         let is_new = |label: &&Label| known.is_none_or(|all| all.label_of(&label.text).is_none());
         let warn = |(label, doubt): (&Label, String)| {
             terminal::warn(format!("{}: {:?} {doubt}", label.place, label.text))
@@ -67,7 +67,7 @@ impl Labels {
 }
 
 /// The first new label that is spelled almost like another, or like a `known` class.
-fn twin<'a>(new: &[&'a Label], known: Option<&Classes>) -> Option<(&'a Label, String)> {
+fn twin<'a>(new: &[&'a Label], known: Option<&ClassNames>) -> Option<(&'a Label, String)> {
     let names = known.iter().flat_map(|all| all.labels.iter().map(|&label| all.value(label)));
     let mut seen: HashMap<_, _> = names.map(|name| (likeness(&name), name)).collect();
     new.iter().filter(|label| !is_number(&label.text)).find_map(|&label| {

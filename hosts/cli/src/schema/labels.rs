@@ -1,6 +1,6 @@
 //! A file's distinct labels: collecting them, and passing them to the library's table of labels.
 
-use super::classes::Classes;
+use super::classes::ClassNames;
 use super::words::{is_code, is_gap};
 use crate::readers::number::{is_missing, whole};
 use anyhow::{Context, Result, bail};
@@ -104,7 +104,7 @@ impl Labels {
     }
 
     /// The library's label for each distinct label. All must be `known` classes.
-    pub fn among(&self, known: &Classes) -> Result<Vec<i64>> {
+    pub fn among(&self, known: &ClassNames) -> Result<Vec<i64>> {
         let find = |Label { text, place, .. }: &Label| {
             known.find(text).with_context(|| format!("{place}: there is no class {text:?}"))
         };
@@ -118,7 +118,7 @@ impl Labels {
 
     /// The library's label for each distinct label. The table that turns them back goes into the
     /// options. Labels that are to join a `gallery` take its spelling and its type.
-    pub fn encode(&self, options: &mut Options, gallery: Option<&Classes>) -> Result<Vec<i64>> {
+    pub fn encode(&self, options: &mut Options, gallery: Option<&ClassNames>) -> Result<Vec<i64>> {
         let text = self.are_text();
         let spelled = |Label { text: own, .. }: &Label| {
             let known = gallery.and_then(|all| Some(all.value(all.find(own)?)));

@@ -26,11 +26,11 @@ mod table_rows;
 mod wanted;
 mod words;
 
-pub use batch::Batch;
-pub use classes::{Classes, Labelled, as_text};
+pub use batch::SampleBatch;
+pub use classes::{ClassNames, Labelled, as_text};
 pub use data::Data;
 pub use flags::{Flags, one_of, switch};
 pub use remembered::Schema;
-pub use rows::Shape;
+pub use rows::FileFacts;
 pub use wanted::{Categories, Purpose, Wanted};
 pub use words::{likeness, value};

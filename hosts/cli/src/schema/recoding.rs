@@ -67,11 +67,9 @@ pub fn align(ours: &mut Statistics, theirs: &mut Statistics, options: &Options) 
     if ours.labels().len() > 0 && are_alike(&own, &inputs) {
         let more = std::mem::replace(&mut inputs, own);
         for (input, more) in inputs.iter_mut().zip(more) {
-            input
-                .role
-                .values_mut()
-                .zip(more.role.values())
-                .map(|(all, more)| extend(all, more.clone()));
+            if let Some((all, more)) = input.role.values_mut().zip(more.role.values()) {
+                extend(all, more.clone());
+            }
         }
     }
     recode(ours, &inputs, options).and_then(|()| recode(theirs, &inputs, options))

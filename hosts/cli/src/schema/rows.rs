@@ -12,7 +12,7 @@ pub enum Tag {
     Group,
 }
 
-pub trait Rows {
+pub trait SampleReader {
     /// Fills a row of zeros with the next sample, and gives its line or its number. A missing
     /// value is NaN if the schema allows it, and otherwise an error.
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>>;
@@ -35,7 +35,7 @@ pub trait Rows {
 
 /// What opening a file tells about its samples.
 #[derive(Default)]
-pub struct Shape {
+pub struct FileFacts {
     pub features: usize,
     /// The names of the features, or none.
     pub names: Vec<String>,
@@ -58,8 +58,8 @@ pub struct Shape {
 }
 
 pub struct Opened {
-    pub rows: Box<dyn Rows>,
-    pub shape: Shape,
+    pub rows: Box<dyn SampleReader>,
+    pub facts: FileFacts,
     /// The schema that was asked for, with what this file has added to it.
     pub schema: Schema,
     /// The labels and the groups, if they are kept apart from the samples.
@@ -68,7 +68,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn new(rows: impl Rows + 'static, shape: Shape, schema: Schema) -> Self {
-        Self { rows: Box::new(rows), shape, schema, labels: None, groups: None }
+    pub fn new(rows: impl SampleReader + 'static, facts: FileFacts, schema: Schema) -> Self {
+        Self { rows: Box::new(rows), facts, schema, labels: None, groups: None }
     }
 }

@@ -1,6 +1,6 @@
 //! The samples of a file in LIBSVM's format, and whether its indices count from 0 or from 1.
 
-use super::rows::{Opened, Rows, Shape, Tag};
+use super::rows::{FileFacts, Opened, SampleReader, Tag};
 use super::wanted::{Purpose, Wanted};
 use super::{flags::Flags, remembered::Schema};
 use crate::readers::libsvm::{Extent, Libsvm, MOST_FEATURES, declares_zero_based};
@@ -38,8 +38,8 @@ pub fn open(mut lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Res
     let partial = wanted.streaming && lines.is_pipe();
     ensure!(!partial || given.is_some(), "{name} can be read only once: give --features");
     let extent = match partial || (!learning && known.is_some()) {
-        true => Libsvm::measure(lines.instead(head.as_bytes().into()))?,
-        false => Libsvm::measure(lines.twin(false)?)?,
+        true => Libsvm::measure(lines.with_text(head.as_bytes().into()))?,
+        false => Libsvm::measure(lines.second_reader(false)?)?,
     };
     let zero_based = known.map_or_else(|| counts_from_zero(&name, &extent, wanted), Ok)?;
     ensure!(
@@ -65,8 +65,9 @@ pub fn open(mut lines: Lines, head: &str, flags: &Flags, wanted: &Wanted) -> Res
     };
     let base_assumed = said.is_none() && !zero_based && wanted.features.is_none();
     let schema = Schema { zero_based: Some(zero_based), base_assumed, ..wanted.schema.clone() };
-    let shape = Shape { features, samples, label_counts: extent.labels, ..Shape::default() };
-    Ok(Opened::new(rows, shape, schema))
+    let facts =
+        FileFacts { features, samples, label_counts: extent.labels, ..FileFacts::default() };
+    Ok(Opened::new(rows, facts, schema))
 }
 
 /// Whether the indices count from 0, when nobody has said. A first file counts from 1 unless it has
@@ -110,7 +111,7 @@ impl SparseRows {
     }
 }
 
-impl Rows for SparseRows {
+impl SampleReader for SparseRows {
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>> {
         let features = row.len();
         if !self.file.advance()? {

@@ -1,23 +1,29 @@
 //! The first pass over a table that is to be learnt from. It finds what each column holds.
 
-use super::contents::{Contents, Verdict};
-use super::given::{Columns, Given};
+use super::contents::{ColumnContents, Verdict};
+use super::given::{ColumnPlaces, FlaggedColumns};
 use super::labels::LabelCounts;
 use super::remembered::{Column, Role};
 use super::{keys::names_a_key, words::is_gap};
-use crate::readers::{array::Texts, layout::Layout, lines::Lines, records::Record};
+use crate::readers::{array::Texts, layout::TableLayout, lines::Lines, records::Record};
 use std::collections::HashMap;
 
 pub struct Survey {
     /// What each of the inputs holds, by its column.
-    contents: HashMap<usize, Contents>,
+    contents: HashMap<usize, ColumnContents>,
     pub labels: LabelCounts,
 }
 
 impl Survey {
     /// Reads the whole table from `lines`. `listed` is its labels, if they have a file of their own.
-    pub fn new(lines: Lines, layout: &Layout, columns: &Columns, listed: Option<&Texts>) -> Self {
-        let start = |(i, &at): (usize, &usize)| (at, Contents::new(layout.is_nominal(at), i == 0));
+    pub fn new(
+        lines: Lines,
+        layout: &TableLayout,
+        columns: &ColumnPlaces,
+        listed: Option<&Texts>,
+    ) -> Self {
+        let start =
+            |(i, &at): (usize, &usize)| (at, ColumnContents::new(layout.is_nominal(at), i == 0));
         let mut contents = Vec::from_iter(columns.inputs.iter().enumerate().map(start));
         let (mut records, mut row) = (layout.records(lines), Record::default());
         let mut listed = listed.into_iter().flat_map(|list| &list.texts);
@@ -46,9 +52,9 @@ impl Survey {
     /// are returned with their reasons.
     pub fn decide(
         &self,
-        layout: &Layout,
-        given: &Given,
-        columns: &mut Columns,
+        layout: &TableLayout,
+        given: &FlaggedColumns,
+        columns: &mut ColumnPlaces,
     ) -> (Vec<Column>, Vec<(usize, &'static str)>) {
         let others = columns.inputs.iter().skip(1);
         let largest = others.map(|at| self.contents[at].largest).fold(0.0, f64::max);

@@ -1,13 +1,13 @@
 //! Turning the rows of a table into samples.
 
-use super::given::{Columns, describe, spell};
+use super::given::{ColumnPlaces, describe, spell};
 use super::remembered::{Column, Role};
-use super::rows::{Rows, Tag};
+use super::rows::{SampleReader, Tag};
 use super::wanted::{Categories, Purpose, Wanted};
 use super::words::{self, is_gap};
-use crate::readers::number::{Decimals, Mark, fault, is_missing, plain, vector};
+use crate::readers::number::{DecimalMark, Decimals, fault, is_missing, plain, vector};
 use crate::readers::records::{Record, Records};
-use crate::readers::{layout::Layout, lines::Lines};
+use crate::readers::{layout::TableLayout, lines::Lines};
 use crate::terminal;
 use anyhow::{Result, bail};
 use std::collections::{HashMap, HashSet};
@@ -17,8 +17,8 @@ const GAP_CURE: &str = ". Give --missing drop, or train with --missing mean";
 pub struct TableRows {
     records: Records,
     record: Record,
-    layout: Layout,
-    columns: Columns,
+    layout: TableLayout,
+    columns: ColumnPlaces,
     /// Each input's role, and for a category the position of each value.
     inputs: Vec<(Role, HashMap<String, usize>)>,
     decimals: Decimals,
@@ -39,15 +39,17 @@ pub struct TableRows {
 impl TableRows {
     pub fn new(
         lines: Lines,
-        layout: Layout,
-        (columns, inputs, gaps): (Columns, &[Column], bool),
-        mark: Option<Mark>,
+        layout: TableLayout,
+        (columns, inputs, gaps): (ColumnPlaces, &[Column], bool),
+        mark: Option<DecimalMark>,
         wanted: &Wanted,
     ) -> Self {
         let numbers = columns.inputs.iter().zip(inputs).filter(|(_, c)| c.role == Role::Number);
-        let mark = mark.or_else(|| Mark::of(numbers.flat_map(|(&at, _)| layout.cells(at))));
-        let in_doubt =
-            wanted.schema.decimal_comma.map(|is| if is { Mark::Comma } else { Mark::Point });
+        let mark = mark.or_else(|| DecimalMark::of(numbers.flat_map(|(&at, _)| layout.cells(at))));
+        let in_doubt = wanted
+            .schema
+            .decimal_comma
+            .map(|is| if is { DecimalMark::Comma } else { DecimalMark::Point });
         let input = |Column { role, .. }: &Column| {
             (role.clone(), role.values().into_iter().flatten().cloned().zip(0..).collect())
         };
@@ -104,7 +106,7 @@ impl TableRows {
     /// Refuses cells beyond the table, and a row that ends early.
     fn check_width(&mut self) -> Result<()> {
         let (record, used) = (&self.record, &self.layout.columns);
-        let Columns { inputs, label, group, .. } = &self.columns;
+        let ColumnPlaces { inputs, label, group, .. } = &self.columns;
         let unused =
             |column: &usize| !inputs.contains(column) && ![label, group].contains(&&Some(*column));
         let outside = (0..used.start).chain(used.end..record.width());
@@ -143,10 +145,11 @@ impl TableRows {
         let Self { layout, columns, inputs, record, .. } = self;
         let numbers =
             columns.inputs.iter().zip(inputs).filter(|(_, input)| input.0 == Role::Number);
-        let sound = |row: &&Record| numbers.clone().all(|(&at, _)| Mark::reads(row.cell(at)));
+        let sound =
+            |row: &&Record| numbers.clone().all(|(&at, _)| DecimalMark::reads(row.cell(at)));
         let lines =
             layout.rows.iter().take(5).find(sound).filter(|row| row.line > record.line)?.line - 1;
-        (layout.names.is_empty() || !record.cells().any(Mark::reads)).then(|| {
+        (layout.names.is_empty() || !record.cells().any(DecimalMark::reads)).then(|| {
             format!(". If this line is the header, give --header; if a title, --skip {lines}")
         })
     }
@@ -157,7 +160,8 @@ impl TableRows {
         if is_missing(cell) {
             return GAP_CURE.into();
         }
-        let is_word = !Mark::reads(cell) && cell.parse::<f64>().is_err() && vector(cell).is_none();
+        let is_word =
+            !DecimalMark::reads(cell) && cell.parse::<f64>().is_err() && vector(cell).is_none();
         let flags = format!(". Correct it, or give --categorical {name} or --ignore {name}");
         let cure = || self.header_cure().or((!self.fixed).then_some(flags));
         is_word.then(cure).flatten().unwrap_or_default()
@@ -233,7 +237,7 @@ fn read_vector(cell: &str, features: &mut [f64], gaps: bool) -> Result<(), Strin
     }
 }
 
-impl Rows for TableRows {
+impl SampleReader for TableRows {
     fn read(&mut self, row: &mut [f64]) -> Result<Option<u64>> {
         if !self.advance()? {
             return Ok(None);
@@ -254,7 +258,7 @@ impl Rows for TableRows {
         let text = self.record.cell(self.column(tag)?);
         // A spreadsheet formats whole numbers like the cells beside them: 3,00.
         let whole = text.split_once(',').filter(|(whole, zeros)| {
-            self.decimals.mark == Some(Mark::Comma)
+            self.decimals.mark == Some(DecimalMark::Comma)
                 && whole.parse::<i64>().is_ok()
                 && zeros.bytes().all(|byte| byte == b'0')
         });

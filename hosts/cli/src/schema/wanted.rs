@@ -1,6 +1,6 @@
 //! What a subcommand needs of a file, and what its model or gallery already knows.
 
-use super::classes::{Classes, Labelled};
+use super::classes::{ClassNames, Labelled};
 use super::remembered::{Column, Missing, Schema};
 use crate::terminal;
 
@@ -37,7 +37,7 @@ pub struct Wanted<'a> {
     pub schema: Schema,
     /// Whether the model or the gallery fills gaps itself.
     pub fills_gaps: bool,
-    pub classes: Option<Classes<'a>>,
+    pub classes: Option<ClassNames<'a>>,
     /// Whether the file need not hold the samples' labels.
     pub unlabelled: bool,
     /// Whether the samples are all of one class, so that the file need not have labels.
@@ -68,7 +68,7 @@ impl<'a> Wanted<'a> {
             features,
             names: owner.feature_names(),
             schema,
-            classes: Some(Classes::of(owner)),
+            classes: Some(ClassNames::of(owner)),
             unlabelled: purpose == Purpose::Predict,
             categories: features.map_or(Categories::Found, |_| Categories::Fixed),
             ..Self::default()
@@ -86,7 +86,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// The model's classes, if the file's labels are expected to be among them.
-    pub fn expected(&self) -> Option<&Classes<'a>> {
+    pub fn expected(&self) -> Option<&ClassNames<'a>> {
         self.classes.as_ref().filter(|_| self.purpose != Purpose::Learn)
     }
 }
