@@ -8,7 +8,7 @@ use crate::data::{
 use crate::job::{Call, Job, Stage};
 use crate::linalg::Matrix;
 use crate::options::{Options, Recipe};
-use crate::statistics::{Contents, check_stored, read_stream, read_table};
+use crate::statistics::{Holdings, check_stored, read_stream, read_table};
 use crate::{error::Result, old, settings::Asked};
 use serde::{Deserialize, Serialize};
 use std::{path::Path, sync::Arc};
@@ -65,7 +65,7 @@ impl Statistics {
 
     /// The file, ready to be written. No sample or scatter is copied until it is.
     pub(crate) fn document(&self) -> Result<Document<'_>> {
-        let Contents { n_features, recipe, keep_bytes, ref legend, .. } = self.held;
+        let Holdings { n_features, recipe, keep_bytes, ref legend, .. } = self.held;
         let (reference, stream) = (self.held.reference.as_deref(), self.stream());
         let fitted = reference.and_then(Reference::map);
         let map = stream.map(|own| &own.embedding.map).or(fitted);
@@ -89,12 +89,12 @@ impl Statistics {
     }
 
     fn read(file: &Parsed, job: Job) -> Result<Self> {
-        let held = old::gallery(file, job)?.map_or_else(|| read_contents(file, job), Ok)?;
+        let held = old::gallery(file, job)?.map_or_else(|| read_holdings(file, job), Ok)?;
         Ok(Self { held, ..Self::default() })
     }
 }
 
-fn read_contents(file: &Parsed, job: Job) -> Result<Contents> {
+fn read_holdings(file: &Parsed, job: Job) -> Result<Holdings> {
     let Header { map: header, recipe, keep_bytes, stream, scaled } = file.header()?;
     let sound = [recipe.asked, recipe.settings()].iter().chain(&stream).all(Asked::is_sound);
     ensure(sound, "its settings are out of range")?;
@@ -117,7 +117,7 @@ fn read_contents(file: &Parsed, job: Job) -> Result<Contents> {
         let landmarks = landmarks.transpose()?;
         read_stream(file, (header.map(scaling, landmarks), chosen), &|_| true, job)
     });
-    Ok(Contents {
+    Ok(Holdings {
         n_features: p,
         table: read_table(file, p, job)?,
         stream: stream.transpose()?,

@@ -3,7 +3,7 @@
 use crate::data::Legend;
 use crate::error::{Error, Result};
 use crate::options::Options;
-use crate::statistics::{Contents, Stream};
+use crate::statistics::{Holdings, Stream};
 use std::ffi::CStr;
 
 /// A gallery: the samples added so far, with their weights, groups and names, and the settings that
@@ -13,7 +13,7 @@ use std::ffi::CStr;
 /// summary of each class, which stops growing however many samples follow.
 #[derive(Default)]
 pub struct Statistics {
-    pub(crate) held: Contents,
+    pub(crate) held: Holdings,
     /// The names of classes that have no samples here: an earlier model's, and those that were
     /// emptied. If such a class is added, it gets its label and its name. They are never saved.
     pub(super) absent: Legend,
@@ -30,7 +30,7 @@ impl Statistics {
         let (recipe, legend, keep_bytes) =
             (options.recipe(), options.legend_of(|_| false), options.keep_bytes);
         let held =
-            Contents { n_features, recipe, reference, keep_bytes, legend, ..Contents::default() };
+            Holdings { n_features, recipe, reference, keep_bytes, legend, ..Holdings::default() };
         let absent =
             if options.earlier.is_some() { options.legend.clone() } else { Legend::default() };
         Ok(Self { held, absent, warning: None })
@@ -39,7 +39,7 @@ impl Statistics {
     /// A gallery with the same settings and no samples. That of a stream is a stream with the same
     /// feature map, so all that are filled from such copies can be merged.
     pub fn empty_copy(&self) -> Self {
-        let Contents { n_features, recipe, keep_bytes, ref reference, ref legend, .. } = self.held;
+        let Holdings { n_features, recipe, keep_bytes, ref reference, ref legend, .. } = self.held;
         let stream = self.stream().map(|own| Stream::new(own.embedding.clone(), own.chosen));
         let owners = stream.as_ref().map(Stream::known_labels).unwrap_or_default();
         let (reference, mut own) =
@@ -47,7 +47,7 @@ impl Statistics {
         own.retired = own.retired.max(self.labels().last());
         let table = Default::default();
         let held =
-            Contents { n_features, table, stream, recipe, reference, keep_bytes, legend: own };
+            Holdings { n_features, table, stream, recipe, reference, keep_bytes, legend: own };
         Self { held, absent: legend.clone(), warning: None }
     }
 

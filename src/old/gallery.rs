@@ -7,7 +7,7 @@ use crate::container::{Parsed, ensure};
 use crate::data::{Batch, FeatureMap, Landmarks, MapHeader, Points, Reference, Samples, squares};
 use crate::linalg::{Block, Dense, Matrix, dot, zeros};
 use crate::settings::{Asked, Mapping, Settings};
-use crate::statistics::{Contents, SampleTable, Stream, read_stream};
+use crate::statistics::{Holdings, SampleTable, Stream, read_stream};
 use crate::{error::Result, job::Job, options::Recipe};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ struct Header {
 }
 
 /// `None` for a file of today's format.
-pub fn gallery(file: &Parsed, job: Job) -> Result<Option<Contents>> {
+pub fn gallery(file: &Parsed, job: Job) -> Result<Option<Holdings>> {
     let Some(origin) = origin(file)? else { return Ok(None) };
     let Header { map: header, settings, calibrate, boost_rare } = file.header()?;
     let (p, labels, legend) = (header.features, file.labels()?, header.read_legend(file)?);
@@ -44,7 +44,7 @@ pub fn gallery(file: &Parsed, job: Job) -> Result<Option<Contents>> {
     });
     recipe.asked.map.samples_per_landmark = None;
     ensure(recipe.settings().is_sound(), "its settings are out of range")?;
-    let mut all = Contents { n_features: p, table, recipe, legend, ..Contents::default() };
+    let mut all = Holdings { n_features: p, table, recipe, legend, ..Holdings::default() };
     // It was promised to keep these samples, however many they are.
     all.keep_bytes = (all.table.bytes() as u64 > all.limit(None) / 2).then_some(u64::MAX);
 

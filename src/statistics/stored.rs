@@ -1,6 +1,6 @@
 //! Tables of samples and streams in files. `docs/formats.md` describes the layout.
 
-use super::table::{SampleTable, Storage};
+use super::table::{SampleTable, SampleValues};
 use super::{class::ClassSummary, stream::Stream};
 use crate::container::{Document, Parsed, Sink, Tensor, ensure};
 use crate::data::{Embedding, FeatureMap, Limit, Samples};
@@ -50,8 +50,8 @@ impl SampleTable {
         document.push_later("sample_weights", &[n], |sink, _| sink(&self.weights));
         document.push_table("sample_groups", listed(&self.groups));
         match &self.values {
-            Storage::Single(values) => document.push("sample_values", &[n, p], &values[..]),
-            Storage::Double(values) => document.push("sample_values", &[n, p], &values[..]),
+            SampleValues::Single(values) => document.push("sample_values", &[n, p], &values[..]),
+            SampleValues::Double(values) => document.push("sample_values", &[n, p], &values[..]),
         }
     }
 }
@@ -73,8 +73,10 @@ pub fn read_table(file: &Parsed, p: usize, job: Job) -> Result<SampleTable> {
         "a sample has no features, or its weight is out of range",
     )?;
     let values = match file.has::<f64>("sample_values") {
-        true => Storage::Double(file.tensor("sample_values", &shape)?.unchecked().into_vec()?),
-        false => Storage::Single(file.tensor("sample_values", &shape)?.unchecked().into_vec()?),
+        true => SampleValues::Double(file.tensor("sample_values", &shape)?.unchecked().into_vec()?),
+        false => {
+            SampleValues::Single(file.tensor("sample_values", &shape)?.unchecked().into_vec()?)
+        }
     };
     let groups = read_listed(file, "sample_groups", labels.len())?;
     let mut table = SampleTable { values, labels, weights, groups, sizes: BTreeMap::new() };

@@ -12,12 +12,12 @@ const TOGETHER: usize = 1 << 13;
 const BESIDE_VALUES: usize = 32;
 
 /// The values, sample after sample. They are in single precision if that loses nothing.
-pub enum Storage {
+pub enum SampleValues {
     Single(Vec<f32>),
     Double(Vec<f64>),
 }
 
-impl Default for Storage {
+impl Default for SampleValues {
     fn default() -> Self {
         Self::Single(Vec::new())
     }
@@ -25,7 +25,7 @@ impl Default for Storage {
 
 #[derive(Default)]
 pub struct SampleTable {
-    pub(super) values: Storage,
+    pub(super) values: SampleValues,
     pub labels: Vec<i64>,
     /// All are above 0.
     pub weights: Vec<f64>,
@@ -38,7 +38,7 @@ fn is_single(value: &f64) -> bool {
     f64::from(*value as f32) == *value || value.is_nan()
 }
 
-impl Storage {
+impl SampleValues {
     /// Appends values. `more` counts them and those that are still to come.
     fn extend(&mut self, piece: &[f64], more: usize) -> Result<()> {
         match self {
@@ -79,8 +79,8 @@ impl SampleTable {
 
     pub fn bytes(&self) -> usize {
         let values = match &self.values {
-            Storage::Single(values) => size_of_val(&values[..]),
-            Storage::Double(values) => size_of_val(&values[..]),
+            SampleValues::Single(values) => size_of_val(&values[..]),
+            SampleValues::Double(values) => size_of_val(&values[..]),
         };
         values + BESIDE_VALUES * self.labels.len()
     }
@@ -88,8 +88,8 @@ impl SampleTable {
     /// A view of the samples, which have `p` features.
     pub fn samples(&self, p: usize) -> Result<Samples<'_>> {
         match &self.values {
-            Storage::Single(values) => Samples::rows(values, p.max(1)),
-            Storage::Double(values) => Samples::rows(values, p.max(1)),
+            SampleValues::Single(values) => Samples::rows(values, p.max(1)),
+            SampleValues::Double(values) => Samples::rows(values, p.max(1)),
         }
     }
 
@@ -144,12 +144,12 @@ impl SampleTable {
     /// the others had never been added.
     pub fn retain(&mut self, p: usize, keep: &dyn Fn(usize) -> bool) {
         match &mut self.values {
-            Storage::Single(values) => retain_rows(values, p, keep),
-            Storage::Double(values) => {
+            SampleValues::Single(values) => retain_rows(values, p, keep),
+            SampleValues::Double(values) => {
                 retain_rows(values, p, keep);
                 let narrow = || memory::collect(values.iter().map(|&value| value as f32));
                 if let Some(Ok(narrow)) = values.iter().all(is_single).then(narrow) {
-                    self.values = Storage::Single(narrow);
+                    self.values = SampleValues::Single(narrow);
                 }
             }
         }

@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, sync::Arc};
 const KEEP_BYTES: u64 = 256 << 20;
 
 #[derive(Default)]
-pub struct Contents {
+pub struct Holdings {
     /// 0 until the first batch.
     pub n_features: usize,
     /// A stream has samples only if it came from an old file, in which some classes kept theirs. They
@@ -22,7 +22,7 @@ pub struct Contents {
     pub legend: Legend,
 }
 
-impl Contents {
+impl Holdings {
     /// The total weight of each class.
     pub fn sizes(&self) -> &BTreeMap<i64, f64> {
         self.stream.as_ref().map_or(&self.table.sizes, |stream| &stream.sizes)
