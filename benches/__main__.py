@@ -21,7 +21,6 @@ BENCHMARKS = [
     "growth",
     "streaming",
     "streams",
-    "blocks",
     "defaults",
     "tuning",
     "search",

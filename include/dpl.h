@@ -321,7 +321,7 @@ dpl_status dpl_options_set_landmarks(struct dpl_options *options, size_t count);
 dpl_status dpl_options_set_samples_per_landmark(struct dpl_options *options, size_t samples);
 
 // Use a copy of these samples as the kernel's landmarks. The width, DPL_BIAS_AUTO and
-// standardizing are then measured on them. A new gallery needs this to use any of those.
+// standardizing are then measured on them. Streams that are given the same ones can be merged.
 dpl_status dpl_options_set_landmark_samples(struct dpl_options *options,
                                             const struct dpl_matrix *x);
 

@@ -30,7 +30,7 @@ pub struct Scaling {
 impl Scaling {
     /// Fits the scaling. The means, spreads and automatic bias are measured on `source`.
     pub fn fit(asked: &Mapping, source: Option<&Batch>, job: Job) -> Result<Self> {
-        let unmeasured = "when training in batches, unless landmarks are given to measure it on";
+        let unmeasured = "for an imported model, which has no samples to measure it on";
         let mut scaling = Self::default();
         if asked.fill_missing() {
             let source = source

@@ -108,7 +108,7 @@ pub unsafe extern "C" fn dpl_options_set_memory_limit(
 }
 
 /// Use a copy of these samples as the kernel's landmarks. The width, DPL_BIAS_AUTO and
-/// standardizing are then measured on them. A new gallery needs this to use any of those.
+/// standardizing are then measured on them. Streams that are given the same ones can be merged.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dpl_options_set_landmark_samples(
     options: *mut dpl_options,

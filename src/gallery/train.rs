@@ -53,11 +53,6 @@ impl Statistics {
         }
     }
 
-    /// [`Self::train`], which then frees the gallery.
-    pub fn into_model(self, options: &Options) -> Result<Model> {
-        self.train(options)
-    }
-
     /// [`crate::tune`] on all the samples. Everything that neither the options nor the gallery's
     /// caller asked for is chosen afresh. A stream cannot be tuned.
     pub fn tune(&self, options: &Options) -> Result<Model> {
