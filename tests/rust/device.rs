@@ -29,6 +29,18 @@ fn the_solver_gives_nearly_the_same_model_with_the_settings_in_the_file() {
 }
 
 #[test]
+fn one_class_has_the_settings_that_libdpl_gives_it() {
+    let ((values, _), (others, _)) = (data(1), data(2));
+    let [x, new] = [&values, &others].map(|all| Samples::rows(all, P).unwrap());
+    let (model, plain) = (on_device(&values, &[], ""), Options::default());
+    dpl::train(&x, &[], &model.options()).unwrap();
+    // The two make their means in different ways, so single residuals differ more than their sum.
+    let [ours, theirs] = [model, dpl::train(&x, &[], &plain).unwrap()]
+        .map(|model| model.residuals(&new, &plain).unwrap().iter().sum::<f64>());
+    assert!((ours / theirs - 1.0).abs() < 0.1, "{ours} {theirs}");
+}
+
+#[test]
 fn names_and_warnings_come_through() {
     let (values, labels) = data(1);
     let legend = r#"{"type":"string","labels":[0,1,2],"names":["a \"$'\\","b\n","é"]}"#;

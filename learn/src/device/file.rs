@@ -164,11 +164,14 @@ impl Contents<'_> {
             );
         }
         out.add(
-            b",'settings':{'atoms':$,'tau':$,'lambda':$,'gamma':$,'rare_offset':$,'solver':'optimal',\
-            'max_iterations':100,'tolerance':1e-6,'change_tolerance':0,'seed':0,'balanced':false},\
-            'lineage':{'free_atoms':true,'free_offset':true},'stop':'imported'",
-            &[self.codes as f64, tau, lambda, gamma, self.offset],
+            b",'settings':{'atoms':$,'tau':$,'lambda':$,'gamma':$,'solver':'optimal',\
+            'max_iterations':100,'tolerance':1e-6,'change_tolerance':0,'seed':0,'balanced':false",
+            &[self.codes as f64, tau, lambda, gamma],
         );
+        if self.offset > 0.0 {
+            out.add(b",'rare_offset':$", &[self.offset]);
+        }
+        out.add(b"},'lineage':{'free_atoms':true,'free_offset':true},'stop':'imported'", &[]);
         let held = calibration.typicalities.len();
         if held > 0 {
             out.add(b",'temperature':$", &[calibration.temperature]);

@@ -1,9 +1,8 @@
 //! The caller's samples, checked, and put in order of their classes.
 
-use super::memory::{Result, push, with_room, zeroed};
+use super::memory::{Result, error, push, with_room, zeroed};
 use alloc::vec::Vec;
 use core::ops::Range;
-use dpl_eval::Kind;
 
 /// The most samples that [`crate::train`] takes. Its time grows with the cube of their number.
 pub const MAX_SAMPLES: usize = 256;
@@ -49,28 +48,21 @@ impl<'a> Members<'a> {
     pub fn new(samples: Samples<'a>, labels: &[i64]) -> Result<Self> {
         let n = samples.count;
         if !labels.is_empty() && labels.len() != n {
-            return Err(const {
-                &Kind::Data.because(c"give as many labels as samples, or none for one class")
-            });
+            return Err(error!(Data, "give as many labels as samples, or none for one class"));
         } else if n > MAX_SAMPLES {
-            return Err(const {
-                &Kind::Unsupported.because(
-                    c"libdpl_lite trains on at most 256 samples: train on more with libdpl",
-                )
-            });
+            return Err(error!(
+                Unsupported,
+                "libdpl_lite trains on at most 256 samples: train on more with libdpl"
+            ));
         } else if n == 0 || samples.features == 0 {
-            return Err(const {
-                &Kind::Data.because(c"training needs samples, with at least one feature")
-            });
+            return Err(error!(Data, "training needs samples, with at least one feature"));
         }
 
         let (mut all, mut sample) = (with_room::<Member>(n)?, zeroed(samples.features)?);
         for index in 0..n {
             (samples.read)(index, &mut sample);
             if !sample.iter().all(|value| value.is_finite()) {
-                return Err(const {
-                    &Kind::Data.because(c"a training sample has a value that is not finite")
-                });
+                return Err(error!(Data, "a training sample has a value that is not finite"));
             }
             let (label, hash) = (labels.get(index).copied().unwrap_or(0), hash(&sample));
             let place =
@@ -94,9 +86,10 @@ impl<'a> Members<'a> {
         }
         push(&mut classes, start..n);
         if classes.len() == 1 && !labels.is_empty() {
-            return Err(const {
-                &Kind::Data.because(c"the labels are all the same: give two classes, or no labels to learn one class")
-            });
+            return Err(error!(
+                Data,
+                "the labels are all the same: give two classes, or no labels to learn one class"
+            ));
         }
         Ok(Self { samples, all, classes })
     }

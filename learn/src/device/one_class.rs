@@ -6,7 +6,7 @@
 use super::choose::TAU;
 use super::file::{Contents, File, Name, SAMPLES_PER_LANDMARK, WIDTH};
 use super::members::Members;
-use super::memory::{OUT_OF_MEMORY, Result, SINGULAR};
+use super::memory::{OUT_OF_MEMORY, Result, SINGULAR, error};
 use super::plain::{Matrix, Plain, add_multiple, dot, scale, whitening};
 use super::points::{Points, Scale};
 use super::scores::{Calibration, Scores};
@@ -24,14 +24,11 @@ const NOISE: f64 = 1e-6;
 /// folds, each with its own scaling and means.
 const FOLDS: usize = 20;
 
-const TOO_FEW: &Error =
-    &Kind::Data.because(c"learning one class takes at least 4 different samples");
-
 #[inline(never)]
 pub fn file(members: &Members, legend: &[u8]) -> Result<Vec<u8>> {
     let groups = members.groups(0);
     if groups <= SAMPLES_PER_LANDMARK {
-        return Err(TOO_FEW);
+        return Err(error!(Data, "learning one class takes at least 4 different samples"));
     }
     let all = members.those(&|_, _| true)?;
     let mut residuals = Plain.zeros(1, all.len())?;
