@@ -114,7 +114,7 @@ impl Enrol {
         if gallery.feature_names().is_empty() {
             options.set_feature_names(&data.facts.names)?;
         }
-        if data.schema.missing.is_some() {
+        if data.schema.missing.is_some() && data.schema.means.is_empty() {
             options.set_fill_missing(true);
         }
         // The first file decides the schema. A later one may add only what to do about gaps.

@@ -50,6 +50,14 @@ impl ColumnContents {
     /// Counts one cell. `label` is its row's, with the position of that class.
     #[inline]
     pub fn add(&mut self, cell: &str, label: Option<(&str, usize)>) {
+        // Parsing is most of the work, and a plain column of numbers has nothing more to tell.
+        let settled = self.numbers >= MANY && self.words == 0 && self.keys.is_none();
+        if settled
+            && self.by_class.is_none()
+            && matches!(cell.as_bytes(), [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'])
+        {
+            return self.numbers += 1;
+        }
         // An infinity counts as a number, so that reading refuses it.
         let number =
             (!self.nominal).then(|| DecimalMark::either(cell).or_else(|| cell.parse().ok()));
