@@ -98,7 +98,8 @@ def trial(data: Split) -> float:
     for x, test_x in (map(normalize, pair) for pair in (plain, biased)):
         gram, across = x @ x.T, x @ test_x.T
         for rho, ratio in product([1e-4, 1e-3, 1e-2, 0.1, 1], [1, 0.1]):
-            held, test = [], []
+            held: list[Array] = []
+            test: list[Array] = []
             for own in (y == k for k in range(len(classes))):
                 inverse = np.linalg.inv(gram + np.diag(rho * np.where(own, ratio, 1)))
                 without = (np.eye(len(y)) - inverse / inverse.diagonal())[own]
