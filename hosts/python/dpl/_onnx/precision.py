@@ -58,7 +58,7 @@ def _drift(exact: Stored, compact: Stored) -> float:
     drifts = [0.0]
     if best.shape[1] == 2:
         drifts.append(np.mean(np.abs(np.diff(errors))) / np.median(np.diff(before)))
-    if "typicalities" in exact.tensors:
+    if len(exact.tensors.get("typicalities", ())):
         # Familiarity ranks the least residual itself, whose usual size follows from (36).
         usual = 1 / (1 + float(np.median(exact.tensors["typicalities"])) ** 2)
         drifts.append(np.mean(np.abs(errors[:, 0])) / usual)
