@@ -14,6 +14,7 @@ BENCHMARKS = [
     "peers",
     "speed",
     "small",
+    "kernels",
     "fashion",
     "hosts",
     "shapes",

@@ -47,7 +47,8 @@ impl Pairs<'_> {
         Ok(())
     }
 
-    /// Whether the bound (29) can rule classes out. A kernel model in integers has no such bound.
+    /// Whether the bound (29) can rule classes out. Files of format 3 lack it for a kernel model
+    /// in integers.
     fn has_bound(self) -> bool {
         self.layout.allowance[0].is_finite()
     }
@@ -76,7 +77,7 @@ impl Pairs<'_> {
                 self.perform(Rounded::<INTEGER_BATCH>::new(self)?, mapped, yy, task)
             }
             Element::I16 | Element::F32 | Element::F64 if yy.len() > 2 => {
-                self.perform(Widened::<WIDE_BATCH>::new(self)?, mapped, yy, task)
+                self.perform(Widened::<WIDE_BATCH>::new(self, yy.len())?, mapped, yy, task)
             }
             _ => self.singly(mapped, yy, task),
         }
@@ -85,7 +86,7 @@ impl Pairs<'_> {
     fn singly(self, mapped: &[f64], yy: &[f64], task: Task) -> Result<()> {
         match self.element() {
             Element::I8 => self.perform(Rounded::<1>::new(self)?, mapped, yy, task),
-            _ => self.perform(Widened::<1>::new(self)?, mapped, yy, task),
+            _ => self.perform(Widened::<1>::new(self, 1)?, mapped, yy, task),
         }
     }
 

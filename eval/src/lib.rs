@@ -25,6 +25,7 @@ mod model;
 pub mod old;
 mod open;
 mod pairs;
+mod panels;
 pub mod residual;
 mod rows;
 pub mod scaling;

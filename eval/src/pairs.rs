@@ -109,6 +109,27 @@ impl<'a> Pairs<'a> {
         (self.element() == Element::F32).then(|| Some([rows(0)?, rows(1)?]))?
     }
 
+    /// The rows of all G, if they are in 16 bits and are aligned.
+    pub fn filters_in_16_bits(self) -> Option<&'a [i16]> {
+        let rows = bytemuck::try_cast_slice(self.layout.factors[0].bytes(self.bytes)).ok();
+        rows.filter(|_| self.element() == Element::I16)
+    }
+
+    /// The scale of a row of G, and its product with `direction` (28).
+    pub fn filter_scale_and_offset(self, row: usize) -> (f64, f64) {
+        self.scale_and_offset(Factor::Filters, row)
+    }
+
+    /// The direction u of (28). It is empty unless the rows are integers.
+    pub fn direction(self) -> &'a [f64] {
+        &self.layout.direction
+    }
+
+    /// The two constants of the bound (29). The first is infinite if the file has none.
+    pub fn allowance(self) -> [f64; 2] {
+        self.layout.allowance
+    }
+
     /// What the floating-point rows of a class's G and Qᵀ are to be multiplied by.
     pub fn norms(self, class: usize) -> [f64; 2] {
         let norms = self.layout.norms.numbers(self.bytes);

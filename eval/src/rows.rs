@@ -7,7 +7,7 @@ use bytemuck::{Pod, pod_read_unaligned};
 use core::array::from_fn;
 
 /// The partial sums in one inner product. The order of summation depends on nothing else.
-const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// Rows of `len` numbers each, one after another.
 #[derive(Clone, Copy)]

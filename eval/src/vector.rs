@@ -18,11 +18,25 @@ pub fn dot(x: &[f64], y: &[f64]) -> f64 {
 /// from 60 on, which keeps subnormal numbers out of later products, where they would be slow.
 #[inline(always)]
 pub fn decay(x: f64) -> f64 {
+    decays([x])[0]
+}
+
+/// `decay` of several numbers. Each step of the series waits for the last, so a processor is kept
+/// busy only by several vectors of them.
+#[inline(always)]
+pub(crate) fn decays<const N: usize>(mut all: [f64; N]) -> [f64; N] {
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUND: f64 = (3u64 << 51) as f64;
-    let shifted = ROUND - x * core::f64::consts::LOG2_E;
-    let rest = -x - (shifted - ROUND) * core::f64::consts::LN_2;
-    let series = (1..=12).rev().fold(1.0, |sum, n| 1.0 + sum * (rest * (1.0 / f64::from(n))));
-    let power = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
-    if x < 60.0 { series * power } else { 0.0 }
+    let shifted = |x: f64| ROUND - x * core::f64::consts::LOG2_E;
+    let (mut rests, mut series) = (all, [1.0; N]);
+    rests.iter_mut().for_each(|x| *x = -*x - (shifted(*x) - ROUND) * core::f64::consts::LN_2);
+    for n in (1..13).rev() {
+        let inverse = 1.0 / f64::from(n);
+        series.iter_mut().zip(&rests).for_each(|(sum, rest)| *sum = 1.0 + *sum * (rest * inverse));
+    }
+    for (x, series) in all.iter_mut().zip(&series) {
+        let power = f64::from_bits(shifted(*x).to_bits().wrapping_add(1023) << 52);
+        *x = if *x < 60.0 { series * power } else { 0.0 };
+    }
+    all
 }

@@ -18,8 +18,9 @@ pub struct Widened<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Widened<'a, N> {
-    pub fn new(pairs: Pairs<'a>) -> Result<Self> {
-        let rests = zeroed(N * pairs.dimension())?;
+    /// Room for N samples at a time, or for all `count` if they are fewer.
+    pub fn new(pairs: Pairs<'a>, count: usize) -> Result<Self> {
+        let rests = zeroed(N.min(count) * pairs.dimension())?;
         Ok(Self { pairs, rests, count: 0, along: [0.0; N], reach: [0.0; N] })
     }
 

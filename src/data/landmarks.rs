@@ -58,7 +58,7 @@ impl Landmarks {
                 *own = function.squared_length(yy);
             }
         }
-        self.rounded().into_iter().for_each(|all| all.compare(scaled, out, &mut own));
+        self.rounded().into_iter().try_for_each(|all| all.compare(scaled, out, &mut own))?;
         Ok(own)
     }
 }

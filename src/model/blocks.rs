@@ -34,15 +34,19 @@ impl Model {
         let (n, call) = (x.n_samples(), Call::new(&options.controls));
         let out = error::first(name, out, n, each)?;
         call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;
-        if n > 1 && self.bits() >= 32 {
-            claim_workspace()?; // Neither one sample nor integers need a matrix product.
+        if n > 1 && self.bits() > 8 {
+            claim_workspace()?; // Neither one sample nor 8-bit rows need a matrix product.
         }
         call.stage(Stage::Classifying, |job| {
             // Threads that classifying will need anyway can check the values too.
             job.start_threads(self.flops(n), n.div_ceil(self.block_width(n)));
             self.map.check_values(x, job.part(0.0, 0.02))?;
             if screened == Screened::Yes && n > 0 {
-                self.pairs.build_cache(n > 1, job.part(0.02, 0.02))?;
+                self.pairs.build_cache(
+                    self.map.landmarks.is_none(),
+                    n > 1,
+                    job.part(0.02, 0.02),
+                )?;
             }
             self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
         })
@@ -104,7 +108,7 @@ fn labels_are_the_same_before_the_screen_is_built() {
         model.contending_residuals(inputs, None, job).map(|found| out.copy_from_slice(&found))
     };
     model.for_blocks(&axes, &plain, Screened::No, ("", &mut out, 2), contend).unwrap();
-    assert!(model.pairs.screen().is_none() && out[0] < out[1] && out[7] < out[6]);
+    assert!(model.pairs.screen(true, 4).unwrap().is_none() && out[0] < out[1] && out[7] < out[6]);
     assert_eq!(model.predict(&axes, &plain).unwrap(), [7, 7, 9, 9]);
-    assert!(model.pairs.screen().is_some());
+    assert!(model.pairs.screen(true, 4).unwrap().is_some());
 }

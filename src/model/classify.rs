@@ -172,3 +172,23 @@ fn the_screen_leaves_few_classes_to_evaluate() {
         nalgebra::DMatrix::from_fn(48, 60, |i, j| near(i, j).powi(3) + near(i, j + 1).powi(3));
     assert_eq!(evaluated(&between, Some(2)), [2; 60]);
 }
+
+#[test]
+fn the_screen_is_sharp_where_large_rows_cancel_a_constant() {
+    use super::{dictionaries::Dictionaries, screen::Singles};
+    // Each class has one axis. Its filter also has a large part, which cancels on any sample here.
+    let (p, call) = (1000, crate::job::Call::new(&Default::default()));
+    let mut all = Dictionaries::zeros([p, 2, 1, 1], call.job()).unwrap();
+    for (k, mut pair) in all.pairs_mut().enumerate() {
+        (pair.synthesis[(k, 0)], pair.root[(0, 0)]) = (1.0, 1.0);
+        for (at, value) in [(k, 1.0), (2, -1.0), (300, 1000.0), (900, -1000.0)] {
+            pair.analysis[(at, 0)] = value;
+        }
+    }
+    let values = Vec::from_iter((0..p).map(|at| if at == 0 { 1.9 } else { 0.9 }));
+    let inputs = crate::data::Inputs { values: &values, squared_lengths: vec![1.0] };
+    let singles = Singles::of(&all, false, false, call.job()).unwrap();
+    let (screen, job) = (singles.screen(), call.job());
+    let floors = screen.floors(&inputs, &screen.narrowed(&inputs, job).unwrap(), job).unwrap();
+    assert!(floors[0] == 0.0 && (0.9..=1.0).contains(&floors[1]), "{floors:?}");
+}

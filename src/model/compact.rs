@@ -66,16 +66,17 @@ impl Model {
     /// samples like those that the model will meet.
     pub(crate) fn rounded(&self, bits: u32, probes: &Block, job: Job) -> Result<Self> {
         claim_workspace()?;
-        let (all, linear) = (self.pairs.dictionaries()?, self.map.landmarks.is_none());
+        let (all, kernel) =
+            (self.pairs.dictionaries()?, self.map.points().zip(self.map.function()));
+        let landmarks = kernel.map(|(points, function)| round_landmarks(points, function, bits));
+        let (landmarks, moved) = landmarks.transpose()?.unzip();
         let mut tensors = match bits {
-            8 => integer_pairs::<i8>(all, &mut self.mapped(probes, job)?.0, linear, job)?,
-            16 => integer_pairs::<i16>(all, &mut self.mapped(probes, job)?.0, linear, job)?,
+            8 => integer_pairs::<i8>(all, &mut self.mapped(probes, job)?.0, moved, job)?,
+            16 => integer_pairs::<i16>(all, &mut self.mapped(probes, job)?.0, moved, job)?,
             32 => float_pairs(all, (|x| x as f32, |all| Numbers::F32(all.into())), job)?,
             _ => float_pairs(all, (|x| x, |all| Numbers::F64(all.into())), job)?,
         };
-        if let Some((points, function)) = self.map.points().zip(self.map.function()) {
-            tensors.extend(round_landmarks(points, function.spread, bits)?);
-        }
+        tensors.extend(landmarks.into_iter().flatten());
         if !tensors.iter().all(SmallTensor::is_finite) {
             return Err(Error::Unsupported(
                 "a landmark or a coefficient is too far from the others for single precision",

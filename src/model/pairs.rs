@@ -10,6 +10,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+/// For fewer samples than this, a small model rules classes out faster by itself.
+pub const FEW: usize = 4;
+
 /// A full model's copy in single precision. It is only a cache: it is built when labels are first
 /// asked for, by one thread, and labels are the same without it.
 #[derive(Default)]
@@ -54,17 +57,23 @@ impl Pairs {
         }
     }
 
-    /// The screen, if there are numbers in single precision to make it from.
-    pub fn screen(&self) -> Option<Screen<'_>> {
+    /// The screen for a block of `count` samples, if there are numbers to make it from. A small
+    /// model's is set up anew for each block, which a few samples do not repay.
+    pub fn screen(&self, linear: bool, count: usize) -> Result<Option<Screen<'_>>> {
         match self {
-            Self::Full(_, cache) => cache.built.get().map(Singles::screen),
-            Self::Small(small) => Screen::of_compact(small.pairs()),
+            Self::Full(_, cache) => Ok(cache.built.get().map(Singles::screen)),
+            Self::Small(small)
+                if count >= FEW || linear && small.pairs().as_singles().is_some() =>
+            {
+                Screen::of_small(small.pairs(), linear)
+            }
+            Self::Small(_) => Ok(None),
         }
     }
 
     /// Builds the cache, unless there is no memory for it, or another call is building it: waiting
     /// could hang a callback or a forked child. `shared` lets it start threads.
-    pub fn build_cache(&self, shared: bool, job: Job) -> Result<()> {
+    pub fn build_cache(&self, linear: bool, shared: bool, job: Job) -> Result<()> {
         let Self::Full(dictionaries, Cache { built, building }) = self else { return Ok(()) };
         if built.get().is_some()
             || Singles::would_rule_out_nothing(dictionaries)
@@ -72,7 +81,7 @@ impl Pairs {
         {
             return Ok(());
         }
-        let result = Singles::of(dictionaries, shared, job).map(|new| drop(built.set(new)));
+        let result = Singles::of(dictionaries, linear, shared, job).map(|new| drop(built.set(new)));
         building.store(result.is_ok(), Relaxed);
         match result {
             Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. }) => Ok(()),

@@ -2,7 +2,7 @@
 
 use super::screen::{Narrowed, Screen};
 use super::views::{first_least, least_first};
-use super::{pairs::Pairs, trained::Model};
+use super::{pairs::FEW, pairs::Pairs, trained::Model};
 use crate::data::Inputs;
 use crate::error::Result;
 use crate::job::{Job, memory};
@@ -45,20 +45,24 @@ impl Model {
     /// The class of each sample's first least residual.
     pub(super) fn best_classes(&self, inputs: &Inputs, job: Job) -> Result<Vec<usize>> {
         let count = inputs.squared_lengths.len();
-        match self.pairs.small().map(|small| small.pairs()) {
-            // A small model rules classes out by itself. The screen is faster than that only for a
-            // batch, and only if the model is in single precision.
-            Some(pairs) if count < 4 || pairs.as_singles().is_none() => {
-                let mut best = memory::zeroed(count)?;
-                pairs.classify(inputs.values, &inputs.squared_lengths, &mut best)?;
-                Ok(best)
-            }
-            _ => Ok(self
-                .contending_residuals(inputs, None, job)?
-                .chunks(self.labels.len())
-                .map(first_least)
-                .collect()),
+        let small = self.pairs.small().map(|small| small.pairs());
+        let screen =
+            if small.is_some() && count < FEW { None } else { self.sharp_screen(inputs, job)? };
+        if let (None, Some(pairs)) = (&screen, small) {
+            let mut best = memory::zeroed(count)?;
+            pairs.classify(inputs.values, &inputs.squared_lengths, &mut best)?;
+            return Ok(best);
         }
+        let residuals = self.contenders(screen, inputs, None, job)?;
+        Ok(residuals.chunks(self.labels.len()).map(first_least).collect())
+    }
+
+    /// The screen and the samples as it sees them, unless it would rule nothing out.
+    fn sharp_screen(&self, inputs: &Inputs, job: Job) -> Result<Option<(Screen<'_>, Narrowed)>> {
+        let (linear, count) = (self.map.landmarks.is_none(), inputs.squared_lengths.len());
+        let Some(screen) = self.pairs.screen(linear, count)? else { return Ok(None) };
+        let y = screen.narrowed(inputs, job)?;
+        Ok((!screen.rules_out_nothing(inputs, &y)).then_some((screen, y)))
     }
 
     /// A number for each sample and class, from which the best classes can be read. It is infinite
@@ -71,11 +75,18 @@ impl Model {
         top: Option<usize>,
         job: Job,
     ) -> Result<Vec<f64>> {
-        if let Some(screen) = self.pairs.screen() {
-            let y = Narrowed::new(inputs, job)?;
-            if !screen.rules_out_nothing(inputs, &y) {
-                return self.screened_residuals((&screen, &y), inputs, top, job);
-            }
+        self.contenders(self.sharp_screen(inputs, job)?, inputs, top, job)
+    }
+
+    fn contenders(
+        &self,
+        screen: Option<(Screen, Narrowed)>,
+        inputs: &Inputs,
+        top: Option<usize>,
+        job: Job,
+    ) -> Result<Vec<f64>> {
+        if let Some((screen, y)) = &screen {
+            return self.screened_residuals((screen, y), inputs, top, job);
         }
         let mut all = memory::zeroed(inputs.squared_lengths.len() * self.labels.len())?;
         self.settled_residuals(inputs, top.unwrap_or(1), &mut all, job).map(|()| all)
@@ -89,8 +100,6 @@ impl Model {
         job: Job,
     ) -> Result<Vec<f64>> {
         let (classes, yy, count) = (self.labels.len(), &inputs.squared_lengths, top.unwrap_or(1));
-        // A kernel's values cancel too much for f32 to settle anything.
-        let exact = self.map.landmarks.is_some();
         // Each residual lies between these two. Every pass narrows some of the intervals.
         let mut low = screen.floors(inputs, y, job)?;
         let offsets = self.pairs.offsets();
@@ -105,7 +114,7 @@ impl Model {
             }
             for (k, chosen) in wanted.iter().enumerate().filter(|(_, chosen)| !chosen.is_empty()) {
                 job.poll()?;
-                if exact || pass == Pass::CloseCalls {
+                if !screen.has_estimates() || pass == Pass::CloseCalls {
                     for (&i, residual) in
                         chosen.iter().zip(self.exact_residuals(k, inputs, chosen, job)?)
                     {

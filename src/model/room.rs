@@ -10,7 +10,7 @@ use crate::settings::{Asked, Kernel};
 /// The most that a file's index of tensors, its settings and its report can take.
 const HEADER_BYTES: usize = 1750;
 /// What a kernel adds to that.
-const KERNEL_BYTES: usize = 150;
+const KERNEL_BYTES: usize = 220;
 /// What filling gaps adds to it.
 const FILL_BYTES: usize = 90;
 /// The most that a file spends on the winner's row of a search, and on its samples' hashes.

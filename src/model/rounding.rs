@@ -2,6 +2,7 @@
 
 use super::dictionaries::Dictionaries;
 use super::small::{Numbers, SmallTensor};
+use crate::data::KernelFunction;
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, Dense, Matrix, add_multiple, dot, scale, vectorized};
@@ -114,11 +115,12 @@ struct IntegerRows {
     size: f64,
 }
 
-/// The pairs in integers (28). `mapped` holds samples like those that the model will meet.
+/// The pairs in integers (28). `mapped` holds samples like those that the model will meet. Under
+/// a kernel, `moved` is how far rounding moved the landmarks.
 pub fn integer_pairs<T: Integer>(
     dictionaries: &Dictionaries,
     mapped: &mut Block,
-    linear: bool,
+    moved: Option<f64>,
     job: Job,
 ) -> Result<Vec<SmallTensor<'static>>> {
     let (len, eight_bits) = (mapped.rows, size_of::<T>() == 1);
@@ -154,16 +156,17 @@ pub fn integer_pairs<T: Integer>(
         .extend([of_rows("scales", |rows| &rows.scales), of_rows("offsets", |rows| &rows.offsets)]);
     tensors.push(SmallTensor::new("direction", &[len], singles(&direction)));
     tensors.extend(eight_bits.then(|| SmallTensor::new("gains", &[len], singles(&gains))));
-    if linear {
-        // The constants of (29). Rounding lengthens a row by at most the factor `growth`.
-        let largest = |part: fn(&IntegerRows) -> f64| {
-            all.iter().map(|class| part(&class[1])).fold(0.0, f64::max).sqrt()
-        };
-        let growth = 1.0 + (len as f64).sqrt() / (2.0 * T::MAX);
-        let rate = if eight_bits { growth * largest(|rows| rows.size) } else { 0.0 };
-        let allowance = vec![1.001 + largest(|rows| rows.lost), rate];
-        tensors.push(SmallTensor::new("allowance", &[2], Numbers::F64(allowance.into())));
-    }
+    // The constants of (29). Rounding lengthens a row by at most the factor `growth`.
+    let largest = |part: fn(&IntegerRows) -> f64| {
+        all.iter().map(|class| part(&class[1])).fold(0.0, f64::max).sqrt()
+    };
+    let (lost, size) = (largest(|rows| rows.lost), largest(|rows| rows.size));
+    let growth = 1.0 + (len as f64).sqrt() / (2.0 * T::MAX);
+    let allowance = match moved {
+        None => vec![1.001 + lost, if eight_bits { growth * size } else { 0.0 }],
+        Some(moved) => vec![1.001 + size * moved, lost + f64::from(f32::EPSILON) * size],
+    };
+    tensors.push(SmallTensor::new("allowance", &[2], Numbers::F64(allowance.into())));
     Ok(tensors)
 }
 
@@ -215,15 +218,16 @@ fn gains(dictionaries: &Dictionaries, samples: &Block) -> Vec<f64> {
     gains.into_iter().map(|gain| relative(gain).into()).collect()
 }
 
-/// Rounded landmarks are divided by the root of the kernel's spread, which brings them near 1.
+/// Rounded landmarks are divided by the root of the kernel's spread, which brings them near 1. With
+/// them comes the norm of how far rounding to integers moved each, in the kernel's own space.
 pub fn round_landmarks(
     points: &Block,
-    spread: f64,
+    function: KernelFunction,
     bits: u32,
-) -> Result<Vec<SmallTensor<'static>>> {
-    let (len, unit) = (points.rows, spread.sqrt().recip());
+) -> Result<(Vec<SmallTensor<'static>>, f64)> {
+    let (len, unit, mut moved) = (points.rows, function.spread.sqrt().recip(), 0.0);
     let tensor = |values| SmallTensor::new("landmarks", &[points.columns, len], values);
-    Ok(match bits {
+    let tensors = match bits {
         64 => vec![tensor(Numbers::F64(memory::collect(points.iter().copied())?.into()))],
         32 => vec![tensor(Numbers::F32(
             memory::collect(points.iter().map(|x| (x * unit) as f32))?.into(),
@@ -231,9 +235,13 @@ pub fn round_landmarks(
         _ => {
             let mut whole = memory::zeroed(points.len())?;
             let scales = points.chunks(len).zip(whole.chunks_mut(len)).map(|(point, out)| {
-                let mut point = point.to_vec();
-                scale(&mut point, unit);
-                round_row(&mut point, out)
+                let mut lost = point.to_vec();
+                scale(&mut lost, unit);
+                let step = round_row(&mut lost, out);
+                let mut rounded = point.to_vec();
+                add_multiple(&mut rounded, -unit.recip(), &lost);
+                moved += squared_distance(function, point, &rounded);
+                step
             });
             let scales = SmallTensor::new(
                 "landmark_scales",
@@ -242,5 +250,14 @@ pub fn round_landmarks(
             );
             vec![scales, tensor(Numbers::I16(whole.into()))]
         }
-    })
+    };
+    Ok((tensors, moved.sqrt()))
+}
+
+/// An upper bound on κ(x, x) + κ(y, y) − 2 κ(x, y), whose terms nearly cancel.
+fn squared_distance(function: KernelFunction, x: &[f64], y: &[f64]) -> f64 {
+    let (xx, yy, mut between) = (dot(x, x), dot(y, y), [dot(x, y)]);
+    function.apply(&mut between, &[xx], yy);
+    let own = function.squared_length(xx) + function.squared_length(yy);
+    (own - 2.0 * between[0]).max(0.0) + 1e-13 * own
 }

@@ -241,6 +241,44 @@ fn ruling_classes_out_never_changes_a_label() {
 }
 
 #[test]
+fn ruling_classes_out_never_changes_a_label_under_a_kernel() {
+    let (train, test) = (Data::digits().filter(|i| i % 3 != 1), halves().1);
+    let plain = Options::default();
+    // Blends of two digits are close calls, and noise is far from every class.
+    let blends = test.x.columns(0, 150) + test.x.columns(150, 150);
+    let hard = [blends, random(64, 50, 1)].map(|x| Data { x, labels: Vec::new() });
+    for (kernel, width) in [(Kernel::Rbf, 0.1), (Kernel::Rbf, 8.0), (Kernel::Polynomial, 1.0)] {
+        // There are more landmarks than the screen sums in one strip.
+        let asked = |bytes| {
+            options(|o| {
+                o.set_tau(0.05)?
+                    .set_rank(4)
+                    .set_max_bytes(bytes)
+                    .set_kernel(kernel)
+                    .set_landmarks(300)?
+                    .set_width(width)
+            })
+        };
+        let budgeted = train.train(&asked(110_000));
+        let full = unrounded(&train, &budgeted);
+        assert!(budgeted.bits() == 16 && budgeted.n_landmarks() > 256);
+        let alone = dpl_eval::Model::open(budgeted.to_bytes().unwrap()).unwrap();
+        assert!(alone.pairs().allowance()[0] < 1.1);
+        for (model, data) in [full.compact().unwrap(), full, budgeted]
+            .iter()
+            .flat_map(|model| hard.iter().map(move |data| (model, data)))
+        {
+            let residuals = data.residuals(model);
+            let best = Vec::from_iter(residuals.chunks(10).map(|r| first_least(r) as i64));
+            assert_eq!(data.predict(model), best, "{} bits, width {width}", model.bits());
+            let top = model.predict_top(&data.samples(), &plain, 3).unwrap();
+            let decided = model.decide(&data.samples(), &plain, 3).unwrap();
+            assert_eq!(Vec::from_iter(top.iter().map(|top| top.0)), decided.labels);
+        }
+    }
+}
+
+#[test]
 fn deciding_agrees_with_the_three_separate_calls() {
     let ((train, mut test), plain) = (halves(), Options::default());
     test.x.column_mut(0).fill(0.0);

@@ -25,7 +25,7 @@ const LIBRARY: [&str; 15] = [
 
 const COMMAND: [&str; 6] = ["terminal", "source", "store", "readers", "schema", "commands"];
 
-const EVAL: [&str; 19] = [
+const EVAL: [&str; 20] = [
     "error",
     "decimal",
     "json",
@@ -38,6 +38,7 @@ const EVAL: [&str; 19] = [
     "old",
     "residual",
     "rows",
+    "panels",
     "landmarks",
     "pairs",
     "integer",
