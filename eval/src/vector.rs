@@ -27,11 +27,19 @@ pub fn decay(x: f64) -> f64 {
 pub(crate) fn decays<const N: usize>(mut all: [f64; N]) -> [f64; N] {
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUND: f64 = (3u64 << 51) as f64;
+    // 1/12 up to 1. A build for size would otherwise divide each time, perhaps in software.
+    const INVERSES: [f64; 12] = {
+        let (mut all, mut at) = ([0.0; 12], 0);
+        while at < all.len() {
+            all[at] = 1.0 / (all.len() - at) as f64;
+            at += 1;
+        }
+        all
+    };
     let shifted = |x: f64| ROUND - x * core::f64::consts::LOG2_E;
     let (mut rests, mut series) = (all, [1.0; N]);
     rests.iter_mut().for_each(|x| *x = -*x - (shifted(*x) - ROUND) * core::f64::consts::LN_2);
-    for n in (1..13).rev() {
-        let inverse = 1.0 / f64::from(n);
+    for inverse in &INVERSES {
         series.iter_mut().zip(&rests).for_each(|(sum, rest)| *sum = 1.0 + *sum * (rest * inverse));
     }
     for (x, series) in all.iter_mut().zip(&series) {
