@@ -38,16 +38,18 @@ FIRST_MODELS: dict[str, Callable[[], Any]] = {
 
 def enrolling(run: Run, board: Scoreboard, x: Array, y: Array) -> None:
     new, old, path = y == y.max(), y < y.max(), run.scratch / "gallery"
-    dpl.Statistics().add(x[old], y[old]).save(path)
 
     def enrol() -> None:
         gallery = dpl.Statistics.load(path).add(x[new], y[new])
         gallery.save(run.scratch / "next")
         dpl.DPLClassifier().fit_statistics(gallery)
 
-    (ours,) = best_of(run.repeats, timer(enrol))
-    peer = timed(lambda: LinearSVC(C=10).fit(x, y))
-    board.speedup(f"Enrol the last of {y.max() + 1:,} people", ours, ("LIBLINEAR", peer))
+    peer, first = timed(lambda: LinearSVC(C=10).fit(x, y)), dpl.DPLClassifier().fit(x[old], y[old])
+    for start, gallery in ("a model", dpl.Statistics.like(first)), ("nothing", dpl.Statistics()):
+        gallery.add(x[old], y[old]).save(path)
+        (ours,) = best_of(run.repeats, timer(enrol))
+        name = f"Enrol the last of {y.max() + 1:,} people, in a gallery started from {start}"
+        board.speedup(name, ours, ("LIBLINEAR", peer))
 
 
 def wrong_labels(board: Scoreboard, data: Split) -> None:

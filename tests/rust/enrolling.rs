@@ -295,3 +295,17 @@ fn an_operating_point_follows_its_class_and_keeps_a_gallery_from_streaming() {
     gallery.drop_class(2).unwrap();
     assert_eq!(point(&gallery), None);
 }
+
+#[test]
+fn a_word_that_a_new_speaker_teaches_costs_their_other_words_little() {
+    let ((known, _), (new, _)) = (spoken(0..6), spoken(6..7));
+    let (known, boost) =
+        (known.filter(|i| known.labels[i] < 4), options(|o| Ok(o.set_boost_rare(true))));
+    let (others, word) = (new.filter(|i| new.labels[i] < 4), new.filter(|i| new.labels[i] == 4));
+    let first = known.train(&boost);
+    let mut gallery = known.gathered(&first.options());
+    word.select(0..5).add_to(&mut gallery);
+    let model = gallery.train(&Options::default()).unwrap();
+    assert!(others.accuracy(&model) >= others.accuracy(&first) - 0.03);
+    assert!(word.select(5..10).accuracy(&model) >= 0.8);
+}
