@@ -1,4 +1,4 @@
-//! A small kernel model's landmarks: the training samples that it compares a sample with.
+//! A small kernel model's landmarks: the points that it compares a sample with.
 
 use crate::error::{Kind::Format, Result, zeroed};
 use crate::file::{Element, File, Tensor};
