@@ -15,8 +15,9 @@ hide_rust() {
 # makes that quick, by not optimising the solver.
 new_target_folder() {
     mkdir -p "$scratch/target/release" "$scratch/.cargo"
-    tar -C "$CARGO_TARGET_DIR/release" --format=pax --exclude='dpl*' --exclude='libdpl*' --exclude='rust-*' \
-        -cf - .fingerprint build deps | tar -C "$scratch/target/release" -xf -
+    # Status 1 says that a folder changed meanwhile, as it does if another test builds one of our crates.
+    { tar -C "$CARGO_TARGET_DIR/release" --format=pax --exclude='dpl*' --exclude='libdpl*' --exclude='rust-*' \
+        -cf - .fingerprint build deps || (($? == 1)); } | tar -C "$scratch/target/release" -xf -
     export CARGO_TARGET_DIR=$scratch/target
     printf '[profile.release.package.dpl]\nopt-level = 0\ncodegen-units = 16\n' > "$scratch/.cargo/config.toml"
 }
