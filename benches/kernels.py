@@ -45,7 +45,8 @@ def measure(run: Run) -> None:
         np.matmul(np.matmul(y, landmarks, out=values), filters, out=codes)
 
     works = [partial(model.predict, data.test_x) for model in models.values()]
-    floor, *ours = best_of(run.repeats, *(timer(w, calls=run.size(5)) for w in (products, *works)))
+    timers = [timer(work, calls=run.size(5)) for work in works]
+    floor, *ours = best_of(run.repeats, timer(products, calls=run.size(5)), *timers)
     for name, time in zip(models, ours, strict=True):
         peer = ("two products in f32 by BLAS", floor)
         board.ratio(f"{data.name}, {name}: the test set", time, peer, seconds, Target("≤", 2))

@@ -1,9 +1,9 @@
 """What a stream loses by choosing its settings from only some of the samples.
 
-`partial_fit` gets each set of the panel shuffled, in eight batches. Dask gets it sorted by class, in
-eight blocks. Few of these sets pass the default `keep_bytes`, so each is also tried with a limit of a
-quarter of its size. `partial_fit` then chooses from the first three batches, and Dask from a quarter
-of the samples, or 200 if that is more.
+`partial_fit` gets each set of the panel shuffled, in eight batches. Dask gets it sorted by class,
+in eight blocks. Few of these sets pass the default `keep_bytes`, so each is also tried with a limit
+of a quarter of its size. `partial_fit` then chooses from the first three batches, and Dask from a
+quarter of the samples, or 200 if that is more.
 """
 
 import warnings
