@@ -62,8 +62,8 @@ impl Statistics {
         }
         groups.iter().try_for_each(|groups| batch.check_count("groups", groups.len()))?;
         let Recipe { grouped, calibrate, .. } = held.recipe;
-        let has_groups = groups.is_some() || held.table.groups.iter().any(Option::is_some);
-        if grouped && calibrate && !has_groups && held.stream.is_none() {
+        let has_groups = || groups.is_some() || held.table.groups.iter().any(Option::is_some);
+        if grouped && calibrate && held.stream.is_none() && !has_groups() {
             return Err(Error::Data(UNGROUPED.into()));
         }
         let features =
