@@ -28,12 +28,11 @@ impl Statistics {
             }
             call.admit(old.labels.len() as f64 * n_features as f64 * 2.0, 0.0)?;
             let mut values = memory::zeroed(old.labels.len().saturating_mul(n_features))?;
-            for label in self.labels() {
-                let samples = self.samples(label)?;
-                let rows = samples.as_slice().chunks(self.n_features());
-                for (row, i) in rows.zip(old.members(label)) {
-                    map(row, &mut values[i * n_features..][..n_features]);
-                }
+            let p = self.n_features();
+            let (samples, mut row) = (old.samples(p)?, memory::zeroed(p)?);
+            for (i, out) in values.chunks_mut(n_features).enumerate() {
+                samples.gather(&[i], &mut row, p);
+                map(&row, out);
             }
             let x = Samples::rows(&values, n_features)?;
             self.check_values(&x, call.job())?;

@@ -27,7 +27,7 @@ impl Statistics {
         let left: Vec<f64> = samples
             .map(|(label, &weight)| if gone.contains(label) { 0.0 } else { weight })
             .collect();
-        // With its last class a stream loses its feature map too, which was measured on them.
+        // If every class goes, so does a stream's feature map, which was measured on their samples.
         let stream = self.stream().filter(|_| self.labels().any(|label| !gone.contains(&label)));
         let (narrowed, reference) = Call::new(&options.controls).stage(Stage::Reading, |job| {
             let narrowed = stream.map(|own| own.narrowed(&gone, job)).transpose()?;

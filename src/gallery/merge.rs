@@ -50,12 +50,12 @@ impl Statistics {
         legend.features.check_count(p.max(q))?;
 
         let new = |label| theirs.binary_search(&label).map_or(label, |k| ours[k]);
-        let own = (self.held.recipe, self.held.reference.clone());
-        if own.0.asked == Asked::default() && own.0.chosen.is_none() && !self.is_stream() {
-            self.held.recipe =
-                other.held.recipe.with(&Asked::default(), own.0.calibrate.then_some(true));
+        let (recipe, reference) = (self.held.recipe, self.held.reference.clone());
+        if recipe.asked == Asked::default() && recipe.chosen.is_none() && !self.is_stream() {
+            self.held.recipe = other.held.recipe;
+            self.held.recipe.calibrate |= recipe.calibrate;
             self.held.recipe.relabel(&|label| Some(new(label)));
-            self.held.reference = own.1.clone().or(other.held.reference.clone());
+            self.held.reference = reference.clone().or(other.held.reference.clone());
         }
         if other.fill_missing() && !self.is_stream() && !other.is_stream() {
             self.held.recipe = self.held.recipe.filling();
@@ -65,7 +65,7 @@ impl Statistics {
             None if theirs.is_empty() => Ok(()),
             None => self.take_table(other, &new, options),
         };
-        merged.inspect_err(|_| (self.held.recipe, self.held.reference) = own)?;
+        merged.inspect_err(|_| (self.held.recipe, self.held.reference) = (recipe, reference))?;
         (self.held.legend, self.held.n_features) = (legend, p.max(q));
         Ok(())
     }
@@ -102,14 +102,14 @@ impl Statistics {
         check_agreement(&self.held.recipe.asked.map, map)?;
         let (table, mut ours) =
             (&self.held.table, Stream::new(theirs.embedding.clone(), theirs.chosen));
-        let (x, lost) = (table.samples(map.n_features)?, table.bytes() as u64);
+        let (x, had_samples) = (table.samples(map.n_features)?, !table.labels.is_empty());
         ours.relabel(new);
         call.stage(Stage::Reading, |job| {
             x.check("the gallery", map.scaling.limit(), job.part(0.0, 0.0))?;
             ours.add(&table.batch(&x)?, job)?;
             ours.merge(theirs, new, job)
         })?;
-        self.become_stream(ours, lost);
+        self.become_stream(ours, had_samples);
         Ok(())
     }
 

@@ -58,7 +58,7 @@ impl Statistics {
             reduced = appended.inspect_err(|_| self.held.table.retain(p, &|i| i < before))?;
         }
         (self.held.n_features, self.warning) = (p, None);
-        reduced.into_iter().for_each(|stream| self.become_stream(stream, limit));
+        reduced.into_iter().for_each(|stream| self.become_stream(stream, limit > 0));
         Ok(())
     }
 
@@ -74,10 +74,11 @@ impl Statistics {
         self.held.recipe.asked.recall.map_or(Ok(()), |_| Err(Error::Data(refusal.into())))
     }
 
-    /// Replaces the samples by a stream that has them all. With a `limit` of 0 that is no news.
-    pub(super) fn become_stream(&mut self, stream: Stream, limit: u64) {
+    /// Replaces the samples by a stream that has them all. A caller who asked to stream from the
+    /// start, or whose gallery was empty, has no samples to miss, and needs no warning.
+    pub(super) fn become_stream(&mut self, stream: Stream, warn: bool) {
         (self.held.table, self.held.reference) = Default::default();
-        (self.held.stream, self.warning) = (Some(stream), (limit > 0).then_some(REDUCED));
+        (self.held.stream, self.warning) = (Some(stream), warn.then_some(REDUCED));
     }
 
     /// A stream of these samples. This is the last time that any can be held out, so whatever plain

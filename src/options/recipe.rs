@@ -75,7 +75,8 @@ impl Recipe {
         let (set, chosen) = (self.asked.names(), self.chosen);
         let names = CHOOSABLE.split(' ');
         let unset = Vec::from_iter(names.filter(|name| !set.iter().any(|set| set == name)));
-        // A choice that is used again is still one for the first data, or it would never age.
+        // Reused settings keep the size of the data that they were first chosen for. Otherwise many
+        // small changes would never add up to a new choice.
         let (samples, classes) = chosen.map_or((samples, sizes.len()), |c| (c.samples, c.classes));
         Origin {
             unset: unset.join(" "),
