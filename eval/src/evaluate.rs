@@ -2,15 +2,14 @@
 
 use crate::error::{Result, zeroed};
 use crate::file::Element;
-use crate::integer::Rounded;
+use crate::integer::{BATCH, Rounded, repay_a_batch};
 use crate::pairs::Pairs;
 use crate::residual::{Evaluator, Products};
 use crate::views::first_least;
 use crate::wide::Widened;
 use core::ops::Range;
 
-/// The samples that are multiplied together, with 8-bit rows and with wider ones.
-const INTEGER_BATCH: usize = 64;
+/// The samples that are multiplied together, with rows of more than 8 bits.
 const WIDE_BATCH: usize = 16;
 
 /// What is wanted of some samples.
@@ -71,10 +70,9 @@ impl Pairs<'_> {
     }
 
     fn in_batches(self, mapped: &[f64], yy: &[f64], task: Task) -> Result<()> {
-        // A batch takes the same time however few of its places are filled.
         match self.element() {
-            Element::I8 if 4 * yy.len() >= INTEGER_BATCH => {
-                self.perform(Rounded::<INTEGER_BATCH>::new(self)?, mapped, yy, task)
+            Element::I8 if repay_a_batch(yy.len()) => {
+                self.perform(Rounded::<BATCH>::new(self)?, mapped, yy, task)
             }
             Element::I16 | Element::F32 | Element::F64 if yy.len() > 2 => {
                 self.perform(Widened::<WIDE_BATCH>::new(self, yy.len())?, mapped, yy, task)

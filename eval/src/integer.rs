@@ -9,7 +9,7 @@
 use crate::error::{Result, zeroed};
 use crate::pairs::Pairs;
 use crate::residual::{Factor, Products, classes_together};
-use crate::simd::{Digits, PADDING};
+use crate::simd::{Digits, PADDING, sqrt};
 use crate::vector::dot;
 use alloc::vec::Vec;
 
@@ -20,9 +20,19 @@ const COARSE: i32 = 10;
 /// adds up to at most 1, so their second digits keep to the same limit as their first.
 const BASE: f32 = 127.0;
 
+/// The samples that are multiplied together.
+pub const BATCH: usize = 64;
+
+/// Whether this many samples are multiplied sooner together than one at a time. With the widest
+/// vectors, a batch takes the same time however few of its places are filled.
+pub fn repay_a_batch(samples: usize) -> bool {
+    4 * samples >= BATCH
+}
+
 /// Samples for a model whose rows have 8 bits.
 pub struct Rounded<'a, const N: usize> {
     pairs: Pairs<'a>,
+    count: usize,
     first: Digits<N>,
     /// The second digits, which are allocated when a sample first needs them. They are zeros for
     /// the samples that do not.
@@ -54,6 +64,7 @@ impl<'a, const N: usize> Rounded<'a, N> {
         let (len, rows) = (pairs.dimension(), classes_together(pairs.codes()) * pairs.codes());
         Ok(Self {
             pairs,
+            count: 0,
             first: Digits::new(len)?,
             second: None,
             has_second: [false; N],
@@ -67,7 +78,7 @@ impl<'a, const N: usize> Rounded<'a, N> {
     #[inline(always)]
     fn load_one(&mut self, i: usize, y: &[f64], yy: f64) -> Result<()> {
         let (layout, values) = (self.pairs.layout, &mut self.values[..]);
-        let unit = if yy > 0.0 { libm::sqrt(yy).recip() } else { 0.0 };
+        let unit = if yy > 0.0 { sqrt(yy).recip() } else { 0.0 };
         let (along, padding) = (dot(&layout.direction, y), values.len() - y.len());
         let features = y.iter().zip(&layout.direction).zip(&layout.gains);
         for (value, ((y, u), gain)) in values[padding..].iter_mut().zip(features) {
@@ -95,6 +106,26 @@ impl<'a, const N: usize> Rounded<'a, N> {
             second.finish(i);
         }
         Ok(())
+    }
+
+    /// Finds the products of `count` rows with the second digits, unless no sample has any.
+    #[inline(always)]
+    fn second_products(&mut self, rows: &[u8], count: usize) -> bool {
+        let (has_second, instructions) = (&self.has_second[..self.count], self.pairs.instructions);
+        let samples = has_second.iter().filter(|&&has| has).count();
+        let Some(second) = self.second.as_mut().filter(|_| samples > 0) else { return false };
+        let [spare, out] = self.dots.each_mut().map(|dots| &mut dots[..count]);
+        if repay_a_batch(samples) {
+            second.times_all(self.count, rows, out, instructions);
+            return true;
+        }
+        out.fill([0; N]);
+        let own = &mut spare.as_flattened_mut()[..count];
+        for i in (0..self.count).filter(|&i| has_second[i]) {
+            second.times_one(i, rows, own, instructions);
+            out.iter_mut().zip(&*own).for_each(|(out, &dot)| out[i] = dot);
+        }
+        true
     }
 }
 
@@ -131,6 +162,7 @@ impl<const N: usize> Products<N> for Rounded<'_, N> {
         for (i, (y, &yy)) in samples.enumerate() {
             self.load_one(i, y, yy)?;
         }
+        self.count = squared_lengths.len();
         Ok(())
     }
 
@@ -140,11 +172,11 @@ impl<const N: usize> Products<N> for Rounded<'_, N> {
             return self.of_one(factor, first, 0, out.as_flattened_mut());
         }
         let (rows, instructions) = (self.pairs.padded_rows(factor, first), self.pairs.instructions);
+        let has_second = self.second_products(rows, out.len());
         let [high, low] = self.dots.each_mut().map(|dots| &mut dots[..out.len()]);
-        self.first.times_all(rows, high, instructions);
-        let second = self.second.as_mut().filter(|_| self.has_second.contains(&true));
-        let second = second.map(|second| second.times_all(rows, low, instructions));
-        let (scales, dots) = (self.pairs.scales(factor, first), (&*high, second.map(|()| &*low)));
+        self.first.times_all(self.count, rows, high, instructions);
+        let (scales, dots) =
+            (self.pairs.scales(factor, first), (&*high, has_second.then_some(&*low)));
         combine(scales, dots, (self.steps, self.along), out);
     }
 
@@ -170,7 +202,7 @@ impl<const N: usize> Products<N> for Rounded<'_, N> {
     fn reach(&self) -> [f32; N] {
         // Rounding moves each of a sample's values by at most half a step (29).
         let [base, rate] = self.pairs.layout.allowance;
-        let per_step = (rate * 0.5 * libm::sqrt(self.pairs.dimension() as f64)) as f32;
+        let per_step = (rate * 0.5 * sqrt(self.pairs.dimension() as f64)) as f32;
         let step = |i: usize| self.steps[i] * if self.has_second[i] { BASE.recip() } else { 1.0 };
         core::array::from_fn(|i| base as f32 + per_step * step(i))
     }

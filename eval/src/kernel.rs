@@ -1,6 +1,6 @@
 //! Kernels, as functions of inner products.
 
-use crate::vector::{decay, decays};
+use crate::vector::decay;
 
 /// The highest degree of a polynomial kernel.
 pub const MAX_DEGREE: usize = 32;
@@ -27,31 +27,11 @@ impl Kernel {
             xy.iter_mut()
                 .for_each(|xy| *xy = power((width + *xy / spread) / (width + 1.0), degree));
         } else {
-            let rate = self.rate();
+            let rate = (1.0 / spread / width).min(f64::MAX);
             for (xy, xx) in xy.iter_mut().zip(xx) {
-                *xy = decay(distance(*xy, *xx, yy) * rate);
+                *xy = decay((xx + yy - 2.0 * *xy).max(0.0) * rate);
             }
         }
-    }
-
-    /// `apply` for a batch's many values. It gives the same bits sooner, from more code.
-    #[inline(always)]
-    pub fn apply_to_many(&self, xy: &mut [f64], xx: &[f64], yy: f64) {
-        const TOGETHER: usize = 24;
-        let whole = if self.degree.is_none() { xy.len() / TOGETHER * TOGETHER } else { 0 };
-        let ((first, rest), rate) = (xy.split_at_mut(whole), self.rate());
-        let squares = xx.as_chunks::<TOGETHER>().0;
-        for (xy, xx) in first.as_chunks_mut::<TOGETHER>().0.iter_mut().zip(squares) {
-            let mut exponents = *xy;
-            exponents.iter_mut().zip(xx).for_each(|(x, xx)| *x = distance(*x, *xx, yy) * rate);
-            *xy = decays(exponents);
-        }
-        self.apply(rest, &xx[whole..], yy);
-    }
-
-    #[inline(always)]
-    fn rate(&self) -> f64 {
-        (1.0 / self.spread / self.width).min(f64::MAX)
     }
 
     /// κ(y, y), from y·y.
@@ -60,12 +40,6 @@ impl Kernel {
         self.apply(&mut own, &[yy], yy);
         own[0]
     }
-}
-
-/// ‖x − y‖²
-#[inline(always)]
-fn distance(xy: f64, xx: f64, yy: f64) -> f64 {
-    (xx + yy - 2.0 * xy).max(0.0)
 }
 
 /// Raises a number to a power by repeated squaring, since `powi` needs the standard library.

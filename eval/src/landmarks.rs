@@ -79,21 +79,13 @@ impl<'a> Landmarks<'a> {
     pub fn compare(self, scaled: &[f64], out: &mut [f64], own: &mut [f64]) -> Result<()> {
         // Fewer samples than this do not repay copying the landmarks into panels.
         const FEWEST: usize = 12;
-        // The samples' copy takes about this many numbers, and stays in cache.
-        const TOGETHER: usize = 96 << 10;
-        let [count, len] = self.shape();
-        let n = own.len().div_ceil((own.len() * len).div_ceil(TOGETHER).max(1));
-        let n = n.next_multiple_of(FEWEST).max(FEWEST);
-        let batches = scaled.chunks(n * len).zip(out.chunks_mut(n * count));
-        for ((scaled, out), own) in batches.zip(own.chunks_mut(n)) {
-            match own.len() {
-                1 => self.compare_some::<1>(scaled, out, own),
-                ..FEWEST => self.compare_some::<FEWEST>(scaled, out, own),
-                _ => {
-                    let out = &mut out[..own.len() * count];
-                    self.rows().times_many(scaled, out, self.instructions)?;
-                    self.finish::<FEWEST>(scaled, out, own);
-                }
+        match own.len() {
+            1 => self.compare_some::<1>(scaled, out, own),
+            ..FEWEST => self.compare_some::<FEWEST>(scaled, out, own),
+            _ => {
+                let out = &mut out[..own.len() * self.shape()[0]];
+                self.rows().times_many(scaled, out, self.instructions)?;
+                self.finish(scaled, out, own);
             }
         }
         Ok(())
@@ -107,12 +99,11 @@ impl<'a> Landmarks<'a> {
         own: &mut [f64],
     ) {
         self.rows().times::<N>(scaled, (out, [1, self.shape()[0]]), self.instructions);
-        self.finish::<N>(scaled, out, own);
+        self.finish(scaled, out, own);
     }
 
-    /// Turns the samples' products with the stored landmarks into kernel values. Code for
-    /// batches is compiled only where N is above 1.
-    fn finish<const N: usize>(self, scaled: &[f64], out: &mut [f64], own: &mut [f64]) {
+    /// Turns the samples' products with the stored landmarks into kernel values.
+    fn finish(self, scaled: &[f64], out: &mut [f64], own: &mut [f64]) {
         let ([count, len], Layout { kernel, unit, squared_lengths, .. }) =
             (self.shape(), self.layout);
         let scales = self.layout.scales.numbers(self.bytes);
@@ -125,10 +116,7 @@ impl<'a> Landmarks<'a> {
                         *xy *= f64::from(f32::from_le_bytes(*scale));
                     }
                     let yy = dot(y, y);
-                    match N {
-                        1 => kernel.apply(xy, squared_lengths, yy),
-                        _ => kernel.apply_to_many(xy, squared_lengths, yy),
-                    }
+                    kernel.apply(xy, squared_lengths, yy);
                     *own = kernel.squared_length(yy);
                 }
             },

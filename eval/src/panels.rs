@@ -9,11 +9,15 @@ use crate::rows::{LANES, Rows};
 use crate::simd::Instructions;
 use alloc::vec::Vec;
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+use core::slice::ChunksMut;
 
 /// The samples in a tile. With two vectors of rows, its sums take 12 of AVX2's 16 registers.
 const SAMPLES: usize = 6;
 /// The numbers in a cache line.
 const LINE: usize = 8;
+/// The rows that are packed at a time take about this many numbers. They stay in the second-level
+/// cache, while a tile's samples stay in the first.
+const PACKED: usize = 24 << 10;
 
 impl Rows<'_> {
     /// Writes the products of each sample with all the rows, sample after sample.
@@ -39,9 +43,10 @@ impl Rows<'_> {
         let (len, each) = (self.len, self.len * self.element.size());
         let (count, groups) = (self.bytes.len() / each, samples.chunks(SAMPLES * len));
         let mut packed: Vec<[f64; SAMPLES]> = zeroed(groups.len() * len)?;
-        let mut room: Vec<f64> = zeroed(R * len + LINE)?;
+        let together = R * (PACKED / (R * len)).clamp(1, count.div_ceil(R));
+        let mut room: Vec<f64> = zeroed(together * len + LINE)?;
         let start = room.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE);
-        let panel = cast_slice_mut::<_, [f64; R]>(&mut room[start..][..R * len]);
+        let panels = cast_slice_mut::<_, [f64; R]>(&mut room[start..][..together * len]);
         let mut lanes = [[[0.0; R]; SAMPLES]; LANES];
         instructions.run(
             #[inline(always)]
@@ -49,19 +54,18 @@ impl Rows<'_> {
                 for (group, packed) in groups.zip(packed.chunks_mut(len)) {
                     pack::<f64, SAMPLES>(cast_slice(group), packed);
                 }
-                for (rows, first) in self.bytes.chunks(R * each).zip((0..).step_by(R)) {
-                    match self.element {
-                        Element::I16 => pack::<i16, R>(rows, panel),
-                        Element::F32 => pack::<f32, R>(rows, panel),
-                        _ => pack::<f64, R>(rows, panel),
+                for (rows, done) in self.bytes.chunks(together * each).zip((0..).step_by(together))
+                {
+                    for (rows, panel) in rows.chunks(R * each).zip(panels.chunks_mut(len)) {
+                        match self.element {
+                            Element::I16 => pack::<i16, R>(rows, panel),
+                            Element::F32 => pack::<f32, R>(rows, panel),
+                            _ => pack::<f64, R>(rows, panel),
+                        }
                     }
                     for (group, out) in packed.chunks(len).zip(out.chunks_mut(SAMPLES * count)) {
-                        let sums = tile(panel, group, &mut lanes);
-                        for (out, sums) in out.chunks_mut(count).zip(&sums) {
-                            match out[first..].first_chunk_mut() {
-                                Some(whole) => *whole = *sums,
-                                None => out[first..].copy_from_slice(&sums[..count - first]),
-                            }
+                        for (panel, first) in panels.chunks(len).zip((done..count).step_by(R)) {
+                            store(tile(panel, group, &mut lanes), first, out.chunks_mut(count));
                         }
                     }
                 }
@@ -121,6 +125,17 @@ fn tile<const R: usize>(
     add_terms(sums, &rows[whole * LANES..], &samples[whole * LANES..])
 }
 
+/// Writes a tile to each sample's products from `first` on, as far as there are rows and samples.
+#[inline(always)]
+fn store<const R: usize>(sums: [[f64; R]; SAMPLES], first: usize, out: ChunksMut<f64>) {
+    for (out, sums) in out.map(|out| &mut out[first..]).zip(&sums) {
+        match out.first_chunk_mut() {
+            Some(whole) => *whole = *sums,
+            None => out.copy_from_slice(&sums[..out.len()]),
+        }
+    }
+}
+
 #[inline(always)]
 fn add_terms<const R: usize>(
     mut sums: [[f64; R]; SAMPLES],
@@ -140,7 +155,9 @@ fn add_terms<const R: usize>(
 #[test]
 fn panels_give_the_same_bits_as_single_samples() {
     let value = |at: usize| libm::sin(at as f64 * 0.7) * 3e4;
-    for (len, element) in (1..=41).zip([Element::I16, Element::F32, Element::F64].iter().cycle()) {
+    // The longest rows are packed in several goes.
+    let lengths = (1..=41).chain([2000, 2001, 2002]);
+    for (len, element) in lengths.zip([Element::I16, Element::F32, Element::F64].iter().cycle()) {
         let (count, n, element) = (1 + len * 5 % 37, 1 + len * 3 % 14, *element);
         let stored = |at| match element {
             Element::I16 => (value(at) as i16).to_ne_bytes().to_vec(),

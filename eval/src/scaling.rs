@@ -1,5 +1,6 @@
 //! The first step of the feature map, which is the same in training and in prediction.
 
+use crate::simd::sqrt;
 use crate::vector::dot;
 
 /// The largest value in a sample that is not scaled to unit length. It leaves room for squares
@@ -63,12 +64,12 @@ impl Scaling<'_> {
 #[inline(always)]
 pub fn tame(sample: &mut [f64]) -> (f64, f64) {
     let squared = dot(sample, sample);
-    if (1e-250..1e250).contains(&squared) { (1.0, libm::sqrt(squared)) } else { rescale(sample) }
+    if (1e-250..1e250).contains(&squared) { (1.0, sqrt(squared)) } else { rescale(sample) }
 }
 
 #[cold]
 fn rescale(sample: &mut [f64]) -> (f64, f64) {
     let largest = sample.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
     sample.iter_mut().for_each(|value| *value /= largest);
-    (largest, libm::sqrt(dot(sample, sample)))
+    (largest, sqrt(dot(sample, sample)))
 }

@@ -18,33 +18,24 @@ pub fn dot(x: &[f64], y: &[f64]) -> f64 {
 /// from 60 on, which keeps subnormal numbers out of later products, where they would be slow.
 #[inline(always)]
 pub fn decay(x: f64) -> f64 {
-    decays([x])[0]
-}
-
-/// `decay` of several numbers. Each step of the series waits for the last, so a processor is kept
-/// busy only by several vectors of them.
-#[inline(always)]
-pub(crate) fn decays<const N: usize>(mut all: [f64; N]) -> [f64; N] {
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUND: f64 = (3u64 << 51) as f64;
-    // 1/12 up to 1. A build for size would otherwise divide each time, perhaps in software.
-    const INVERSES: [f64; 12] = {
-        let (mut all, mut at) = ([0.0; 12], 0);
-        while at < all.len() {
-            all[at] = 1.0 / (all.len() - at) as f64;
-            at += 1;
-        }
-        all
-    };
-    let shifted = |x: f64| ROUND - x * core::f64::consts::LOG2_E;
-    let (mut rests, mut series) = (all, [1.0; N]);
-    rests.iter_mut().for_each(|x| *x = -*x - (shifted(*x) - ROUND) * core::f64::consts::LN_2);
-    for inverse in &INVERSES {
-        series.iter_mut().zip(&rests).for_each(|(sum, rest)| *sum = 1.0 + *sum * (rest * inverse));
+    let shifted = ROUND - x * core::f64::consts::LOG2_E;
+    let power = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
+    // What is left is at most ln(2) / 2 in size. There the Padé approximant of degree 6 is exact to
+    // the last bit, in half the operations of a Taylor series.
+    let rest = -x - (shifted - ROUND) * core::f64::consts::LN_2;
+    let square = rest * rest;
+    let even = 665_280.0 + square * (75_600.0 + square * (840.0 + square));
+    let odd = rest * (332_640.0 + square * (10_080.0 + square * 42.0));
+    if x < 60.0 { (1.0 + (odd + odd) / (even - odd)) * power } else { 0.0 }
+}
+
+#[test]
+fn decay_is_the_exponential() {
+    for x in (0..60_000).map(|step| f64::from(step) * 1e-3) {
+        let error = (decay(x) / libm::exp(-x) - 1.0).abs();
+        assert!(error <= (2.0 + x) * f64::EPSILON, "off by {error:e} at {x}");
     }
-    for (x, series) in all.iter_mut().zip(&series) {
-        let power = f64::from_bits(shifted(*x).to_bits().wrapping_add(1023) << 52);
-        *x = if *x < 60.0 { series * power } else { 0.0 };
-    }
-    all
+    assert_eq!([0.0, 60.0, f64::MAX, f64::INFINITY].map(decay), [1.0, 0.0, 0.0, 0.0]);
 }

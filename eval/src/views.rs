@@ -2,6 +2,7 @@
 //! familiar it is. The loops are inlined, so they use the widest instructions that the caller does.
 
 use crate::error::{Result, with_room};
+use crate::simd::sqrt;
 use crate::vector::decay;
 use alloc::{collections::BinaryHeap, vec::Vec};
 
@@ -69,7 +70,7 @@ pub fn scaled_typicality(
     if total > 0.0 {
         let fit = |part: f64| {
             let fraction = part / squared_length;
-            part / total * libm::sqrt(fraction / (1.0 - fraction).max(1e-14))
+            part / total * sqrt(fraction / (1.0 - fraction).max(1e-14))
         };
         let raised = residuals.iter().zip(scales).filter(|(_, scale)| *scale > 1.0);
         let fits = raised.map(|(&r, scale)| f64::from(scale) * fit(explained(r)));
@@ -78,7 +79,7 @@ pub fn scaled_typicality(
     // Every reconstruction is farther from the sample than 0 is. Among many noisy features that is
     // true of many known samples too, so these are told apart by values from 0 down towards −1.
     let least = residuals[first_least(residuals)];
-    if least > squared_length { -libm::sqrt(1.0 - squared_length / least) as f32 } else { 0.0 }
+    if least > squared_length { -sqrt(1.0 - squared_length / least) as f32 } else { 0.0 }
 }
 
 /// The conformal p-value (37) of a typicality, among the ascending ones of held-out samples.

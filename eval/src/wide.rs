@@ -3,6 +3,7 @@
 use crate::error::{Result, zeroed};
 use crate::pairs::Pairs;
 use crate::residual::{Factor, Products};
+use crate::simd::sqrt;
 use crate::vector::dot;
 use alloc::vec::Vec;
 
@@ -52,9 +53,9 @@ impl<const N: usize> Products<N> for Widened<'_, N> {
         let (len, layout) = (self.pairs.dimension(), self.pairs.layout);
         let samples = mapped.chunks(len).zip(squared_lengths).zip(self.rests.chunks_mut(len));
         for (i, ((y, &yy), rest)) in samples.enumerate() {
-            let unit = if yy > 0.0 { libm::sqrt(yy).recip() } else { 0.0 };
+            let unit = if yy > 0.0 { sqrt(yy).recip() } else { 0.0 };
             rest.iter_mut().zip(y).for_each(|(rest, y)| *rest = unit * y);
-            self.reach[i] = layout.allowance[0] + layout.allowance[1] * libm::sqrt(dot(rest, rest));
+            self.reach[i] = layout.allowance[0] + layout.allowance[1] * sqrt(dot(rest, rest));
             let along = dot(&layout.direction, rest);
             rest.iter_mut().zip(&layout.direction).for_each(|(rest, u)| *rest -= along * u);
             self.along[i] = along;

@@ -63,7 +63,7 @@ impl KernelFunction {
         if self.kind != Kernel::Linear {
             vectorized(
                 #[inline(always)]
-                || self.formula().apply_to_many(xy, xx, yy),
+                || self.formula().apply(xy, xx, yy),
             );
         }
     }

@@ -3,9 +3,10 @@
 use super::trained::Model;
 use crate::data::{Inputs, Samples};
 use crate::error::{self, Result};
-use crate::job::{Call, Job, Stage};
+use crate::job::{Call, Job, Stage, lock};
 use crate::linalg::{Block, claim_workspace, panel_width};
 use crate::options::Options;
+use std::sync::Mutex;
 
 /// The most samples in a block.
 const BLOCK: usize = 384;
@@ -86,14 +87,18 @@ impl Model {
         // A bounded number of tasks keeps memory constant however many samples there are.
         let width = self.block_width(n);
         let span = width * n.div_ceil(width).div_ceil(1024).max(1);
+        // A task leaves its block to the next, which saves clearing a new one.
+        let spare = Mutex::new(Vec::new());
         job.each(self.flops(n), out.chunks_mut(span * each).enumerate(), |(task, out), job| {
-            let mut values = Block::zeros(p, width, job)?;
+            let used = lock(&spare).pop();
+            let mut values = used.map_or_else(|| Block::zeros(p, width, job), Ok)?;
             for (block, out) in out.chunks_mut(width * each).enumerate() {
                 job.poll()?;
                 let first = task * span + block * width;
                 let chosen: Vec<usize> = (first..).take(out.len() / each).map(&index).collect();
                 work(&self.map.apply(x, &chosen, &mut values[..p * chosen.len()], job)?, out, job)?;
             }
+            lock(&spare).push(values);
             Ok(())
         })
     }

@@ -63,12 +63,18 @@ impl<const N: usize> Digits<N> {
         instructions.find(OfOne { rows, len: self.len, sample, sum: self.sums[i], out });
     }
 
-    /// `times_one` for all the samples.
+    /// `times_one` for the first `count` samples, and perhaps for a few more.
     #[inline(always)]
-    pub fn times_all(&mut self, rows: &[u8], out: &mut [[i32; N]], instructions: Instructions) {
+    pub fn times_all(
+        &mut self,
+        count: usize,
+        rows: &[u8],
+        out: &mut [[i32; N]],
+        instructions: Instructions,
+    ) {
         let groups = cast_slice::<_, i32>(&self.interleaved).as_chunks().0;
         let (len, sums, shifted) = (self.len, &self.sums, &mut self.shifted[..]);
-        instructions.find(OfBatch { rows, len, groups, sums, shifted, out });
+        instructions.find(OfBatch { rows, len, count, groups, sums, shifted, out });
     }
 }
 
@@ -105,7 +111,7 @@ fn every_instruction_set_gives_the_exact_products() {
         }
         for instructions in Instructions::available() {
             let (mut all, mut one) = (alloc::vec![[0; 64]; count], alloc::vec![0; count]);
-            digits.times_all(&rows, &mut all, instructions);
+            digits.times_all(64, &rows, &mut all, instructions);
             digits.times_one(5, &rows, &mut one, instructions);
             assert!(all == expected, "{} with rows of {len}", instructions.name());
             assert!(one.iter().eq(expected.iter().map(|row| &row[5])), "{}", instructions.name());

@@ -100,6 +100,8 @@ impl Dots for OfOne<'_> {
 pub struct OfBatch<'a, const N: usize> {
     pub rows: &'a [u8],
     pub len: usize,
+    /// The samples that are wanted. The products of the others may not be written.
+    pub count: usize,
     /// Four values of every sample, then the next four, and so on.
     pub groups: &'a [[i32; N]],
     pub sums: &'a [i32; N],
@@ -111,7 +113,8 @@ pub struct OfBatch<'a, const N: usize> {
 impl<const N: usize> Dots for OfBatch<'_, N> {
     #[inline(always)]
     unsafe fn find<V: Vector, const S: usize>(self) {
-        let (count, vectors) = (self.out.len(), 4 * N / size_of::<V>());
+        let (count, each) = (self.out.len(), size_of::<[V; S]>());
+        let tiles = (4 * self.count).div_ceil(each).min(4 * N / each);
         let groups = &self.groups[self.groups.len() - self.len.div_ceil(4)..];
         let shifts = self.sums.map(|sum| sum.wrapping_mul(-V::SHIFT));
         for (out, first) in self.out.chunks_mut(ROWS).zip((0..).step_by(ROWS)) {
@@ -124,9 +127,9 @@ impl<const N: usize> Dots for OfBatch<'_, N> {
                 bytes.for_each(|(out, byte)| *out = byte.wrapping_add(V::SHIFT as u8));
                 *done = out;
             }
-            for column in (0..vectors / S).map(|tile| tile * S) {
-                // SAFETY: an array of N sums is `vectors` vectors, and `column + S` is at most
-                // that. Each row has four bytes for each group.
+            for column in (0..tiles).map(|tile| tile * S) {
+                // SAFETY: an array of N sums holds at least `tiles` tiles of S vectors. Each row
+                // has four bytes for each group.
                 unsafe {
                     let load = |lanes: &[i32; N]| {
                         lanes.as_ptr().cast::<V>().add(column).cast::<[V; S]>().read_unaligned()
