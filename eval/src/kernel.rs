@@ -27,11 +27,17 @@ impl Kernel {
             xy.iter_mut()
                 .for_each(|xy| *xy = power((width + *xy / spread) / (width + 1.0), degree));
         } else {
-            let rate = (1.0 / spread / width).min(f64::MAX);
+            let rate = self.rate();
             for (xy, xx) in xy.iter_mut().zip(xx) {
                 *xy = decay((xx + yy - 2.0 * *xy).max(0.0) * rate);
             }
         }
+    }
+
+    /// What the RBF kernel multiplies a squared distance by.
+    #[inline(always)]
+    pub fn rate(&self) -> f64 {
+        (1.0 / self.spread / self.width).min(f64::MAX)
     }
 
     /// κ(y, y), from y·y.

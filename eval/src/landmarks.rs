@@ -67,6 +67,11 @@ impl<'a> Landmarks<'a> {
         [self.layout.points.shape[0], self.layout.points.shape[1]]
     }
 
+    /// The squared length of each landmark.
+    pub fn squared_lengths(self) -> &'a [f64] {
+        &self.layout.squared_lengths
+    }
+
     /// Writes one landmark in double precision.
     pub fn widen(self, index: usize, out: &mut [f64]) {
         self.rows().some(index, 1).widen(out);

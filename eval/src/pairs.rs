@@ -104,20 +104,18 @@ impl<'a> Pairs<'a> {
 
     /// The rows of all G and of all Qᵀ, if they are in single precision and are aligned.
     pub fn as_singles(self) -> Option<[&'a [f32]; 2]> {
+        self.numbers(Element::F32)
+    }
+
+    /// The same for rows in 16 bits.
+    pub fn as_16_bits(self) -> Option<[&'a [i16]; 2]> {
+        self.numbers(Element::I16)
+    }
+
+    fn numbers<T: bytemuck::Pod>(self, element: Element) -> Option<[&'a [T]; 2]> {
         let rows =
             |i: usize| bytemuck::try_cast_slice(self.layout.factors[i].bytes(self.bytes)).ok();
-        (self.element() == Element::F32).then(|| Some([rows(0)?, rows(1)?]))?
-    }
-
-    /// The rows of all G, if they are in 16 bits and are aligned.
-    pub fn filters_in_16_bits(self) -> Option<&'a [i16]> {
-        let rows = bytemuck::try_cast_slice(self.layout.factors[0].bytes(self.bytes)).ok();
-        rows.filter(|_| self.element() == Element::I16)
-    }
-
-    /// The scale of a row of G, and its product with `direction` (28).
-    pub fn filter_scale_and_offset(self, row: usize) -> (f64, f64) {
-        self.scale_and_offset(Factor::Filters, row)
+        (self.element() == element).then(|| Some([rows(0)?, rows(1)?]))?
     }
 
     /// The direction u of (28). It is empty unless the rows are integers.
@@ -130,10 +128,27 @@ impl<'a> Pairs<'a> {
         self.layout.allowance
     }
 
-    /// What the floating-point rows of a class's G and Qᵀ are to be multiplied by.
+    /// The Frobenius norms of a class's G and Q, or bounds on them, unless the rows have 8 bits.
     pub fn norms(self, class: usize) -> [f64; 2] {
-        let norms = self.layout.norms.numbers(self.bytes);
-        [0, 1].map(|i| norms.get(2 * class + i).map_or(1.0, |norm| f64::from_le_bytes(*norm)))
+        [Factor::Filters, Factor::Bases].map(|factor| {
+            let first = class * self.codes();
+            if self.element() != Element::I16 {
+                return self.scale_and_offset(factor, first).0;
+            }
+            // By (28), a stored row acts only on what is orthogonal to the direction.
+            let squares = (first..first + self.codes()).map(|row| {
+                let (scale, offset) = self.scale_and_offset(factor, row);
+                let stored = self.rows(factor).some(row, 1).bytes.as_chunks().0.iter();
+                let square =
+                    |number: &[u8; 2]| i32::from(i16::from_le_bytes(*number)).pow(2) as u64;
+                let sum: u64 = self.instructions.run(
+                    #[inline(always)]
+                    || stored.map(square).sum(),
+                );
+                scale * scale * sum as f64 + offset * offset
+            });
+            libm::sqrt(squares.sum())
+        })
     }
 
     #[inline(always)]
@@ -158,13 +173,16 @@ impl<'a> Pairs<'a> {
         [rest(&self.layout.scales), rest(&self.layout.offsets)]
     }
 
-    /// The scale and the offset of a row of any type.
+    /// The scale and the offset of a row of any type. The offset is its product with `direction`.
     #[inline(always)]
-    pub(crate) fn scale_and_offset(self, factor: Factor, row: usize) -> (f64, f64) {
+    pub fn scale_and_offset(self, factor: Factor, row: usize) -> (f64, f64) {
         let wide = |number: &[u8; 4]| f32::from_le_bytes(*number).into();
         match self.scales(factor, row) {
             [[scale, ..], [offset, ..]] => (wide(scale), wide(offset)),
-            _ => (self.norms(row / self.codes())[factor as usize], 0.0),
+            _ => {
+                let norms = self.layout.norms.numbers(self.bytes);
+                (f64::from_le_bytes(norms[2 * (row / self.codes()) + factor as usize]), 0.0)
+            }
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn add_code<T: Real>(excess: &mut [T], z: &[T], c: &[T], w: &[T]) {
 
 /// Which of a small model's two matrices is meant. Each has a row for every code of every class.
 #[derive(Clone, Copy)]
-pub(crate) enum Factor {
+pub enum Factor {
     /// G, which gives the codes z.
     Filters,
     /// Qᵀ, which gives the projections w.

@@ -73,7 +73,7 @@ impl KernelFunction {
         if self.kind == Kernel::Linear { yy } else { self.formula().squared_length(yy) }
     }
 
-    fn formula(&self) -> dpl_eval::kernel::Kernel {
+    pub(super) fn formula(&self) -> dpl_eval::kernel::Kernel {
         let &Self { kind, width, degree, spread, .. } = self;
         let degree = (kind == Kernel::Polynomial).then_some(degree);
         dpl_eval::kernel::Kernel { degree, width, spread }

@@ -34,7 +34,17 @@ impl Landmarks {
     }
 
     pub fn count(&self) -> usize {
-        self.rounded().map_or(self.squared_lengths.len(), |all| all.shape()[0])
+        self.squared_lengths().len()
+    }
+
+    pub fn squared_lengths(&self) -> &[f64] {
+        self.rounded().map_or(&self.squared_lengths, |all| all.squared_lengths())
+    }
+
+    /// Writes one point in double precision, however it is stored.
+    pub fn copy_point(&self, index: usize, out: &mut [f64]) {
+        self.exact().iter().for_each(|points| out.copy_from_slice(points.col(index)));
+        self.rounded().iter().for_each(|all| all.widen(index, out));
     }
 
     /// The points, unless they are a small model's.

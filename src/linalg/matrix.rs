@@ -167,14 +167,14 @@ pub fn from_fn(
 }
 
 /// The inner product of each row of `a` with that of `b`.
-pub fn row_dots<T: nalgebra::RealField + Copy>(a: View<T>, b: View<T>) -> Vec<T> {
-    let mut dots = vec![T::zero(); a.nrows()];
+pub fn row_dots(a: View, b: View) -> Vec<f64> {
+    let mut dots = vec![0.0; a.nrows()];
     vectorized(
         #[inline(always)]
         || {
             for j in 0..a.ncols() {
                 let pairs = column(a, j).iter().zip(column(b, j));
-                dots.iter_mut().zip(pairs).for_each(|(dot, (a, b))| *dot += *a * *b);
+                dots.iter_mut().zip(pairs).for_each(|(dot, (a, b))| *dot += a * b);
             }
         },
     );

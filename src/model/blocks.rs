@@ -10,46 +10,46 @@ use std::sync::Mutex;
 
 /// The most samples in a block.
 const BLOCK: usize = 384;
+/// More samples than this make at least two blocks, which two threads can share.
+const UNSHARED: usize = 64;
 /// The samples in a block of an 8-bit model, which multiplies this many at a time.
 const INTEGER_BLOCK: usize = 64;
 
-/// Whether the work uses the screen, which rules out classes by bounds on their residuals.
-#[derive(PartialEq)]
-pub enum Screened {
-    Yes,
-    No,
-}
-
 impl Model {
-    /// Checks the samples, the output buffer and the memory limit. Then it has `work` fill `each`
-    /// outputs for every sample.
+    /// Has `work` fill `each` outputs for every sample, after the checks of `checked`.
     pub(super) fn for_blocks<T: Send>(
         &self,
         x: &Samples,
         options: &Options,
-        screened: Screened,
         (name, out, each): (&str, &mut [T], usize),
         work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.checked(x, options, (name, out, each), |out, job| {
+            self.in_blocks(x, |i| i, (out, each), work, job)
+        })
+    }
+
+    /// Checks the samples, the output buffer and the memory limit. Then it gives `work` as much of
+    /// the buffer as holds `each` outputs for every sample.
+    pub(super) fn checked<T>(
+        &self,
+        x: &Samples,
+        options: &Options,
+        (name, out, each): (&str, &mut [T], usize),
+        work: impl FnOnce(&mut [T], Job) -> Result<()>,
     ) -> Result<()> {
         self.check_features(x, options)?;
         let (n, call) = (x.n_samples(), Call::new(&options.controls));
         let out = error::first(name, out, n, each)?;
-        call.admit(0.0, (self.block_width(n) * self.sample_footprint()) as f64)?;
+        call.admit(0.0, (self.block_width(n, BLOCK) * self.sample_footprint()) as f64)?;
         if n > 1 && self.bits() > 8 {
             claim_workspace()?; // Neither one sample nor 8-bit rows need a matrix product.
         }
         call.stage(Stage::Classifying, |job| {
             // Threads that classifying will need anyway can check the values too.
-            job.start_threads(self.flops(n), n.div_ceil(self.block_width(n)));
+            job.start_threads(self.flops(n), n.div_ceil(self.block_width(n, BLOCK)));
             self.map.check_values(x, job.part(0.0, 0.02))?;
-            if screened == Screened::Yes && n > 0 {
-                self.pairs.build_cache(
-                    self.map.landmarks.is_none(),
-                    n > 1,
-                    job.part(0.02, 0.02),
-                )?;
-            }
-            self.in_blocks(x, |i| i, (out, each), work, job.part(0.02, 1.0))
+            work(out, job.part(0.02, 1.0))
         })
     }
 
@@ -63,14 +63,15 @@ impl Model {
         self.map.dimension() + self.n_features() + self.labels.len() * (2 + self.pairs.depth())
     }
 
-    fn block_width(&self, n: usize) -> usize {
+    fn block_width(&self, n: usize, most: usize) -> usize {
         if self.bits() == 8 {
             return n.clamp(1, INTEGER_BLOCK);
         }
         // Each block reads the whole model, so a large model repays large blocks.
         let values =
             (self.map.dimension() * self.labels.len() * self.pairs.depth() / 4).max(4 << 20);
-        let width = panel_width(n, BLOCK.min(values / self.sample_footprint()).max(1));
+        let most = most.min(values / self.sample_footprint()).min(n.max(2 * UNSHARED));
+        let width = panel_width(n, most.max(1));
         if width > 64 { width.next_multiple_of(16) } else { width }
     }
 
@@ -83,9 +84,24 @@ impl Model {
         work: impl Fn(&Inputs, &mut [T], Job) -> Result<()> + Sync,
         job: Job,
     ) -> Result<()> {
+        let mapped = |chosen: &[usize], values: &mut [f64], out: &mut [T], job: Job| {
+            work(&self.map.apply(x, chosen, values, job)?, out, job)
+        };
+        self.in_unmapped_blocks(BLOCK, index, (out, each), mapped, job)
+    }
+
+    /// `in_blocks`, where `work` gets the indices of up to `most` samples, and room to map them.
+    pub(super) fn in_unmapped_blocks<T: Send>(
+        &self,
+        most: usize,
+        index: impl Fn(usize) -> usize + Sync,
+        (out, each): (&mut [T], usize),
+        work: impl Fn(&[usize], &mut [f64], &mut [T], Job) -> Result<()> + Sync,
+        job: Job,
+    ) -> Result<()> {
         let (n, p) = (out.len() / each, self.map.dimension());
         // A bounded number of tasks keeps memory constant however many samples there are.
-        let width = self.block_width(n);
+        let width = self.block_width(n, most);
         let span = width * n.div_ceil(width).div_ceil(1024).max(1);
         // A task leaves its block to the next, which saves clearing a new one.
         let spare = Mutex::new(Vec::new());
@@ -96,24 +112,10 @@ impl Model {
                 job.poll()?;
                 let first = task * span + block * width;
                 let chosen: Vec<usize> = (first..).take(out.len() / each).map(&index).collect();
-                work(&self.map.apply(x, &chosen, &mut values[..p * chosen.len()], job)?, out, job)?;
+                work(&chosen, &mut values[..p * chosen.len()], out, job)?;
             }
             lock(&spare).push(values);
             Ok(())
         })
     }
-}
-
-#[test]
-fn labels_are_the_same_before_the_screen_is_built() {
-    let (axes, plain) = (nalgebra::DMatrix::<f64>::identity(4, 4), Options::default());
-    let axes = Samples::columns(&axes);
-    let (model, mut out) = (Model::import(&axes, &axes, &[7, 9], &plain).unwrap(), [0.0; 8]);
-    let contend = |inputs: &Inputs, out: &mut [f64], job: Job| {
-        model.contending_residuals(inputs, None, job).map(|found| out.copy_from_slice(&found))
-    };
-    model.for_blocks(&axes, &plain, Screened::No, ("", &mut out, 2), contend).unwrap();
-    assert!(model.pairs.screen(true, 4).unwrap().is_none() && out[0] < out[1] && out[7] < out[6]);
-    assert_eq!(model.predict(&axes, &plain).unwrap(), [7, 7, 9, 9]);
-    assert!(model.pairs.screen(true, 4).unwrap().is_some());
 }

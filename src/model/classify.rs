@@ -1,11 +1,13 @@
 //! What a model says of samples: labels, residuals, codes, probabilities and familiarity.
 
 use super::calibration::Calibration;
+use super::trained::Model;
 use super::views::{least_first, softmax};
-use super::{blocks::Screened, trained::Model};
+use crate::data::{Inputs, Samples};
 use crate::error::{Error, Result};
+use crate::job::{Job, memory};
 use crate::linalg::{Dense, columns, columns_mut, multiply};
-use crate::{data::Samples, job::memory, options::Options};
+use crate::options::Options;
 
 const UNCALIBRATED: &str = "only a calibrated or tuned model has this: train with the calibrate option, or call dpl_calibrate with samples that it was not trained on";
 const NO_TYPICALITIES: &str = "this model was tuned by a release that calibrated only its probabilities: tune again, or call dpl_calibrate with samples that it was not trained on";
@@ -25,29 +27,23 @@ impl Model {
 
     /// [`Self::predict`], writing to the start of the caller's buffer.
     pub fn predict_into(&self, x: &Samples, options: &Options, labels: &mut [i64]) -> Result<()> {
-        self.for_blocks(x, options, Screened::Yes, ("labels", labels, 1), |inputs, labels, job| {
-            let best = self.best_classes(inputs, job)?;
-            labels.iter_mut().zip(best).for_each(|(label, k)| *label = self.labels[k]);
-            Ok(())
+        self.checked(x, options, ("labels", labels, 1), |labels, job| {
+            self.label_all(x, labels, job)
         })
     }
 
     /// [`Self::residuals`], writing to the start of the caller's buffer.
     pub fn residuals_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
-        self.for_blocks(
-            x,
-            options,
-            Screened::No,
-            ("out", out, self.labels.len()),
-            |inputs, out, job| self.all_residuals(inputs, out, job),
-        )
+        self.for_blocks(x, options, ("out", out, self.labels.len()), |inputs, out, job| {
+            self.all_residuals(inputs, out, job)
+        })
     }
 
     /// The codes P_k y: K·m for each sample, class after class, sample after sample.
     pub fn codes_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
         let analysis = self.pairs.dictionaries()?.all.analysis.t();
         let (each, p) = analysis.shape();
-        self.for_blocks(x, options, Screened::No, ("out", out, each), |inputs, out, _| {
+        self.for_blocks(x, options, ("out", out, each), |inputs, out, _| {
             multiply(columns_mut(out, each), analysis, columns(inputs.values, p));
             Ok(())
         })
@@ -61,18 +57,11 @@ impl Model {
         out: &mut [f64],
     ) -> Result<()> {
         let temperature = self.calibrated()?.temperature;
-        self.for_blocks(
-            x,
-            options,
-            Screened::No,
-            ("out", out, self.labels.len()),
-            |inputs, out, job| {
-                self.all_residuals(inputs, out, job)?;
-                out.chunks_mut(self.labels.len())
-                    .for_each(|residuals| softmax(residuals, temperature));
-                Ok(())
-            },
-        )
+        self.for_blocks(x, options, ("out", out, self.labels.len()), |inputs, out, job| {
+            self.all_residuals(inputs, out, job)?;
+            out.chunks_mut(self.labels.len()).for_each(|residuals| softmax(residuals, temperature));
+            Ok(())
+        })
     }
 
     /// For each sample, the fraction of held-out samples that fit their best class no better than it
@@ -85,7 +74,7 @@ impl Model {
     /// [`Self::familiarity`], writing to the start of the caller's buffer.
     pub fn familiarity_into(&self, x: &Samples, options: &Options, out: &mut [f64]) -> Result<()> {
         let calibration = self.with_typicalities()?;
-        self.for_blocks(x, options, Screened::No, ("out", out, 1), |inputs, out, job| {
+        self.for_blocks(x, options, ("out", out, 1), |inputs, out, job| {
             let mut residuals = memory::zeroed(out.len() * self.labels.len())?;
             self.all_residuals(inputs, &mut residuals, job)?;
             let samples = residuals.chunks(self.labels.len()).zip(&inputs.squared_lengths);
@@ -106,14 +95,18 @@ impl Model {
         self.check_top(k)?;
         memory::reserve(&mut out, x.n_samples().saturating_mul(k))?;
         out.resize(x.n_samples() * k, (0, 0.0));
-        self.for_blocks(x, options, Screened::Yes, ("out", &mut out, k), |inputs, out, job| {
-            let residuals = self.contending_residuals(inputs, Some(k), job)?;
-            for (out, r) in out.chunks_mut(k).zip(residuals.chunks(classes)) {
-                out.iter_mut()
-                    .zip(least_first(r, k)?)
-                    .for_each(|(out, c)| *out = (self.labels[c], r[c]));
-            }
-            Ok(())
+        self.checked(x, options, ("out", &mut out, k), |out, job| {
+            let screen = self.screen(x.n_samples(), job)?;
+            let fill = |inputs: &Inputs, out: &mut [(i64, f64)], job: Job| {
+                let residuals = self.contending_residuals(screen.as_ref(), inputs, Some(k), job)?;
+                for (out, r) in out.chunks_mut(k).zip(residuals.chunks(classes)) {
+                    out.iter_mut()
+                        .zip(least_first(r, k)?)
+                        .for_each(|(out, c)| *out = (self.labels[c], r[c]));
+                }
+                Ok(())
+            };
+            self.in_blocks(x, |i| i, (out, k), fill, job)
         })?;
         Ok(out)
     }
@@ -139,6 +132,20 @@ impl Model {
 }
 
 #[test]
+fn labels_are_the_same_without_the_screen() {
+    let (axes, plain) = (nalgebra::DMatrix::<f64>::identity(4, 4), Options::default());
+    let axes = Samples::columns(&axes);
+    let (model, mut out) = (Model::import(&axes, &axes, &[7, 9], &plain).unwrap(), [0.0; 8]);
+    let contend = |inputs: &Inputs, out: &mut [f64], job: Job| {
+        model.contending_residuals(None, inputs, None, job).map(|found| out.copy_from_slice(&found))
+    };
+    model.for_blocks(&axes, &plain, ("", &mut out, 2), contend).unwrap();
+    assert!(model.pairs.screen(true, 4).unwrap().is_none() && out[0] < out[1] && out[7] < out[6]);
+    assert_eq!(model.predict(&axes, &plain).unwrap(), [7, 7, 9, 9]);
+    assert!(model.pairs.screen(true, 4).unwrap().is_some());
+}
+
+#[test]
 fn the_screen_leaves_few_classes_to_evaluate() {
     // Twelve classes, each on four axes of its own, and samples that stray a little from theirs.
     let near =
@@ -149,21 +156,16 @@ fn the_screen_leaves_few_classes_to_evaluate() {
     let (model, mut out) =
         (Model::import(&axes, &axes, &labels, &Options::default()).unwrap(), [0; 60]);
     let mut evaluated = |x: &nalgebra::DMatrix<f64>, top| {
-        let count = |inputs: &crate::data::Inputs, out: &mut [usize], job: crate::job::Job| {
-            let residuals = model.contending_residuals(inputs, top, job)?;
+        let count = |inputs: &Inputs, out: &mut [usize], job: Job| {
+            let screen = model.screen(out.len(), job)?;
+            let residuals = model.contending_residuals(screen.as_ref(), inputs, top, job)?;
             let evaluated =
                 residuals.chunks(12).map(|r| r.iter().filter(|r| r.is_finite()).count());
             out.copy_from_slice(&evaluated.collect::<Vec<_>>());
             Ok(())
         };
         model
-            .for_blocks(
-                &Samples::columns(x),
-                &Options::default(),
-                Screened::Yes,
-                ("", &mut out, 1),
-                count,
-            )
+            .for_blocks(&Samples::columns(x), &Options::default(), ("", &mut out, 1), count)
             .unwrap();
         out
     };
@@ -175,7 +177,7 @@ fn the_screen_leaves_few_classes_to_evaluate() {
 
 #[test]
 fn the_screen_is_sharp_where_large_rows_cancel_a_constant() {
-    use super::{dictionaries::Dictionaries, screen::Singles};
+    use super::{dictionaries::Dictionaries, singles::Singles};
     // Each class has one axis. Its filter also has a large part, which cancels on any sample here.
     let (p, call) = (1000, crate::job::Call::new(&Default::default()));
     let mut all = Dictionaries::zeros([p, 2, 1, 1], call.job()).unwrap();
@@ -186,9 +188,9 @@ fn the_screen_is_sharp_where_large_rows_cancel_a_constant() {
         }
     }
     let values = Vec::from_iter((0..p).map(|at| if at == 0 { 1.9 } else { 0.9 }));
-    let inputs = crate::data::Inputs { values: &values, squared_lengths: vec![1.0] };
+    let inputs = Inputs { values: &values, squared_lengths: vec![1.0] };
     let singles = Singles::of(&all, false, false, call.job()).unwrap();
     let (screen, job) = (singles.screen(), call.job());
-    let floors = screen.floors(&inputs, &screen.narrowed(&inputs, job).unwrap(), job).unwrap();
+    let floors = screen.floors(&screen.narrowed(&inputs, job).unwrap(), job).unwrap();
     assert!(floors[0] == 0.0 && (0.9..=1.0).contains(&floors[1]), "{floors:?}");
 }

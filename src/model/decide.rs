@@ -1,7 +1,7 @@
 //! The best labels, their probabilities and the familiarity, from one pass over the model.
 
+use super::trained::Model;
 use super::views::{least_first, softmax_about};
-use super::{blocks::Screened, trained::Model};
 use crate::error::{Result, first};
 use crate::{data::Samples, job::memory, options::Options};
 
@@ -87,7 +87,7 @@ impl Model {
                 probabilities: probabilities.next(),
                 familiarity: familiarity.next(),
             }))?;
-        self.for_blocks(x, options, Screened::No, ("", &mut slots, 1), |inputs, slots, job| {
+        self.for_blocks(x, options, ("", &mut slots, 1), |inputs, slots, job| {
             let mut residuals = memory::zeroed(slots.len() * classes)?;
             self.settled_residuals(inputs, k, &mut residuals, job)?;
             let samples = residuals.chunks_mut(classes).zip(&inputs.squared_lengths);

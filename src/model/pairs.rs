@@ -1,8 +1,8 @@
 //! The two ways in which a model keeps its dictionary pairs.
 
 use super::dictionaries::Dictionaries;
-use super::screen::{Screen, Singles};
 use super::small::Small;
+use super::{screen::Screen, singles::Singles};
 use crate::data::Inputs;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -57,8 +57,8 @@ impl Pairs {
         }
     }
 
-    /// The screen for a block of `count` samples, if there are numbers to make it from. A small
-    /// model's is set up anew for each block, which a few samples do not repay.
+    /// The screen for `count` samples, if there are numbers to make it from. A small model's is set
+    /// up anew for each call, which a few samples do not repay.
     pub fn screen(&self, linear: bool, count: usize) -> Result<Option<Screen<'_>>> {
         match self {
             Self::Full(_, cache) => Ok(cache.built.get().map(Singles::screen)),

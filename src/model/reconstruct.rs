@@ -1,6 +1,6 @@
 //! Reconstructing a sample from one class's atoms.
 
-use super::{blocks::Screened, trained::Model};
+use super::trained::Model;
 use crate::data::Samples;
 use crate::error::Result;
 use crate::job::{Call, memory};
@@ -25,7 +25,7 @@ impl Model {
         out: &mut [f64],
     ) -> Result<()> {
         let (pair, p) = (self.pair(self.index_of(label)?)?, self.n_features());
-        self.for_blocks(x, options, Screened::No, ("out", out, p), |inputs, out, job| {
+        self.for_blocks(x, options, ("out", out, p), |inputs, out, job| {
             let y = columns(inputs.values, self.map.dimension());
             let codes = job.product(pair.analysis.transpose(), y)?;
             job.multiply(columns_mut(out, p), pair.synthesis.subrows(0, p), codes.v())

@@ -2,13 +2,15 @@
 
 use super::screen::{Narrowed, Screen};
 use super::views::{first_least, least_first};
-use super::{pairs::FEW, pairs::Pairs, trained::Model};
+use super::{pairs::Pairs, trained::Model};
 use crate::data::Inputs;
 use crate::error::Result;
 use crate::job::{Job, memory};
 
 /// Residuals closer than this, relative to ‖y‖², may be in the wrong order from rounding.
 const CLOSE: f64 = 1e-9;
+/// A class is ruled out only if it loses by this much, which keeps every near tie in view.
+const MARGIN: f64 = 100.0 * CLOSE;
 
 impl Model {
     /// The residual of every class, sample after sample.
@@ -42,27 +44,13 @@ impl Model {
         self.pairs.dictionaries()?.residuals(0..self.labels.len(), ranks, inputs, out, job)
     }
 
-    /// The class of each sample's first least residual.
-    pub(super) fn best_classes(&self, inputs: &Inputs, job: Job) -> Result<Vec<usize>> {
-        let count = inputs.squared_lengths.len();
-        let small = self.pairs.small().map(|small| small.pairs());
-        let screen =
-            if small.is_some() && count < FEW { None } else { self.sharp_screen(inputs, job)? };
-        if let (None, Some(pairs)) = (&screen, small) {
-            let mut best = memory::zeroed(count)?;
-            pairs.classify(inputs.values, &inputs.squared_lengths, &mut best)?;
-            return Ok(best);
+    /// The screen for a call with `count` samples, if the model has one or can build it now.
+    pub(super) fn screen(&self, count: usize, job: Job) -> Result<Option<Screen<'_>>> {
+        let linear = self.map.landmarks.is_none();
+        if count > 0 {
+            self.pairs.build_cache(linear, count > 1, job.part(0.0, 0.0))?;
         }
-        let residuals = self.contenders(screen, inputs, None, job)?;
-        Ok(residuals.chunks(self.labels.len()).map(first_least).collect())
-    }
-
-    /// The screen and the samples as it sees them, unless it would rule nothing out.
-    fn sharp_screen(&self, inputs: &Inputs, job: Job) -> Result<Option<(Screen<'_>, Narrowed)>> {
-        let (linear, count) = (self.map.landmarks.is_none(), inputs.squared_lengths.len());
-        let Some(screen) = self.pairs.screen(linear, count)? else { return Ok(None) };
-        let y = screen.narrowed(inputs, job)?;
-        Ok((!screen.rules_out_nothing(inputs, &y)).then_some((screen, y)))
+        self.pairs.screen(linear, count)
     }
 
     /// A number for each sample and class, from which the best classes can be read. It is infinite
@@ -71,67 +59,91 @@ impl Model {
     /// are the exact residuals.
     pub(super) fn contending_residuals(
         &self,
+        screen: Option<&Screen>,
         inputs: &Inputs,
         top: Option<usize>,
         job: Job,
     ) -> Result<Vec<f64>> {
-        self.contenders(self.sharp_screen(inputs, job)?, inputs, top, job)
-    }
-
-    fn contenders(
-        &self,
-        screen: Option<(Screen, Narrowed)>,
-        inputs: &Inputs,
-        top: Option<usize>,
-        job: Job,
-    ) -> Result<Vec<f64>> {
-        if let Some((screen, y)) = &screen {
-            return self.screened_residuals((screen, y), inputs, top, job);
+        if let Some(found) = self.screened_residuals(screen, inputs, top, job)? {
+            return Ok(found);
         }
         let mut all = memory::zeroed(inputs.squared_lengths.len() * self.labels.len())?;
         self.settled_residuals(inputs, top.unwrap_or(1), &mut all, job).map(|()| all)
     }
 
-    fn screened_residuals(
+    /// `contending_residuals`, unless there is no screen or it would rule nothing out.
+    pub(super) fn screened_residuals(
+        &self,
+        screen: Option<&Screen>,
+        inputs: &Inputs,
+        top: Option<usize>,
+        job: Job,
+    ) -> Result<Option<Vec<f64>>> {
+        let Some(screen) = screen else { return Ok(None) };
+        let y = screen.narrowed(inputs, job)?;
+        if screen.rules_out_nothing(&y) {
+            return Ok(None);
+        }
+        let [_, mut high] = self.intervals((screen, &y), inputs, top, job)?;
+        self.settle(inputs, top.unwrap_or(1), &mut high);
+        Ok(Some(high))
+    }
+
+    /// From rough kernel values and their `errors`: each sample's best class, where no values
+    /// within that error could give another.
+    pub(super) fn clear_winners(
+        &self,
+        screen: &Screen,
+        (inputs, errors): (Inputs, Vec<f64>),
+        job: Job,
+    ) -> Result<Vec<Option<usize>>> {
+        let (y, classes) = (screen.narrowed(&inputs, job)?.rough(errors), self.labels.len());
+        let [low, high] = self.intervals((screen, &y), &inputs, None, job)?;
+        memory::collect(low.chunks(classes).zip(high.chunks(classes)).map(|(low, high)| {
+            let best = first_least(high);
+            (0..classes).all(|k| k == best || low[k] > high[best] + MARGIN).then_some(best)
+        }))
+    }
+
+    /// Two numbers that each residual lies between. Every pass narrows some of these intervals.
+    fn intervals(
         &self,
         (screen, y): (&Screen, &Narrowed),
         inputs: &Inputs,
         top: Option<usize>,
         job: Job,
-    ) -> Result<Vec<f64>> {
-        let (classes, yy, count) = (self.labels.len(), &inputs.squared_lengths, top.unwrap_or(1));
-        // Each residual lies between these two. Every pass narrows some of the intervals.
-        let mut low = screen.floors(inputs, y, job)?;
+    ) -> Result<[Vec<f64>; 2]> {
+        let (classes, yy) = (self.labels.len(), &inputs.squared_lengths);
+        let mut low = screen.floors(y, job)?;
         let offsets = self.pairs.offsets();
         for (low, yy) in low.chunks_mut(classes).zip(yy) {
             low.iter_mut().zip(offsets).for_each(|(low, offset)| *low += offset * yy);
         }
         let mut high = memory::collect(low.iter().map(|_| f64::INFINITY))?;
-        for pass in [Pass::Favourites, Pass::Rivals, Pass::CloseCalls] {
+        let close_calls = (screen.bases.is_some() && !y.is_rough()).then_some(Pass::CloseCalls);
+        for pass in [Pass::Favourites, Pass::Rivals].into_iter().chain(close_calls) {
             let mut wanted = vec![Vec::new(); classes];
             for (i, (low, high)) in low.chunks(classes).zip(high.chunks(classes)).enumerate() {
-                pass.choose([low, high], top, 100.0 * CLOSE * yy[i], |k| wanted[k].push(i))?;
+                pass.choose([low, high], top, MARGIN * yy[i], |k| wanted[k].push(i))?;
             }
             for (k, chosen) in wanted.iter().enumerate().filter(|(_, chosen)| !chosen.is_empty()) {
                 job.poll()?;
-                if !screen.has_estimates() || pass == Pass::CloseCalls {
-                    for (&i, residual) in
-                        chosen.iter().zip(self.exact_residuals(k, inputs, chosen, job)?)
-                    {
-                        (low[i * classes + k], high[i * classes + k]) = (residual, residual);
+                if screen.bases.is_some() && pass != Pass::CloseCalls {
+                    for (&i, ends) in chosen.iter().zip(screen.estimates(k, y, chosen)?) {
+                        let (at, offset) =
+                            (i * classes + k, offsets.get(k).map_or(0.0, |o| o * yy[i]));
+                        let [least, most] = ends.map(|r| r + offset);
+                        (low[at], high[at]) = (least.max(low[at]), most);
                     }
                     continue;
                 }
-                for (&i, (excess, error)) in chosen.iter().zip(screen.excess(k, y, chosen)?) {
-                    let (at, residual) = (i * classes + k, yy[i] + excess);
-                    let offset = offsets.get(k).map_or(0.0, |offset| offset * yy[i]);
-                    [low[at], high[at]] =
-                        [residual - error, residual + error].map(|r| r.max(0.0) + offset);
+                for (&i, r) in chosen.iter().zip(self.exact_residuals(k, inputs, chosen, job)?) {
+                    let (at, shift) = (i * classes + k, screen.shift(k, r, y.error(i), y, i));
+                    (low[at], high[at]) = ((r - shift).max(low[at].min(r)), r + shift);
                 }
             }
         }
-        self.settle(inputs, count, &mut high);
-        Ok(high)
+        Ok([low, high])
     }
 
     /// The residuals of class k for the chosen samples.

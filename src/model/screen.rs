@@ -1,57 +1,52 @@
 //! The screen: bounds on residuals from products in single precision, which are twice as fast and
 //! rule out most classes before any is evaluated exactly.
 
-use super::dictionaries::{DEFECT, Dictionaries};
+use super::dictionaries::DEFECT;
 use crate::data::Inputs;
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, View, add_multiple, claim_workspace, columns, columns_mut, dot};
-use crate::linalg::{multiply, row_dots, vectorized};
+use crate::linalg::{Block, View, columns, columns_mut, dot, multiply, vectorized};
 use dpl_eval::residual::add_code;
 use std::borrow::Cow;
 
 /// The samples in one product. Their codes stay in cache until they have been summed.
-const BATCH: usize = 192;
+pub const BATCH: usize = 192;
 /// A screen is called blunt if rounding makes its bounds uncertain by this fraction of ‖y‖. It then
 /// rules out nothing.
-const USELESS_UNCERTAINTY: f64 = 0.1;
+pub const USELESS_UNCERTAINTY: f64 = 0.1;
 /// A kernel's rows are large and cancel, so their products are summed in strips of this many terms.
 /// The worst rounding error grows with the length of a strip, and not with that of a row.
 const STRIP: usize = 256;
+/// The partial sums in the product of one row and one sample.
+const LANES: usize = 32;
 
-/// Each class's G, for products in single precision: a full model's cache, or a small model's own
-/// rows.
+/// A model's pairs, for products in single precision.
 pub struct Screen<'a> {
-    dimension: usize,
-    depth: usize,
-    filters: Filters<'a>,
-    /// Each class's Q. It is there only if single precision can settle a sample's label, which it
-    /// cannot for kernel values.
-    bases: Option<&'a [f32]>,
+    pub dimension: usize,
+    pub depth: usize,
+    /// Each class's G, which gives lower bounds.
+    pub filters: Factor<'a>,
+    /// Each class's Qᵀ, if there is one. With G it gives estimates.
+    pub bases: Option<Factor<'a>>,
     /// ‖G‖, ‖Q‖ and ‖D‖‖P‖. The last is 0 where there is no D and P to differ from.
-    norms: Cow<'a, [[f64; 3]]>,
+    pub norms: Cow<'a, [[f64; 3]]>,
     /// A direction that is taken out of the samples and multiplied exactly, as in (28), or none.
-    direction: Cow<'a, [f64]>,
-    /// Each row's scale, and its product with that direction.
-    rows: Cow<'a, [(f64, f64)]>,
+    pub direction: Cow<'a, [f64]>,
     /// ‖w‖ is at most the first times √κ(y, y), plus the second times the mapped sample's length.
-    reach: [f64; 2],
+    pub reach: [f64; 2],
 }
 
-/// The rows of all G. Floating-point ones are divided by their norm, so that nothing can overflow.
+/// The rows of all G, or of all Qᵀ.
+pub struct Factor<'a> {
+    pub numbers: Numbers<'a>,
+    /// Each row's scale, and its product with the screen's direction.
+    pub scales: Cow<'a, [(f64, f64)]>,
+}
+
 #[derive(Clone, Copy)]
-enum Filters<'a> {
+pub enum Numbers<'a> {
     Single(&'a [f32]),
     Integer(&'a [i16]),
-}
-
-/// The numbers of a full model's screen.
-pub struct Singles {
-    filters: Block<f32>,
-    bases: Option<Block<f32>>,
-    norms: Vec<[f64; 3]>,
-    direction: Vec<f64>,
-    rows: Vec<(f64, f64)>,
 }
 
 /// Samples in f32, less their components along the screen's direction, and then at unit length.
@@ -59,14 +54,45 @@ pub struct Narrowed {
     values: Block<f32>,
     units: Vec<f64>,
     along: Vec<f64>,
+    squared_lengths: Vec<f64>,
+    /// For rough kernel values: the length that each sample's error is within. Otherwise empty.
+    errors: Vec<f64>,
 }
 
-/// The direction of a constant. Under a wide kernel, it holds nearly all of the kernel's values.
-fn constant(dimension: usize) -> Vec<f64> {
-    vec![(dimension as f64).sqrt().recip(); dimension]
+impl Narrowed {
+    /// The same samples, given that they are rough kernel values with these errors.
+    pub fn rough(self, errors: Vec<f64>) -> Self {
+        Self { errors, ..self }
+    }
+
+    fn sample(&self, i: usize) -> &[f32] {
+        &self.values[i * self.values.rows..][..self.values.rows]
+    }
+
+    /// Writes the products of each row with the chosen samples, row after row.
+    fn times_rows<T: Copy + Into<f32>>(&self, rows: &[T], chosen: &[usize], out: &mut [f64]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                for (j, &i) in chosen.iter().enumerate() {
+                    for (r, row) in rows.chunks(self.values.rows).enumerate() {
+                        out[r * chosen.len() + j] = row_product(row, self.sample(i));
+                    }
+                }
+            },
+        );
+    }
+
+    pub fn is_rough(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn error(&self, i: usize) -> f64 {
+        self.errors.get(i).copied().unwrap_or(0.0)
+    }
 }
 
-fn widen<T: Copy + Into<U>, U>(values: &[T], out: &mut [U]) {
+pub fn widen<T: Copy + Into<U>, U>(values: &[T], out: &mut [U]) {
     vectorized(
         #[inline(always)]
         || out.iter_mut().zip(values).for_each(|(out, &value)| *out = value.into()),
@@ -92,12 +118,12 @@ fn code_lengths(z: &[f32], rows: &[(f64, f64)], [units, along]: [&[f64]; 2], out
 }
 
 /// The largest rounding error of a product in single precision, relative to its operands' norms.
-fn rounding(dimension: usize, depth: usize) -> f64 {
+pub fn rounding(dimension: usize, depth: usize) -> f64 {
     (dimension + depth + 4) as f64 * f64::from(f32::EPSILON)
 }
 
 /// Writes `values` at unit length in f32, and returns their length.
-fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
+pub fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
     let length = dot(values, values).sqrt();
     let factor = 1.0 / length.max(1e-140);
     // Tiny values would be slow subnormals, and are far inside the rounding allowance.
@@ -109,103 +135,32 @@ fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
     length.max(1e-140)
 }
 
-impl Singles {
-    /// Whether samples are so long that the screen would be blunt for all. ‖G‖² is about its rank.
-    pub fn would_rule_out_nothing(&Dictionaries { dimension, depth, .. }: &Dictionaries) -> bool {
-        (depth as f64).sqrt() * rounding(dimension, depth) > USELESS_UNCERTAINTY
-    }
-
-    /// Rounds a full model's dictionaries. It may use helper threads only if `shared` is set.
-    pub fn of(dictionaries: &Dictionaries, linear: bool, shared: bool, job: Job) -> Result<Self> {
-        let &Dictionaries { dimension, classes, atoms, depth, .. } = dictionaries;
-        // The call that builds it must still have room for the work that it was admitted for.
-        let bytes = if linear { 8.0 } else { 4.0 } * (dimension * classes * depth) as f64;
-        job.budget().spare(bytes + job.admitted())?;
-        claim_workspace()?;
-        let (block, each) = (|| Block::zeros(dimension, classes * depth, job), dimension * depth);
-        let (mut filters, mut bases) = (block()?, linear.then(block).transpose()?);
-        let direction = if linear { Vec::new() } else { constant(dimension) };
-        let mut rows = vec![(0.0, 0.0); classes * depth];
-        let flops = if shared { 4.0 * (filters.len() * atoms) as f64 } else { 0.0 };
-        let mut each_q = bases.as_deref_mut().unwrap_or_default().chunks_mut(each);
-        let tasks = filters.chunks_mut(each).zip(rows.chunks_mut(depth)).enumerate();
-        let tasks = tasks.map(|task| (task, each_q.next().unwrap_or_default()));
-        let norms = job.map(flops, tasks, |((k, (g, rows)), q), job| {
-            let ([filters, bases], pair) = (dictionaries.factors(k, job)?, dictionaries.pair(k));
-            let (norm, size) =
-                (narrow(filters.as_slice(), g), pair.synthesis.norm_l2() * pair.analysis.norm_l2());
-            for (out, row) in rows.iter_mut().zip(filters.as_slice().chunks(dimension)) {
-                *out = (norm, dot(&direction, row));
-            }
-            Ok([norm, narrow(bases.as_slice(), q), size])
-        })?;
-        Ok(Self { filters, bases, norms, direction, rows })
-    }
-
-    pub fn screen(&self) -> Screen<'_> {
-        Screen {
-            dimension: self.filters.rows,
-            depth: self.rows.len() / self.norms.len(),
-            filters: Filters::Single(&self.filters),
-            bases: self.bases.as_deref(),
-            norms: Cow::from(&self.norms),
-            direction: Cow::from(&self.direction),
-            rows: Cow::from(&self.rows),
-            // A kernel's Q is only as orthonormal as the landmarks' factor is accurate.
-            reach: [if self.bases.is_some() { 1.0 } else { 1.001 }, 0.0],
+/// The product of a row and a sample. Each partial sum has only a part of the terms, and they are
+/// added up in double precision, which limits the worst error.
+#[inline(always)]
+fn row_product<T: Copy + Into<f32>>(row: &[T], y: &[f32]) -> f64 {
+    let ((row, row_rest), (y, y_rest)) = (row.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (row, y) in row.iter().zip(y) {
+        for lane in 0..LANES {
+            sums[lane] += row[lane].into() * y[lane];
         }
     }
+    // Hiding the sums from the optimiser makes it keep them in whole vectors above.
+    let mut sums = std::hint::black_box(sums);
+    for ((sum, &x), y) in sums.iter_mut().zip(row_rest).zip(y_rest) {
+        *sum += x.into() * y;
+    }
+    sums.iter().map(|&sum| f64::from(sum)).sum()
 }
 
-impl<'a> Screen<'a> {
-    /// A small model's own rows, if they have 16 or 32 bits and the file has the bound (29).
-    pub fn of_small(pairs: dpl_eval::Pairs<'a>, linear: bool) -> Result<Option<Self>> {
-        let (dimension, depth, mut reach) = (pairs.dimension(), pairs.codes(), pairs.allowance());
-        let (filters, bases) = match (pairs.as_singles(), pairs.filters_in_16_bits()) {
-            (Some([g, q]), _) => (Filters::Single(g), linear.then_some(q)),
-            (_, Some(g)) if reach[0].is_finite() => (Filters::Integer(g), None),
-            _ => return Ok(None),
-        };
-        let rows = (0..pairs.classes() * depth).map(|row| pairs.filter_scale_and_offset(row));
-        let norms = (0..pairs.classes()).map(|k| pairs.norms(k)).map(|[g, q]| [g, q, 0.0]);
-        let (mut rows, mut norms) = (memory::collect(rows)?, memory::collect(norms)?);
-        let (mut direction, mut wide) = (Cow::from(pairs.direction()), memory::zeroed(dimension)?);
-        match filters {
-            // The allowance for the products' rounding covers that of the rows.
-            Filters::Single(_) if linear => reach = [1.0, 0.0],
-            Filters::Single(g) => {
-                direction = constant(dimension).into();
-                for ((scale, offset), row) in rows.iter_mut().zip(g.chunks(dimension)) {
-                    widen(row, &mut wide);
-                    *offset = *scale * dot(&direction, &wide);
-                }
-            }
-            Filters::Integer(g) => {
-                let classes = g.chunks(depth * dimension).zip(rows.chunks(depth));
-                for ([norm, ..], (g, rows)) in norms.iter_mut().zip(classes) {
-                    let squares = g.chunks(dimension).zip(rows).map(|(row, (scale, _))| {
-                        widen(row, &mut wide);
-                        scale * scale * dot(&wide, &wide)
-                    });
-                    *norm = squares.sum::<f64>().sqrt();
-                }
-            }
-        }
-        let (norms, rows) = (norms.into(), rows.into());
-        Ok(Some(Self { dimension, depth, filters, bases, norms, direction, rows, reach }))
-    }
-
-    /// Whether `excess` can be asked for.
-    pub fn has_estimates(&self) -> bool {
-        self.bases.is_some()
-    }
-
+impl Screen<'_> {
     fn strip(&self) -> usize {
-        if self.has_estimates() { self.dimension } else { STRIP.min(self.dimension) }
+        if self.direction.is_empty() { self.dimension } else { STRIP.min(self.dimension) }
     }
 
     fn rounding(&self) -> f64 {
-        if self.has_estimates() {
+        if self.direction.is_empty() {
             return rounding(self.dimension, self.depth);
         }
         // Each addition within a strip is wrong by at most half of ε.
@@ -214,25 +169,35 @@ impl<'a> Screen<'a> {
 
     pub fn narrowed(&self, inputs: &Inputs, job: Job) -> Result<Narrowed> {
         let (p, count) = (self.dimension, inputs.squared_lengths.len());
-        let (mut values, mut rest) = (Block::zeros(p, count, job)?, Vec::new());
+        let (mut values, mut rest) =
+            (Block::zeros(p, count, job)?, memory::zeroed(self.direction.len())?);
         let samples = inputs.values.chunks(p).zip(values.chunks_mut(p)).map(|(y, out)| {
             if self.direction.is_empty() {
                 return (narrow(y, out), 0.0);
             }
             let along = dot(&self.direction, y);
-            y.clone_into(&mut rest);
-            add_multiple(&mut rest, -along, &self.direction);
+            let parts = rest.iter_mut().zip(y).zip(&*self.direction);
+            vectorized(
+                #[inline(always)]
+                || parts.for_each(|((rest, y), u)| *rest = y - along * u),
+            );
             (narrow(&rest, out), along)
         });
         let (units, along) = samples.unzip();
-        Ok(Narrowed { values, units, along })
+        let squared_lengths = inputs.squared_lengths.clone();
+        Ok(Narrowed { values, units, along, squared_lengths, errors: Vec::new() })
     }
 
     /// Whether the allowance for rounding would swamp the bounds, as under a very wide kernel.
-    pub fn rules_out_nothing(&self, inputs: &Inputs, y: &Narrowed) -> bool {
-        let norm = self.norms.iter().map(|norms| norms[0]).sum::<f64>() / self.norms.len() as f64;
-        let mut samples = y.units.iter().zip(&inputs.squared_lengths);
-        samples.all(|(unit, yy)| norm * unit * self.rounding() > USELESS_UNCERTAINTY * yy.sqrt())
+    pub fn rules_out_nothing(&self, y: &Narrowed) -> bool {
+        let (most, mut samples) = (self.useless_error(), y.units.iter().zip(&y.squared_lengths));
+        samples.all(|(unit, yy)| unit * self.rounding() > most * yy.sqrt())
+    }
+
+    /// The error in a mapped sample that would do that, if its κ(y, y) is 1.
+    pub fn useless_error(&self) -> f64 {
+        let total: f64 = self.norms.iter().map(|norms| norms[0]).sum();
+        USELESS_UNCERTAINTY * self.norms.len() as f64 / total
     }
 
     /// The products of some samples with the stored rows, row after row. `part` and `widened` are
@@ -241,12 +206,12 @@ impl<'a> Screen<'a> {
         let (p, n) = samples.shape();
         for first in (0..p).step_by(self.strip()) {
             let len = self.strip().min(p - first);
-            let g = match self.filters {
-                Filters::Single(g) => columns(g, p).subrows(first, len),
-                Filters::Integer(g) => {
+            let g = match self.filters.numbers {
+                Numbers::Single(g) => columns(g, p).subrows(first, len),
+                Numbers::Integer(g) => {
                     let rows = g.chunks(p).zip(widened.chunks_mut(len));
                     rows.for_each(|(row, out)| widen(&row[first..], out));
-                    columns(&widened[..len * self.rows.len()], len)
+                    columns(&widened[..len * self.filters.scales.len()], len)
                 }
             };
             // With a row for each sample, the product packs the samples and not the model.
@@ -260,22 +225,23 @@ impl<'a> Screen<'a> {
 
     /// For each sample and class, the lower bound (23) or (29) on the residual, less an allowance
     /// for rounding.
-    pub fn floors(&self, inputs: &Inputs, y: &Narrowed, job: Job) -> Result<Vec<f64>> {
+    pub fn floors(&self, y: &Narrowed, job: Job) -> Result<Vec<f64>> {
         let (p, classes, count) = (self.dimension, self.norms.len(), y.units.len());
-        let block = |columns| Block::<f32>::zeros(self.rows.len(), columns, job);
+        let block = |columns| Block::<f32>::zeros(self.filters.scales.len(), columns, job);
         let mut scratch = block(count.min(BATCH))?;
         let mut part = block(if self.strip() < p { count.min(BATCH) } else { 0 })?;
         let mut widened =
-            block(if let Filters::Integer(_) = self.filters { self.strip() } else { 0 })?;
+            block(if let Numbers::Integer(_) = self.filters.numbers { self.strip() } else { 0 })?;
         let mut floors = memory::zeroed(count * classes)?;
         for (floors, first) in floors.chunks_mut(BATCH * classes).zip((0..).step_by(BATCH)) {
             let n = floors.len() / classes;
-            let z = &mut scratch[..self.rows.len() * n];
+            let z = &mut scratch[..self.filters.scales.len() * n];
             self.products(columns(&y.values, p).subcols(first, n), z, [&mut part, &mut widened]);
 
             let (units, along) = (&y.units[first..][..n], &y.along[first..][..n]);
-            let limits = Vec::from_iter((first..first + n).map(|i| self.limits(inputs, y, i)));
-            let (mut codes, rows) = (vec![0.0; n], self.rows.chunks(self.depth));
+            let limits =
+                Vec::from_iter((first..first + n).map(|i| self.limits(y, i, self.rounding())));
+            let (mut codes, rows) = (vec![0.0; n], self.filters.scales.chunks(self.depth));
             for (k, (z, rows)) in z.chunks(self.depth * n).zip(rows).enumerate() {
                 code_lengths(z, rows, [units, along], &mut codes);
                 for (i, (code, [reach, least, error])) in codes.iter().zip(&limits).enumerate() {
@@ -288,43 +254,70 @@ impl<'a> Screen<'a> {
     }
 
     /// For sample i: a length that no w exceeds, the least residual which that allows, and the most
-    /// that a code can be wrong by for a G of norm 1.
-    fn limits(&self, inputs: &Inputs, y: &Narrowed, i: usize) -> [f64; 3] {
-        let (length, mapped) = (inputs.squared_lengths[i].sqrt(), y.units[i] + y.along[i].abs());
+    /// that a product with rows of norm 1 can be wrong by, given its relative `rounding` error.
+    fn limits(&self, y: &Narrowed, i: usize, rounding: f64) -> [f64; 3] {
+        let length = y.squared_lengths[i].sqrt();
+        let mapped = y.units[i] + y.along[i].abs() + y.error(i);
         let reach = self.reach[0] * length + self.reach[1] * mapped;
         let in_double = self.dimension as f64 * f64::EPSILON * mapped;
-        [reach, (length - reach) * (length + reach), y.units[i] * self.rounding() + in_double]
+        let error = y.units[i] * rounding + in_double + y.error(i);
+        [reach, (length - reach) * (length + reach), error]
     }
 
-    /// For each chosen sample, r_k − ‖y‖² by (22), and the most that this can be wrong by.
-    pub fn excess(&self, k: usize, y: &Narrowed, chosen: &[usize]) -> Result<Vec<(f64, f64)>> {
-        let (p, n, [g, q, size]) = (y.values.rows, chosen.len(), self.norms[k]);
-        let mut samples = Vec::new();
-        memory::reserve(&mut samples, p * n)?;
-        chosen.iter().for_each(|&i| samples.extend_from_slice(&y.values[i * p..][..p]));
-        let (Filters::Single(filters), Some(bases)) = (self.filters, self.bases) else {
-            unreachable!("a screen without estimates")
-        };
-        let [z, w] = [filters, bases].map(|all| {
-            let (mut out, own) =
-                (vec![0.0; n * self.depth], columns(all, p).subcols(k * self.depth, self.depth));
-            multiply(columns_mut(&mut out, n), columns(&samples, p).transpose(), own);
-            out
-        });
-        let widened =
-            |all: &[f32], norm: f64| Vec::from_iter(all.iter().map(|&x| norm * f64::from(x)));
-        let mut excess = vec![0.0; n];
-        for (z, w) in widened(&z, g).chunks(n).zip(widened(&w, q).chunks(n)) {
-            add_code(&mut excess, z, z, w);
+    /// For each chosen sample, two numbers that its residual (22) for class k lies between. The
+    /// screen must have bases.
+    pub fn estimates(&self, k: usize, y: &Narrowed, chosen: &[usize]) -> Result<Vec<[f64; 2]>> {
+        let (p, n, mut samples) = (self.dimension, chosen.len(), Vec::new());
+        let rows = k * self.depth..(k + 1) * self.depth;
+        // Rows that cancel need the smaller error of `row_product`. Others take a matrix product.
+        let (cancel, mut rounding) = (!self.direction.is_empty(), self.rounding());
+        if cancel {
+            rounding = self::rounding(p / LANES / 2, 0);
+        } else {
+            memory::reserve(&mut samples, p * n)?;
+            chosen.iter().for_each(|&i| samples.extend_from_slice(y.sample(i)));
         }
-        let (squares, off) =
-            ([z, w].map(|all| row_dots(columns(&all, n), columns(&all, n))), self.rounding());
-        let estimate = |(j, &i): (usize, &usize)| {
-            let [z, w] = squares.each_ref().map(|squares| f64::from(squares[j]).sqrt() + off);
-            let error = 4.0 * off * g * (g * z + q * (z + w)) + 2.0 * DEFECT * size;
-            let unit = y.units[i].powi(2);
-            (unit * excess[j], unit * error)
+        let products = |factor: &Factor| {
+            let (own, mut stored) = (rows.start * p..rows.end * p, vec![0.0; n * self.depth]);
+            match factor.numbers {
+                Numbers::Single(all) if !cancel => {
+                    let mut out = vec![0.0; stored.len()];
+                    let samples = columns(&samples, p).transpose();
+                    multiply(columns_mut(&mut out, n), samples, columns(&all[own], p));
+                    widen(&out, &mut stored);
+                }
+                Numbers::Single(all) => y.times_rows(&all[own], chosen, &mut stored),
+                Numbers::Integer(all) => y.times_rows(&all[own], chosen, &mut stored),
+            }
+            for (row, (scale, offset)) in stored.chunks_mut(n).zip(&factor.scales[rows.clone()]) {
+                for (product, &i) in row.iter_mut().zip(chosen) {
+                    *product = scale * y.units[i] * *product + offset * y.along[i]; // (28)
+                }
+            }
+            stored
         };
-        Ok(chosen.iter().enumerate().map(estimate).collect())
+        let (z, w) = (products(&self.filters), products(self.bases.as_ref().expect("bases")));
+        let mut residuals = Vec::from_iter(chosen.iter().map(|&i| y.squared_lengths[i]));
+        z.chunks(n).zip(w.chunks(n)).for_each(|(z, w)| add_code(&mut residuals, z, z, w));
+        let interval = |(&i, residual): (&usize, f64)| {
+            let defect = 2.0 * DEFECT * self.norms[k][2] * y.units[i].powi(2);
+            let most = self.shift(k, residual, self.limits(y, i, rounding)[2], y, i) + defect;
+            // If a polynomial kernel's values overflow, either end is NaN, and becomes the widest.
+            [(residual - most).max(0.0), (residual + most).min(f64::INFINITY).max(0.0)]
+        };
+        Ok(chosen.iter().zip(residuals).map(interval).collect())
+    }
+
+    /// The most that a `residual` of class k and sample i can be wrong by, if products with rows of
+    /// norm 1 are wrong by at most `error`.
+    pub fn shift(&self, k: usize, residual: f64, error: f64, y: &Narrowed, i: usize) -> f64 {
+        if error == 0.0 {
+            return 0.0;
+        }
+        // By (22), r = κ(y, y) − ‖w‖² + ‖z − w‖². The error moves z and w by at most these lengths.
+        let [z, w, _] = self.norms[k].map(|norm| norm * error);
+        let reach = self.limits(y, i, 0.0)[0] + w;
+        let misfit = (residual - y.squared_lengths[i] + reach * reach).max(0.0).sqrt();
+        2.0 * w * reach + (z + w) * (2.0 * misfit + z + w)
     }
 }

@@ -38,6 +38,32 @@ fn pruned_labels_are_the_least_residuals() {
 }
 
 #[test]
+fn a_large_batch_gets_exact_labels_at_the_very_boundary() {
+    let digits = Data::digits();
+    let (data, n) = (digits.select(0..400), 8);
+    for width in [0.1, 1.0, 30.0] {
+        let rbf = options(|o| Ok(o.set_kernel(Kernel::Rbf).set_width(width)?.set_rank(4)));
+        let full = data.train(&rbf);
+        let budgeted = data.train(rbf.clone().set_max_bytes(60_000));
+        assert_eq!(budgeted.bits(), 16);
+        for model in [&full.compact().unwrap(), &budgeted, &full] {
+            // Halving the way between two digits gives samples ever nearer to a tie.
+            let (mut own, mut other) = (data.select(0..n), data.select(1..n + 1));
+            let (labels, mut all) = (own.predict(model), Vec::new());
+            for _ in 0..45 {
+                let middle = Data { x: (&own.x + &other.x) / 2.0, labels: labels.clone() };
+                for (i, label) in middle.predict(model).into_iter().enumerate() {
+                    let end = if label == labels[i] { &mut own } else { &mut other };
+                    end.x.set_column(i, &middle.x.column(i));
+                }
+                all.extend_from_slice(middle.x.as_slice());
+            }
+            assert_labels_are_least_residuals(model, Matrix::from_vec(64, 45 * n, all));
+        }
+    }
+}
+
+#[test]
 fn close_calls_and_ties_are_settled_alike_in_any_batch() {
     let one = Data::new(12, &[9], 1);
     for nudge in [0.0, 1e-14, 1e-8] {
