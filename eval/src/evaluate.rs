@@ -95,8 +95,8 @@ impl Pairs<'_> {
         squared_lengths: &[f64],
         mut task: Task,
     ) -> Result<()> {
-        let mut evaluator = Evaluator::new(products, self.codes(), self.class_offsets())?;
-        let mut squares = zeroed(if let Task::Classes(_) = task { self.classes() } else { 0 })?;
+        let classes = if let Task::Classes(_) = task { self.classes() } else { 0 };
+        let mut evaluator = Evaluator::new(products, self.codes(), classes, self.class_offsets())?;
         let batches = mapped.chunks(N * self.dimension()).zip(squared_lengths.chunks(N));
         self.instructions.run(
             #[inline(always)]
@@ -104,9 +104,7 @@ impl Pairs<'_> {
                 for ((mapped, yy), done) in batches.zip((0..).step_by(N)) {
                     evaluator.products.load(mapped, yy)?;
                     match &mut task {
-                        Task::Classes(out) => {
-                            evaluator.classify(yy, &mut squares, &mut out[done..])
-                        }
+                        Task::Classes(out) => evaluator.classify(yy, &mut out[done..]),
                         Task::Residuals(classes, out) => {
                             let out = &mut out[done * classes.len()..];
                             evaluator.residuals(classes.clone(), yy, out);

@@ -65,7 +65,7 @@ impl<'a, const N: usize> Rounded<'a, N> {
         Ok(Self {
             pairs,
             count: 0,
-            first: Digits::new(len)?,
+            first: Digits::new(len, rows)?,
             second: None,
             has_second: [false; N],
             steps: [0.0; N],
@@ -100,7 +100,7 @@ impl<'a, const N: usize> Rounded<'a, N> {
         if self.has_second[i] || had_second {
             let second = match &mut self.second {
                 Some(second) => second,
-                none => none.insert(Digits::new(y.len())?),
+                none => none.insert(Digits::new(y.len(), self.dots[0].len())?),
             };
             round(values, if self.has_second[i] { BASE } else { 0.0 }, second.sample_mut(i));
             second.finish(i);

@@ -72,8 +72,11 @@ pub(crate) struct Evaluator<'a, const N: usize, P: Products<N>> {
     codes: usize,
     /// Each class's offset (24), or none.
     offsets: &'a [f64],
+    /// The codes of the classes that are multiplied together, or of all for `classify`.
     z: Vec<[P::Number; N]>,
     w: Vec<[P::Number; N]>,
+    /// For `classify`: each class's ‖z‖².
+    squares: Vec<[P::Number; N]>,
 }
 
 /// A residual (24), from the excess of the sample at unit length.
@@ -83,9 +86,11 @@ fn residual(excess: impl Real, offset: f64, squared_length: f64) -> f64 {
 }
 
 impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
-    pub fn new(products: P, codes: usize, offsets: &'a [f64]) -> Result<Self> {
+    /// `classes` is how many `classify` chooses from, or 0 if only residuals are wanted.
+    pub fn new(products: P, codes: usize, classes: usize, offsets: &'a [f64]) -> Result<Self> {
         let rows = classes_together(codes) * codes;
-        Ok(Self { products, codes, offsets, z: zeroed(rows)?, w: zeroed(rows)? })
+        let (z, w) = (zeroed(rows.max(classes * codes))?, zeroed(rows)?);
+        Ok(Self { products, codes, offsets, z, w, squares: zeroed(classes)? })
     }
 
     /// The residuals of the loaded samples for some classes, sample after sample.
@@ -112,15 +117,10 @@ impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
     /// The class of the first least residual, for each loaded sample.
     ///
     /// The codes alone give a lower bound on each residual (23), which rules out most classes for
-    /// half the work. `squares` is working memory with an entry for each class.
+    /// half the work.
     #[inline(always)]
-    pub fn classify(
-        &mut self,
-        squared_lengths: &[f64],
-        squares: &mut [[P::Number; N]],
-        best: &mut [usize],
-    ) {
-        let favourites = self.square_codes(squares);
+    pub fn classify(&mut self, squared_lengths: &[f64], best: &mut [usize]) {
+        let favourites = self.square_codes();
         let (mut least, mut bars) = ([0.0; N], [P::Number::from(0.0); N]);
         for (i, (best, &yy)) in best.iter_mut().zip(squared_lengths).enumerate() {
             *best = favourites[i] as usize;
@@ -128,8 +128,9 @@ impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
             bars[i] = bar(least[i], yy);
         }
         let reach = self.products.reach();
-        for (k, squares) in squares.iter().enumerate() {
-            let (mut rivals, offset) = (0u64, offset_of(self.offsets, k));
+        for k in 0..self.squares.len() {
+            let (mut rivals, offset, squares) =
+                (0u64, offset_of(self.offsets, k), &self.squares[k]);
             for i in 0..N {
                 rivals |=
                     u64::from(may_win(squares[i], reach[i], bars[i] - (offset as f32).into())) << i;
@@ -148,14 +149,14 @@ impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
         }
     }
 
-    /// Finds ‖z‖² for each class and sample. Returns for each sample the class where that is
+    /// Finds z and ‖z‖² for each class and sample. Returns for each sample the class where that is
     /// nearest to the sample's own length of 1, which is the class with the lowest bound.
     #[inline(always)]
-    fn square_codes(&mut self, squares: &mut [[P::Number; N]]) -> [u32; N] {
+    fn square_codes(&mut self) -> [u32; N] {
         let (codes, together) = (self.codes, classes_together(self.codes));
         let (mut favourites, mut nearest) = ([0; N], [f32::INFINITY.into(); N]);
-        for (squares, first) in squares.chunks_mut(together).zip((0..).step_by(together)) {
-            let z = &mut self.z[..squares.len() * codes];
+        for (squares, first) in self.squares.chunks_mut(together).zip((0..).step_by(together)) {
+            let z = &mut self.z[first * codes..][..squares.len() * codes];
             self.products.of_all(Factor::Filters, first * codes, z);
             for ((out, z), k) in squares.iter_mut().zip(z.chunks(codes)).zip(first..) {
                 let mut sum: [P::Number; N] = [0.0.into(); N];
@@ -174,15 +175,15 @@ impl<'a, const N: usize, P: Products<N>> Evaluator<'a, N, P> {
         favourites
     }
 
-    /// The excess of one class for one sample.
+    /// The excess of one class for one sample, after `square_codes`.
     #[inline(always)]
     fn excess(&mut self, class: usize, sample: usize) -> P::Number {
         let (codes, mut excess) = (self.codes, [0.0.into()]);
-        let z = &mut self.z.as_flattened_mut()[..codes];
         let w = &mut self.w.as_flattened_mut()[..codes];
-        self.products.of_one(Factor::Filters, class * codes, sample, z);
         self.products.of_one(Factor::Bases, class * codes, sample, w);
-        z.iter().zip(w).for_each(|(&z, &mut w)| add_code(&mut excess, &[z], &[z], &[w]));
+        for (z, &mut w) in self.z[class * codes..].iter().zip(w) {
+            add_code(&mut excess, &[z[sample]], &[z[sample]], &[w]);
+        }
         excess[0]
     }
 }

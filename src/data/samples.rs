@@ -194,7 +194,11 @@ impl<'a> Samples<'a> {
             let all_fine = self.strides[inner] == 1
                 && vectorized(
                     #[inline(always)]
-                    || values[self.index(i, j)..][..len].iter().fold(true, |all, &v| all & fine(v)),
+                    || {
+                        // A count is vectorised without packing each comparison into a byte.
+                        let line = &values[self.index(i, j)..][..len];
+                        line.iter().filter(|&&value| fine(value)).count() == len
+                    },
                 );
             let mut suspects = (0..if all_fine { 0 } else { len }).map(|at| position(line, at));
             let Some((i, j)) = suspects.find(|&(i, j)| !fine(values[self.index(i, j)])) else {

@@ -1,6 +1,6 @@
 //! Samples as 8-bit integers, laid out for the kernels.
 
-use super::dots::{OfBatch, OfOne, PADDING, ROWS};
+use super::dots::{LINE, OfBatch, OfOne, PADDING};
 use super::instructions::Instructions;
 use crate::error::{Result, zeroed};
 use alloc::vec::Vec;
@@ -22,7 +22,7 @@ pub struct Digits<const N: usize> {
     len: usize,
     /// The padded samples, one after another.
     samples: Vec<Line>,
-    /// If N is above 1: the first four values of every sample, then the next four, and so on.
+    /// If N is above 1: the samples as `OfBatch` takes them.
     interleaved: Vec<Line>,
     /// The sum of each sample's values.
     sums: [i32; N],
@@ -31,12 +31,11 @@ pub struct Digits<const N: usize> {
 }
 
 impl<const N: usize> Digits<N> {
-    /// Zeros, for samples of `len` values.
-    pub fn new(len: usize) -> Result<Self> {
-        let lines = N * len.div_ceil(PADDING);
-        let (samples, interleaved) = (zeroed(lines)?, zeroed(if N > 1 { lines } else { 0 })?);
-        let shifted = zeroed(if N > 1 { ROWS * len.div_ceil(4) } else { 0 })?;
-        Ok(Self { len, samples, interleaved, sums: [0; N], shifted })
+    /// Zeros, for samples of `len` values, which are multiplied by at most `rows` rows at a time.
+    pub fn new(len: usize, rows: usize) -> Result<Self> {
+        let (samples, groups) = (zeroed(N * len.div_ceil(PADDING))?, len.div_ceil(4));
+        let shifted = zeroed(if N > 1 { rows * groups } else { 0 })?;
+        Ok(Self { len, samples, interleaved: zeroed(N / LINE * groups)?, sums: [0; N], shifted })
     }
 
     /// A padded sample, to be filled and then passed to `finish`.
@@ -51,8 +50,13 @@ impl<const N: usize> Digits<N> {
         let lines = self.len.div_ceil(PADDING);
         let sample = &self.samples[i * lines..][..lines];
         self.sums[i] = cast_slice(sample).iter().map(|&digit: &i8| i32::from(digit)).sum();
-        let groups = cast_slice_mut::<_, i32>(&mut self.interleaved).as_chunks_mut::<N>().0;
-        groups.iter_mut().zip(cast_slice(sample)).for_each(|(group, four)| group[i] = *four);
+        if N > 1 {
+            let (fours, groups) = (cast_slice::<_, i32>(sample), self.len.div_ceil(4));
+            let lines =
+                cast_slice_mut::<_, [i32; LINE]>(&mut self.interleaved[i / LINE * groups..]);
+            let pairs = lines.iter_mut().zip(&fours[fours.len() - groups..]);
+            pairs.for_each(|(line, four)| line[i % LINE] = *four);
+        }
     }
 
     /// The products of sample i with some rows, which begin `PADDING` bytes into `rows`.
@@ -72,9 +76,9 @@ impl<const N: usize> Digits<N> {
         out: &mut [[i32; N]],
         instructions: Instructions,
     ) {
-        let groups = cast_slice::<_, i32>(&self.interleaved).as_chunks().0;
+        let lines = cast_slice(&self.interleaved);
         let (len, sums, shifted) = (self.len, &self.sums, &mut self.shifted[..]);
-        instructions.find(OfBatch { rows, len, count, groups, sums, shifted, out });
+        instructions.find(OfBatch { rows, len, count, lines, sums, shifted, out });
     }
 }
 
@@ -91,7 +95,7 @@ fn every_instruction_set_gives_the_exact_products() {
         let (extreme, count) = (len == longest, if len == longest { 3 } else { count });
         let bytes = (0..PADDING + len * count)
             .map(|at| if extreme { [0x7f, 0x80][at / len % 2] } else { random() });
-        let (rows, mut digits) = (Vec::from_iter(bytes), Digits::<64>::new(len).unwrap());
+        let (rows, mut digits) = (Vec::from_iter(bytes), Digits::<64>::new(len, count).unwrap());
         let mut expected = alloc::vec![[0; 64]; count];
         for i in 0..64 {
             let sample = digits.sample_mut(i).rchunks_mut(len).next().unwrap();

@@ -11,6 +11,9 @@ pub const MAX_INTEGER_DIMENSION: usize = 1 << 17;
 /// The rows that are multiplied at a time, so that each load of a sample serves several.
 pub const ROWS: usize = 4;
 
+/// The samples whose values lie side by side in a batch, where four of each fill a cache line.
+pub const LINE: usize = PADDING / 4;
+
 /// A vector of bytes, which also serves as a vector of 32-bit sums.
 ///
 /// # Safety
@@ -102,10 +105,10 @@ pub struct OfBatch<'a, const N: usize> {
     pub len: usize,
     /// The samples that are wanted. The products of the others may not be written.
     pub count: usize,
-    /// Four values of every sample, then the next four, and so on.
-    pub groups: &'a [[i32; N]],
+    /// For each `LINE` samples: four values of every one of them, then the next four, and so on.
+    pub lines: &'a [[i32; LINE]],
     pub sums: &'a [i32; N],
-    /// Working memory for `ROWS` padded rows, which are shifted once for all the samples.
+    /// Working memory for the padded rows, which are shifted once for all the samples.
     pub shifted: &'a mut [i32],
     pub out: &'a mut [[i32; N]],
 }
@@ -113,40 +116,41 @@ pub struct OfBatch<'a, const N: usize> {
 impl<const N: usize> Dots for OfBatch<'_, N> {
     #[inline(always)]
     unsafe fn find<V: Vector, const S: usize>(self) {
-        let (count, each) = (self.out.len(), size_of::<[V; S]>());
-        let tiles = (4 * self.count).div_ceil(each).min(4 * N / each);
-        let groups = &self.groups[self.groups.len() - self.len.div_ceil(4)..];
+        let (count, groups, width) = (self.out.len(), self.len.div_ceil(4), size_of::<V>() / 4);
+        for (out, end) in self.shifted[..count * groups].chunks_mut(groups).zip(1..) {
+            let row = &self.rows[PADDING + end * self.len - 4 * groups..];
+            let bytes = bytemuck::cast_slice_mut::<_, u8>(out).iter_mut().zip(row);
+            bytes.for_each(|(out, byte)| *out = byte.wrapping_add(V::SHIFT as u8));
+        }
         let shifts = self.sums.map(|sum| sum.wrapping_mul(-V::SHIFT));
-        for (out, first) in self.out.chunks_mut(ROWS).zip((0..).step_by(ROWS)) {
-            let rows = tile(self.rows, [self.len, 4 * groups.len()], first, count);
-            let mut shifted = [&[][..]; ROWS];
-            for ((out, row), done) in
-                self.shifted.chunks_mut(groups.len()).zip(rows).zip(&mut shifted)
-            {
-                let bytes = bytemuck::cast_slice_mut::<_, u8>(out).iter_mut().zip(row);
-                bytes.for_each(|(out, byte)| *out = byte.wrapping_add(V::SHIFT as u8));
-                *done = out;
+        // S vectors of samples stay in the fastest cache while they meet all the rows.
+        for start in (0..self.count).step_by(S * width) {
+            let (own, mut samples) = (start..start + S * width, [core::ptr::null(); S]);
+            for (vector, i) in samples.iter_mut().zip(own.clone().step_by(width)) {
+                *vector =
+                    self.lines[i / LINE * groups..][..groups].as_flattened()[i % LINE..].as_ptr();
             }
-            for column in (0..tiles).map(|tile| tile * S) {
-                // SAFETY: an array of N sums holds at least `tiles` tiles of S vectors. Each row
-                // has four bytes for each group.
+            for (out, first) in self.out.chunks_mut(ROWS).zip((0..).step_by(ROWS)) {
+                let mut rows = [&[][..]; ROWS];
+                for (row, r) in rows.iter_mut().zip(first..) {
+                    *row = &self.shifted[r.min(count - 1) * groups..][..groups];
+                }
+                // SAFETY: `own` covers S vectors. Each row has a number for each group, and each
+                // vector of samples lies within the first of as many lines.
                 unsafe {
-                    let load = |lanes: &[i32; N]| {
-                        lanes.as_ptr().cast::<V>().add(column).cast::<[V; S]>().read_unaligned()
-                    };
-                    let mut sums = [load(&shifts); ROWS];
-                    for (at, group) in groups.iter().enumerate() {
-                        let samples = load(group);
-                        for (sums, row) in sums.iter_mut().zip(shifted) {
+                    let mut sums =
+                        [shifts[own.clone()].as_ptr().cast::<[V; S]>().read_unaligned(); ROWS];
+                    for at in 0..groups {
+                        for (sums, row) in sums.iter_mut().zip(rows) {
                             let four = V::repeat(*row.get_unchecked(at));
-                            for s in 0..S {
-                                sums[s] = sums[s].add_products(four, samples[s]);
+                            for (sum, sample) in sums.iter_mut().zip(samples) {
+                                let sample = sample.add(at * LINE).cast::<V>().read_unaligned();
+                                *sum = sum.add_products(four, sample);
                             }
                         }
                     }
                     for (out, sums) in out.iter_mut().zip(sums) {
-                        let tile = out.as_mut_ptr().cast::<V>().add(column);
-                        tile.cast::<[V; S]>().write_unaligned(sums);
+                        out[own.clone()].as_mut_ptr().cast::<[V; S]>().write_unaligned(sums);
                     }
                 }
             }
