@@ -11,8 +11,8 @@ use pulp::Simd;
 
 /// The landmarks that lie side by side in a panel, filling one cache line.
 const PANEL: usize = 16;
-/// The panels that are multiplied by all samples before the next ones are take about this many
-/// numbers, so that they stay in the second-level cache.
+/// Panels meet all the samples in groups of about this many numbers, which stay in the second-level
+/// cache.
 const CACHED: usize = 48 << 10;
 
 type Line = [f32; PANEL];
@@ -28,7 +28,7 @@ pub struct RoughLandmarks {
     bound: Bound,
 }
 
-/// What the most that a sample's kernel values can be wrong by depends on.
+/// What the bound (41) needs to know of the landmarks.
 #[derive(Clone, Copy)]
 struct Bound {
     features: usize,
@@ -44,7 +44,7 @@ impl Bound {
         self.features.isqrt().max(32)
     }
 
-    /// A bound on the length of the error in a sample's kernel values, given its h. Each rounding
+    /// A bound on the length of the error in a sample's kernel values, given its h (41). Each rounding
     /// is wrong by at most half of ε times h(x) + h(y), which is at least ‖x‖‖y‖. Narrowing, the
     /// exponent's other terms and `decay_less_one` count for 16 of them.
     fn error(self, half: f64) -> f64 {

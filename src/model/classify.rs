@@ -177,7 +177,7 @@ fn the_screen_leaves_few_classes_to_evaluate() {
 
 #[test]
 fn the_screen_is_sharp_where_large_rows_cancel_a_constant() {
-    use super::{dictionaries::Dictionaries, singles::Singles};
+    use super::{dictionaries::Dictionaries, narrowed::Narrowed, singles::Singles};
     // Each class has one axis. Its filter also has a large part, which cancels on any sample here.
     let (p, call) = (1000, crate::job::Call::new(&Default::default()));
     let mut all = Dictionaries::zeros([p, 2, 1, 1], call.job()).unwrap();
@@ -191,6 +191,7 @@ fn the_screen_is_sharp_where_large_rows_cancel_a_constant() {
     let inputs = Inputs { values: &values, squared_lengths: vec![1.0] };
     let singles = Singles::of(&all, false, false, call.job()).unwrap();
     let (screen, job) = (singles.screen(), call.job());
-    let floors = screen.floors(&screen.narrowed(&inputs, job).unwrap(), job).unwrap();
+    let floors =
+        screen.floors(&Narrowed::new(&inputs, &screen.direction, job).unwrap(), job).unwrap();
     assert!(floors[0] == 0.0 && (0.9..=1.0).contains(&floors[1]), "{floors:?}");
 }

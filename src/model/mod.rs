@@ -11,6 +11,7 @@ mod drift;
 mod files;
 mod import;
 mod labels;
+mod narrowed;
 mod offsets;
 mod pairs;
 mod reconstruct;

@@ -1,7 +1,7 @@
 //! The residuals of a block of samples: all of them, or only those that can be least.
 
-use super::screen::{Narrowed, Screen};
 use super::views::{first_least, least_first};
+use super::{narrowed::Narrowed, screen::Screen};
 use super::{pairs::Pairs, trained::Model};
 use crate::data::Inputs;
 use crate::error::Result;
@@ -80,7 +80,7 @@ impl Model {
         job: Job,
     ) -> Result<Option<Vec<f64>>> {
         let Some(screen) = screen else { return Ok(None) };
-        let y = screen.narrowed(inputs, job)?;
+        let y = Narrowed::new(inputs, &screen.direction, job)?;
         if screen.rules_out_nothing(&y) {
             return Ok(None);
         }
@@ -97,7 +97,8 @@ impl Model {
         (inputs, errors): (Inputs, Vec<f64>),
         job: Job,
     ) -> Result<Vec<Option<usize>>> {
-        let (y, classes) = (screen.narrowed(&inputs, job)?.rough(errors), self.labels.len());
+        let (y, classes) =
+            (Narrowed::new(&inputs, &screen.direction, job)?.rough(errors), self.labels.len());
         let [low, high] = self.intervals((screen, &y), &inputs, None, job)?;
         memory::collect(low.chunks(classes).zip(high.chunks(classes)).map(|(low, high)| {
             let best = first_least(high);

@@ -2,10 +2,10 @@
 //! rule out most classes before any is evaluated exactly.
 
 use super::dictionaries::DEFECT;
-use crate::data::Inputs;
+use super::narrowed::{LANES, Narrowed, widen};
 use crate::error::Result;
 use crate::job::{Job, memory};
-use crate::linalg::{Block, View, columns, columns_mut, dot, multiply, vectorized};
+use crate::linalg::{Block, View, columns, columns_mut, multiply, vectorized};
 use dpl_eval::residual::add_code;
 use std::borrow::Cow;
 
@@ -17,8 +17,6 @@ pub const USELESS_UNCERTAINTY: f64 = 0.1;
 /// A kernel's rows are large and cancel, so their products are summed in strips of this many terms.
 /// The worst rounding error grows with the length of a strip, and not with that of a row.
 const STRIP: usize = 256;
-/// The partial sums in the product of one row and one sample.
-const LANES: usize = 32;
 
 /// A model's pairs, for products in single precision.
 pub struct Screen<'a> {
@@ -49,56 +47,6 @@ pub enum Numbers<'a> {
     Integer(&'a [i16]),
 }
 
-/// Samples in f32, less their components along the screen's direction, and then at unit length.
-pub struct Narrowed {
-    values: Block<f32>,
-    units: Vec<f64>,
-    along: Vec<f64>,
-    squared_lengths: Vec<f64>,
-    /// For rough kernel values: the length that each sample's error is within. Otherwise empty.
-    errors: Vec<f64>,
-}
-
-impl Narrowed {
-    /// The same samples, given that they are rough kernel values with these errors.
-    pub fn rough(self, errors: Vec<f64>) -> Self {
-        Self { errors, ..self }
-    }
-
-    fn sample(&self, i: usize) -> &[f32] {
-        &self.values[i * self.values.rows..][..self.values.rows]
-    }
-
-    /// Writes the products of each row with the chosen samples, row after row.
-    fn times_rows<T: Copy + Into<f32>>(&self, rows: &[T], chosen: &[usize], out: &mut [f64]) {
-        vectorized(
-            #[inline(always)]
-            || {
-                for (j, &i) in chosen.iter().enumerate() {
-                    for (r, row) in rows.chunks(self.values.rows).enumerate() {
-                        out[r * chosen.len() + j] = row_product(row, self.sample(i));
-                    }
-                }
-            },
-        );
-    }
-
-    pub fn is_rough(&self) -> bool {
-        !self.errors.is_empty()
-    }
-
-    pub fn error(&self, i: usize) -> f64 {
-        self.errors.get(i).copied().unwrap_or(0.0)
-    }
-}
-
-pub fn widen<T: Copy + Into<U>, U>(values: &[T], out: &mut [U]) {
-    vectorized(
-        #[inline(always)]
-        || out.iter_mut().zip(values).for_each(|(out, &value)| *out = value.into()),
-    );
-}
-
 /// ‖z‖ for each sample, from its products with one class's stored rows (28).
 fn code_lengths(z: &[f32], rows: &[(f64, f64)], [units, along]: [&[f64]; 2], out: &mut [f64]) {
     out.fill(0.0);
@@ -122,38 +70,6 @@ pub fn rounding(dimension: usize, depth: usize) -> f64 {
     (dimension + depth + 4) as f64 * f64::from(f32::EPSILON)
 }
 
-/// Writes `values` at unit length in f32, and returns their length.
-pub fn narrow(values: &[f64], out: &mut [f32]) -> f64 {
-    let length = dot(values, values).sqrt();
-    let factor = 1.0 / length.max(1e-140);
-    // Tiny values would be slow subnormals, and are far inside the rounding allowance.
-    let round = |value: f64| if value.abs() < 1e-15 { 0.0 } else { value as f32 };
-    vectorized(
-        #[inline(always)]
-        || out.iter_mut().zip(values).for_each(|(out, value)| *out = round(value * factor)),
-    );
-    length.max(1e-140)
-}
-
-/// The product of a row and a sample. Each partial sum has only a part of the terms, and they are
-/// added up in double precision, which limits the worst error.
-#[inline(always)]
-fn row_product<T: Copy + Into<f32>>(row: &[T], y: &[f32]) -> f64 {
-    let ((row, row_rest), (y, y_rest)) = (row.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (row, y) in row.iter().zip(y) {
-        for lane in 0..LANES {
-            sums[lane] += row[lane].into() * y[lane];
-        }
-    }
-    // Hiding the sums from the optimiser makes it keep them in whole vectors above.
-    let mut sums = std::hint::black_box(sums);
-    for ((sum, &x), y) in sums.iter_mut().zip(row_rest).zip(y_rest) {
-        *sum += x.into() * y;
-    }
-    sums.iter().map(|&sum| f64::from(sum)).sum()
-}
-
 impl Screen<'_> {
     fn strip(&self) -> usize {
         if self.direction.is_empty() { self.dimension } else { STRIP.min(self.dimension) }
@@ -167,34 +83,13 @@ impl Screen<'_> {
         rounding(self.strip() / 2, self.dimension.div_ceil(self.strip()))
     }
 
-    pub fn narrowed(&self, inputs: &Inputs, job: Job) -> Result<Narrowed> {
-        let (p, count) = (self.dimension, inputs.squared_lengths.len());
-        let (mut values, mut rest) =
-            (Block::zeros(p, count, job)?, memory::zeroed(self.direction.len())?);
-        let samples = inputs.values.chunks(p).zip(values.chunks_mut(p)).map(|(y, out)| {
-            if self.direction.is_empty() {
-                return (narrow(y, out), 0.0);
-            }
-            let along = dot(&self.direction, y);
-            let parts = rest.iter_mut().zip(y).zip(&*self.direction);
-            vectorized(
-                #[inline(always)]
-                || parts.for_each(|((rest, y), u)| *rest = y - along * u),
-            );
-            (narrow(&rest, out), along)
-        });
-        let (units, along) = samples.unzip();
-        let squared_lengths = inputs.squared_lengths.clone();
-        Ok(Narrowed { values, units, along, squared_lengths, errors: Vec::new() })
-    }
-
     /// Whether the allowance for rounding would swamp the bounds, as under a very wide kernel.
     pub fn rules_out_nothing(&self, y: &Narrowed) -> bool {
         let (most, mut samples) = (self.useless_error(), y.units.iter().zip(&y.squared_lengths));
         samples.all(|(unit, yy)| unit * self.rounding() > most * yy.sqrt())
     }
 
-    /// The error in a mapped sample that would do that, if its κ(y, y) is 1.
+    /// The error in a mapped sample that would swamp the bounds, if its κ(y, y) is 1.
     pub fn useless_error(&self) -> f64 {
         let total: f64 = self.norms.iter().map(|norms| norms[0]).sum();
         USELESS_UNCERTAINTY * self.norms.len() as f64 / total
@@ -269,7 +164,7 @@ impl Screen<'_> {
     pub fn estimates(&self, k: usize, y: &Narrowed, chosen: &[usize]) -> Result<Vec<[f64; 2]>> {
         let (p, n, mut samples) = (self.dimension, chosen.len(), Vec::new());
         let rows = k * self.depth..(k + 1) * self.depth;
-        // Rows that cancel need the smaller error of `row_product`. Others take a matrix product.
+        // Rows that cancel need the smaller error of `times_rows`. Others take a matrix product.
         let (cancel, mut rounding) = (!self.direction.is_empty(), self.rounding());
         if cancel {
             rounding = self::rounding(p / LANES / 2, 0);
@@ -302,19 +197,20 @@ impl Screen<'_> {
         let interval = |(&i, residual): (&usize, f64)| {
             let defect = 2.0 * DEFECT * self.norms[k][2] * y.units[i].powi(2);
             let most = self.shift(k, residual, self.limits(y, i, rounding)[2], y, i) + defect;
-            // If a polynomial kernel's values overflow, either end is NaN, and becomes the widest.
-            [(residual - most).max(0.0), (residual + most).min(f64::INFINITY).max(0.0)]
+            // A polynomial kernel's values can overflow, and then nothing is known.
+            let ends = [residual - most, residual + most];
+            if ends[1].is_finite() { ends.map(|r| r.max(0.0)) } else { [0.0, f64::INFINITY] }
         };
         Ok(chosen.iter().zip(residuals).map(interval).collect())
     }
 
     /// The most that a `residual` of class k and sample i can be wrong by, if products with rows of
-    /// norm 1 are wrong by at most `error`.
+    /// norm 1 are wrong by at most `error` (40).
     pub fn shift(&self, k: usize, residual: f64, error: f64, y: &Narrowed, i: usize) -> f64 {
         if error == 0.0 {
             return 0.0;
         }
-        // By (22), r = κ(y, y) − ‖w‖² + ‖z − w‖². The error moves z and w by at most these lengths.
+        // The error moves z and w by at most these lengths.
         let [z, w, _] = self.norms[k].map(|norm| norm * error);
         let reach = self.limits(y, i, 0.0)[0] + w;
         let misfit = (residual - y.squared_lengths[i] + reach * reach).max(0.0).sqrt();

@@ -2,7 +2,8 @@
 //! own rows.
 
 use super::dictionaries::Dictionaries;
-use super::screen::{Factor, Numbers, Screen, USELESS_UNCERTAINTY, narrow, rounding, widen};
+use super::narrowed::{narrow, widen};
+use super::screen::{Factor, Numbers, Screen, USELESS_UNCERTAINTY, rounding};
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, claim_workspace, dot};
