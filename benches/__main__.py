@@ -10,31 +10,21 @@ from .machine import describe
 from .run import Run
 
 BENCHMARKS = [
-    "answers",
-    "peers",
-    "speed",
+    "panel",
+    "large",
     "small",
     "kernels",
-    "fashion",
-    "hosts",
-    "shapes",
-    "scaling",
-    "growth",
-    "streaming",
-    "streams",
-    "defaults",
-    "tuning",
-    "search",
-    "accuracy",
     "unknowns",
-    "inspection",
-    "landmarks",
+    "rare",
     "gallery",
+    "shapes",
+    "streams",
     "command",
-    "exported",
     "device",
+    "answers",
+    "speed",
 ]
-SECTIONS = [*BENCHMARKS, "paper", "pictures", "sizes", "guides"]
+SECTIONS = [*BENCHMARKS, "paper", "pictures", "guides"]
 
 
 def positive(text: str) -> int:
@@ -55,13 +45,9 @@ def parse() -> argparse.Namespace:
     add("--quick", action="store_true", help="only check that it runs: shrunken data, one repeat")
     add("--repeats", type=positive, default=3, help="turns that each contender gets")
     add("--splits", type=positive, default=10, help="paper: random splits")
-    add("--dictlearn-splits", type=positive, default=10, help="paper: how many dictlearn gets")
-    add(
-        "--svc",
-        choices=["skip", "train", "classify"],
-        default="train",
-        help="landmarks, tuning: how far to take SVC, which needs minutes for each step",
-    )
+    add("--dictlearn-splits", type=positive, default=1, help="paper: how many dictlearn gets")
+    add("--results", type=Path, default="build/panel.csv", help="panel: file of each set's results")
+    add("--resume", action="store_true", help="panel: measure only the rows that --results lacks")
     add("--images", type=Path, default="build/images", help="folder to write pictures to")
     add("--probe", type=Path, default="build/bench_probe", help="built from benches/probe")
     add(

@@ -10,7 +10,7 @@ from . import datasets
 from .datasets import Array, Split
 from .models import SETTINGS, Settings
 from .run import Run
-from .tables import Scoreboard, Target, percent
+from .tables import header, percent, row
 
 # (file, atoms): least energy
 LEAST_ENERGY = {
@@ -34,23 +34,19 @@ def energy(data: Split, synthesis: Array, analysis: Array, s: Settings) -> float
 
 
 def measure(run: Run) -> None:
-    board, fixed, small = Scoreboard(run), "{:.6f}".format, "{:.1e}".format
+    header(
+        *("Data", "Atoms", "Solver", "Accuracy", "Labels unlike `RefLabel`"),
+        *("Energy", "Least known", "Certified gap"),
+    )
     for (stem, atoms), least in LEAST_ENERGY.items():
         data, settings = datasets.mat(run, stem, whole=True), replace(SETTINGS[stem], atoms=atoms)
         reference = datasets.mat_labels(datasets.mat_arrays(run, stem)["RefLabel"])
         # RefLabel was made with the listed settings only.
         listed = settings == SETTINGS[stem]
         for solver in ["optimal", "paper"] if listed else ["optimal"]:
-            name = f"{data.name}, m {atoms}, {solver} solver"
             model = settings.ours(solver=solver).fit(data.x, data.y)
-            board.figure(f"{name}: accuracy", data.accuracy(model), percent)
-            if listed:
-                same = float(np.mean(model.predict(data.test_x) == reference))
-                board.figure(f"{name}: labels equal to RefLabel", same, percent, Target("≥", 0.995))
+            unlike = np.sum(model.predict(data.test_x) != reference) if listed else ""
             reached = energy(data, model.synthesis_, model.analysis_, settings)
-            board.ratio(f"{name}: energy", reached, ("least known", least), fixed)
-            if solver == "optimal":
-                error = abs(reached / least - 1)
-                board.figure(f"{name}: relative difference", error, small, Target("≤", 1e-4))
-            if model.report_.gap is not None:
-                board.figure(f"{name}: certified gap", model.report_.gap, small)
+            gap = "" if model.report_.gap is None else f"{model.report_.gap:.1e}"
+            energies = (f"{value:.6f}" for value in (reached, least))
+            row(data.name, atoms, solver, percent(data.accuracy(model)), unlike, *energies, gap)

@@ -1,10 +1,9 @@
-# make bench DATA=folder [SECTIONS="speed hosts"] [BENCH_FLAGS=--quick]
+# make bench DATA=folder [SECTIONS="panel speed"] [BENCH_FLAGS=--quick]
 # make paper DATA=folder [BENCH_FLAGS="--dictlearn-splits 2 --images docs/images"]
 # The folder holds .mat files in the authors' layout. The benchmarks run on Linux only.
 
 PROBE := $(BUILD)/bench_probe
 PROBE_SOURCES := $(wildcard benches/probe/*.c)
-PROBE_WRAPS := malloc calloc realloc posix_memalign pthread_create
 BENCH_STAMP := $(BUILD)/venv/bench-installed
 # Either variable can hold the peers' BLAS to slower kernels than the processor has.
 RUN_BENCHES = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE \
@@ -17,8 +16,7 @@ endif
 endif
 
 .PHONY: bench paper
-bench: $(BENCH_STAMP) $(PROBE) $(if $(filter hosts,$(or $(SECTIONS),hosts)),mex) \
-	$(if $(filter command,$(or $(SECTIONS),command)),cli)
+bench: $(BENCH_STAMP) $(PROBE) $(if $(filter command,$(or $(SECTIONS),command)),cli)
 	$(RUN_BENCHES) --probe $(PROBE) $(SECTIONS)
 
 paper: $(BENCH_STAMP)
@@ -29,7 +27,6 @@ $(BENCH_STAMP): $(PYTHON_STAMP)
 	$(PYTHON) -m pip install --quiet 'dpl-classifier[bench]'
 	touch $@
 
-# For this processor, so that the loop that reads memory is as fast as it can be.
 $(PROBE): $(PROBE_SOURCES) benches/probe/probe.h include/dpl.h $(STATIC_LIB)
-	$(CC) -std=gnu11 -O3 -march=native -Wall -Wextra -Werror -Iinclude -o $@ $(PROBE_SOURCES) \
-		$(PROBE_WRAPS:%=-Wl,--wrap=%) $(STATIC_LIB) $(call rule,dpl,dpl)
+	$(CC) -std=gnu11 -O2 -Wall -Wextra -Werror -Iinclude -o $@ $(PROBE_SOURCES) \
+		$(STATIC_LIB) $(call rule,dpl,dpl)

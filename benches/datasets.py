@@ -16,6 +16,8 @@ from .run import Run
 Array = NDArray[Any]
 ROOT = Path(__file__).parent.parent
 TITLES = {"yaleb": "YaleB", "ar": "AR", "isolet": "ISOLET"}
+INTENTS = "banking", "clinc"
+KINDS = "Tables", "Wide tables", "Faces and speech", "Embeddings"
 QUICK_CLASSES = 5
 QUICK_SETS = 2
 
@@ -92,8 +94,8 @@ def intents(run: Run, stem: str, train: str = "train") -> Split:
 
 
 def named(run: Run, stem: str) -> Split:
-    """A set of sentence embeddings or a .mat file, whichever has this name."""
-    return intents(run, stem) if stem in ("banking", "clinc") else mat(run, stem)
+    """A set of sentence embeddings or a .mat file, whichever has this name, as the panel has it."""
+    return intents(run, stem) if stem in INTENTS else unscaled(run, stem)
 
 
 def _files(run: Run, folder: str, pattern: str) -> list[Path]:
@@ -117,9 +119,19 @@ def panel(run: Run) -> Iterator[Split]:
     yield from archives(run, "panel")
     yield from map(table, _files(run, "tables", "*.mat"))
     yield from (unscaled(run, stem) for stem in TITLES)
-    for stem in "banking", "clinc":
+    for stem in INTENTS:
         for count in 5, 10:
             yield replace(intents(run, stem, f"train_{count}"), name=f"{stem}, {count} a class")
+
+
+def kind(data: Split) -> str:
+    """Which of `KINDS` a set of the panel is."""
+    tables, wide, faces, embeddings = KINDS
+    if data.name in TITLES.values():
+        return faces
+    if data.name.startswith(INTENTS):
+        return embeddings
+    return wide if data.x.shape[1] >= 500 else tables
 
 
 def fashion(run: Run) -> Split:
@@ -134,13 +146,6 @@ def fashion(run: Run) -> Split:
 
     data = Split("Fashion-MNIST", *part("train"), *part("t10k"))
     return data.subset(slice(600), slice(200)) if run.quick else data
-
-
-def digits(seed: int = 0) -> Split:
-    """The handwritten digits at unit length, in random halves."""
-    table = np.loadtxt(ROOT / "data" / "digits.csv", delimiter=",", dtype=np.int64)
-    test, train = np.array_split(np.random.default_rng(seed).permutation(table), 2)
-    return Split("digits", train[:, :-1], train[:, -1], test[:, :-1], test[:, -1]).unit()
 
 
 def generated(n: int, p: int, classes: int) -> tuple[Array, Array]:

@@ -7,26 +7,28 @@ The firmware runs under QEMU, and needs the tools that docs/lite.md names.
 import ctypes
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from ctypes import byref, c_int32, c_size_t, c_ssize_t, c_void_p
-from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.metrics import pairwise_distances_argmin
-from sklearn.preprocessing import Normalizer, StandardScaler, normalize
+from sklearn.preprocessing import Normalizer, StandardScaler
+
+import dpl
 
 from . import datasets
 from .datasets import ROOT, Array, Split
 from .run import Run
-from .tables import Scoreboard, Target, percent, size
+from .tables import header, percent, row, seconds, size
 
 CLASSES, EACH, DRAWS = 9, 5, 10
 ALPHA = 0.05
 DPL_F64 = 1
-# What a NumPy trial of the closed form reached, on draws of its own.
-TRIAL = {"Spoken digits": 0.978, "YaleB": 0.815, "AR": 0.923, "ISOLET": 0.928, "banking": 0.941}
+SETS = ["Spoken digits", "YaleB", "AR", "ISOLET", "banking"]
+# QEMU then spends 8 ns of real time on each instruction.
+PACE = ["-icount", "shift=3,align=on"]
 
 
 class Matrix(ctypes.Structure):
@@ -88,69 +90,48 @@ def nearest_mean(data: Split) -> list[float]:
     return scores
 
 
-def trial(data: Split) -> float:
-    """The accuracy of the closed form (30) in NumPy, chosen by leave-one-out Brier score."""
-    classes, y = np.unique(data.y, return_inverse=True)
-    scaler, found = StandardScaler().fit(data.x), []
-    plain = [np.asarray(a, float) for a in (data.x, data.test_x)]
-    bias = np.sqrt(np.count_nonzero(scaler.var_))
-    biased = [np.pad(scaler.transform(a), ((0, 0), (0, 1)), constant_values=bias) for a in plain]
-    for x, test_x in (map(normalize, pair) for pair in (plain, biased)):
-        gram, across = x @ x.T, x @ test_x.T
-        for rho, ratio in product([1e-4, 1e-3, 1e-2, 0.1, 1], [1, 0.1]):
-            held: list[Array] = []
-            test: list[Array] = []
-            for own in (y == k for k in range(len(classes))):
-                inverse = np.linalg.inv(gram + np.diag(rho * np.where(own, ratio, 1)))
-                without = (np.eye(len(y)) - inverse / inverse.diagonal())[own]
-                for out, c, kernel in (held, without, gram), (test, inverse[own] @ across, across):
-                    out.append((c * (2 * kernel[own] - gram[own][:, own] @ c)).sum(axis=0))
-            chances = softmax(np.geomspace(1, 1e5, 50)[:, None, None] * np.array(held), axis=1)
-            brier = ((chances - np.eye(len(classes))[:, y]) ** 2).sum(axis=(1, 2)).min()
-            found.append((brier, np.mean(classes[np.argmax(test, axis=0)] == data.test_y)))
-    return float(min(found, key=lambda scores: scores[0])[1])
-
-
-def accuracy(run: Run, board: Scoreboard, lite: ctypes.CDLL, name: str) -> None:
-    ours, trials, peers, rejected = [], [], [], []
+def accuracy(run: Run, lite: ctypes.CDLL, name: str) -> None:
+    ours, peers, rejected = [], [], []
     for data in draws(run, name):
         labels, familiarity = decide(lite, data)
         ours.append(np.mean(labels == data.test_y))
         rejected.append(np.mean(familiarity <= ALPHA))
-        trials.append(trial(data))
         peers.append(nearest_mean(data))
-    score, peer = float(np.mean(ours)), float(np.mean(peers, axis=0).max())
-    board.margin(name, score, ("NumPy, other draws", TRIAL[name]), Target("≥", -0.015))
-    board.margin(name, score, ("NumPy, these draws", float(np.mean(trials))))
-    board.margin(name, score, ("nearest class mean", peer))
-    board.figure(f"{name}: known rejected at {ALPHA}", float(np.mean(rejected)), percent)
+    means = np.mean(ours), np.mean(peers, axis=0).max(), np.mean(rejected)
+    row(name, *(percent(float(mean)) for mean in means))
 
 
-def firmware(run: Run, board: Scoreboard) -> None:
+def firmware(run: Run) -> None:
     data, build = next(draws(run, "Spoken digits")), ROOT / "build" / "m4"
-    rows = [np.column_stack(part) for part in ((data.x, data.y), (data.test_x, data.test_y))]
-    np.vstack(rows).astype("<f4").tofile(run.scratch / "words.f32")
+    # One test sample is enough, and leaves nearly all of the time to training.
+    rows = np.column_stack([np.vstack([data.x, data.test_x[0]]), [*data.y, data.test_y[0]]])
+    rows.astype("<f4").tofile(run.scratch / "words.f32")
+    digits = np.loadtxt(ROOT / "data" / "digits.csv", delimiter=",", dtype=np.int64)[::2]
+    model = dpl.DPLClassifier(max_bytes=16_000, probability=True).fit(digits[:, :-1], digits[:, -1])
+    model.save(path := run.scratch / "digits.dpl")
     toolchain = f"-DCMAKE_TOOLCHAIN_FILE={ROOT}/tests/platforms/cortex-m4.cmake"
-    command("cmake", "-S", "examples_c/cortex-m4", "-B", build, toolchain)
-    command("cmake", "--build", build, "--target", "learn")
+    command("cmake", "-S", "examples_c/cortex-m4", "-B", build, toolchain, f"-DMODEL_FILE={path}")
+    command("cmake", "--build", build)
+
     qemu = ["qemu-system-arm", "-machine", "mps2-an386", "-display", "none", "-semihosting"]
-    printed = command(*qemu, "-kernel", build / "learn", folder=run.scratch)
-    right, tried, saved, ram = map(int, re.findall(r"\d+", printed))
-    text, constants = command("arm-none-eabi-size", build / "learn").split()[6:8]
-    board.figure("Cortex-M4: code", int(text) + int(constants), size, Target("≤", 96_000))
-    board.figure("Cortex-M4: RAM, with the samples", ram, size, Target("≤", 96_000))
-    board.figure("Cortex-M4: the model's file", saved, size)
-    board.figure("Cortex-M4: accuracy", right / tried, percent)
+    for name, pace in ("digits", []), ("learn", PACE):
+        start = time.perf_counter()
+        printed = command(*qemu, *pace, "-kernel", build / name, folder=run.scratch)
+        elapsed = seconds(time.perf_counter() - start) if pace else ""
+        (ram,) = re.findall(r"RAM used: (\d+)", printed)
+        sections = command("arm-none-eabi-size", "-A", build / name)
+        code = sum(map(int, re.findall(r"(?m)^\.(?:text|data|ARM\.ex\w+) +(\d+)", sections)))
+        row(f"Cortex-M4, `{name}`", size(code), size(int(ram)), elapsed)
 
 
 def measure(run: Run) -> None:
     library, wasm = ROOT / "target/lite/libdpl_lite.so", ROOT / "build/js/dpl_lite.wasm"
     command("make", "lite", wasm.relative_to(ROOT))
-    board, lite = Scoreboard(run), ctypes.CDLL(str(library))
-    for name in TRIAL:
-        accuracy(run, board, lite, name)
-    firmware(run, board)
-    stripped = run.scratch / "stripped.so"
-    command("strip", "-o", stripped, library)
-    board.figure("The shared library", stripped.stat().st_size, size, Target("≤", 200_000))
-    board.figure("The WebAssembly", wasm.stat().st_size, size, Target("≤", 110_000))
+    header("Data", "libdpl_lite", "Nearest class mean", f"Known rejected at {ALPHA}")
+    for name in SETS:
+        accuracy(run, ctypes.CDLL(str(library)), name)
+    header("Build", "Code", "RAM", "At 125 million instructions a second")
+    command("strip", "-o", stripped := run.scratch / "stripped.so", library)
+    row("The shared library", size(stripped.stat().st_size), "", "")
+    row("WebAssembly", size(wasm.stat().st_size), "", "")
+    firmware(run)

@@ -1,19 +1,19 @@
 """The pictures of the two guides. Those of the digits use the split that the guide makes. For few
 samples, each class gives one random draw of its training samples. libdpl is tuned on those samples
-alone, and logistic regression has the C of the section `peers`.
+alone, and logistic regression has the panel's search.
 """
 
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.linear_model import LogisticRegression
 
 import dpl
 
-from . import datasets, plots
+from . import datasets, peers, plots
 from .datasets import Array, Split
-from .peers import LOGISTIC_C
 from .run import Run
 from .tables import header, percent, row, size
 
@@ -73,16 +73,16 @@ def few_samples(run: Run) -> None:
     titles = {"banking": "77 intents, from sentence embeddings", "yaleb": "38 people, from photos"}
     for axes, (stem, title) in zip(panels, titles.items(), strict=True):
         data = datasets.named(run, stem)
-        models = {
-            "libdpl, tuned": dpl.DPLClassifierCV(),
-            "libdpl, defaults": dpl.DPLClassifier(),
-            "Logistic regression": LogisticRegression(C=LOGISTIC_C[stem], max_iter=2000),
+        models: dict[str, Callable[[Split], Any]] = {
+            "libdpl, tuned": lambda _: dpl.DPLClassifierCV(),
+            "libdpl, plain call": lambda _: dpl.DPLClassifier(),
+            "Logistic regression": peers.logistic,
         }
         counts = sorted({min(count, int(np.bincount(data.y).min())) for count in SAMPLES})
         subsets = [some_of_each_class(data, count) for count in counts]
         header(f"{data.name}, samples a class", *map(str, counts))
         for name, model in models.items():
-            scores = [data.accuracy(model.fit(some.x, some.y)) for some in subsets]
+            scores = [data.accuracy(model(some).fit(some.x, some.y)) for some in subsets]
             row(name, *map(percent, scores))
             axes.semilogx(counts, 100 * np.array(scores), "o-", markersize=4, label=name)
         axes.set_xticks(counts, list(map(str, counts)))

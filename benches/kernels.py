@@ -2,6 +2,7 @@
 one product for the kernel's values, and one for the codes.
 """
 
+import pickle
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ import dpl
 
 from . import datasets
 from .run import Run
-from .tables import Scoreboard, Target, seconds
+from .tables import header, percent, row, seconds, size, times
 from .timing import best_of, timer
 
 SETTINGS: dict[str, Any] = {
@@ -28,7 +29,7 @@ BUDGET = 3_700_000
 
 
 def measure(run: Run) -> None:
-    data, board = datasets.named(run, "banking"), Scoreboard(run)
+    data = datasets.named(run, "banking")
     full, budgeted = (
         dpl.DPLClassifier(**SETTINGS, max_bytes=limit).fit(data.x, data.y)
         for limit in (None, BUDGET)
@@ -47,6 +48,7 @@ def measure(run: Run) -> None:
     works = [partial(model.predict, data.test_x) for model in models.values()]
     timers = [timer(work, calls=run.size(5)) for work in works]
     floor, *ours = best_of(run.repeats, timer(products, calls=run.size(5)), *timers)
-    for name, time in zip(models, ours, strict=True):
-        peer = ("two products in f32 by BLAS", floor)
-        board.ratio(f"{data.name}, {name}: the test set", time, peer, seconds, Target("≤", 2))
+    header(data.name, "Accuracy", "Size", "The test set", f"÷ BLAS's {seconds(floor)}")
+    for (name, model), time in zip(models.items(), ours, strict=True):
+        length = size(len(pickle.dumps(model)))
+        row(name, percent(data.accuracy(model)), length, seconds(time), times(time / floor))

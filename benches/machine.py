@@ -1,15 +1,12 @@
-"""The machine: what it is, how fast its BLAS runs, and how much memory a process has used."""
+"""The machine: what it is, and how much memory a process has used."""
 
 import os
 import platform
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
-from scipy.linalg.blas import dsyrk
 from threadpoolctl import threadpool_info
-
-from .timing import best_of, timer
 
 PACKAGES = ["dpl-classifier", "dictlearn", "scikit-learn", "numpy", "scipy"]
 
@@ -40,6 +37,7 @@ def resident_memory() -> int:
 
 
 def describe() -> str:
+    import_module("scipy.linalg")  # loads the BLAS libraries
     blas = {
         f"{pool['internal_api']} ({pool.get('architecture')}, {pool['num_threads']} threads)"
         for pool in threadpool_info()
@@ -51,18 +49,3 @@ def describe() -> str:
         f"Python {platform.python_version()}, "
         + ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     )
-
-
-def product_rate(n: int, repeats: int) -> float:
-    """Flops a second of BLAS on an n×n product."""
-    a, b, out = np.random.default_rng(0).random((3, n, n))
-    (seconds,) = best_of(repeats, timer(lambda: np.matmul(a, b, out=out), calls=3))
-    return 2 * n**3 / seconds
-
-
-def rank_k_rate(p: int, k: int, repeats: int) -> float:
-    """Flops a second of BLAS adding k samples to one triangle of a p×p scatter."""
-    a, c = np.random.default_rng(0).random((k, p)).T, np.zeros((p, p), order="F")
-    update = timer(lambda: dsyrk(1.0, a, beta=1.0, c=c, lower=True, overwrite_c=True), calls=3)
-    (seconds,) = best_of(repeats, update)
-    return p * (p + 1) * k / seconds

@@ -16,14 +16,13 @@ Figures = dict[str, float]
 DTYPES = {"float64": 1, "uint8": 3}
 
 
-def samples_file(run: Run, name: str, x: Array, y: Array, copies: int = 1) -> Path:
-    """Write the samples, `copies` times over, in the layout that the probe maps."""
+def samples_file(run: Run, name: str, x: Array, y: Array) -> Path:
+    """Write the samples in the layout that the probe maps."""
     path = run.scratch / f"{name}.samples"
     with path.open("wb") as file:
-        np.array([copies * len(x), x.shape[1], DTYPES[x.dtype.name]], np.int64).tofile(file)
-        np.tile(y, copies).astype(np.int64).tofile(file)
-        for _ in range(copies):
-            x.tofile(file)
+        np.array([*x.shape, DTYPES[x.dtype.name]], np.int64).tofile(file)
+        y.astype(np.int64).tofile(file)
+        x.tofile(file)
     return path
 
 

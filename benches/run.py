@@ -15,12 +15,8 @@ class Run:
     repeats: int
     splits: int
     dictlearn_splits: int
-    svc: str
-
-    @property
-    def slow_repeats(self) -> int:
-        """Turns for work that takes tens of seconds, over which noise largely averages out."""
-        return max(1, self.repeats - 1)
+    results: Path
+    resume: bool
 
     def size(self, full: int) -> int:
         """A size, which a quick run cuts to a tenth."""

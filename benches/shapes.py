@@ -1,65 +1,49 @@
-"""Training at the paper's two largest shapes, on generated data, through the C API.
-
-The floor is p²N + p³/3 + p²N + p²·K·min(m, n_k) flops (the scatter, its Cholesky factor, a
-triangular solve for every sample, and one for every atom) at the rate of a BLAS matrix product in
-the same run. Peak memory is the whole process's, input included. Cancelling is timed from the
-moment it is wanted to the return, at the start of the longest silence and at three other moments.
+"""Extreme shapes of generated data, each in a process of its own. Memory is training's peak beyond
+the input. One sample's time includes Python's call. Except for the tuning, every model has the
+paper's settings, so nothing is chosen.
 """
 
+import warnings
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
+from typing import Any
+
+import dpl
 
 from . import datasets, machine
-from .models import PAPER, SETTINGS, Settings
-from .native import fastest, probe, samples_file
+from .models import PAPER, SETTINGS
 from .run import Run
-from .tables import Scoreboard, Target, rate, seconds, size
+from .tables import header, row, seconds, size
+from .timing import timed, timer
 
-# name: N, p, K
-SHAPES = {"Caltech101": (3060, 3000, 102), "UCF50": (5344, 5000, 50)}
-
-
-def flops(n: int, p: int, classes: int, atoms: int) -> float:
-    return p**2 * n + p**3 / 3 + p**2 * n + p**2 * classes * min(atoms, n / classes)
-
-
-def one_shape(
-    run: Run, board: Scoreboard, name: str, shape: tuple[int, int, int], settings: Settings
-) -> None:
-    n, p, classes = map(run.size, shape)
-    samples = samples_file(run, "train", *datasets.generated(n, p, classes))
-    train = partial(probe, run, "train", samples, settings)
-    product_rate = partial(machine.product_rate, run.size(2000), run.slow_repeats)
-
-    before = product_rate()
-    two, one = fastest(run.slow_repeats, partial(train, threads=2), partial(train, threads=1))
-    (every,) = [two] if machine.cores() == 2 else fastest(run.slow_repeats, train)
-    blas, work = max(before, product_rate()), flops(n, p, classes, settings.atoms)
-
-    title = f"{name} (N {n}, p {p}, K {classes}, m {settings.atoms}): train"
-    floor = (f"{work / 1e9:.3g} GFLOP at {rate(blas)}", work / blas)
-    board.ratio(title, every["seconds"], floor, seconds, Target("≤", 2))
-    allowance = ("4 × input + model", 4 * 8 * n * p + every["model_bytes"])
-    board.ratio(f"{name}: peak memory", every["peak"], allowance, size, Target("<", 1))
-    alone = ("one thread", one["seconds"])
-    board.speedup(f"{name}: two threads", two["seconds"], alone, Target("≥", 1.7))
-
-    got = probe(run, "cancel", samples, settings)
-    board.figure(f"{name}: longest gap between progress calls", got["gap"], seconds)
-    board.figure(f"{name}: slowest cancel", got["latency"], seconds, Target("<", 0.5))
+PLAIN = dpl.DPLClassifier(**PAPER)
+# name: the model, and N, p and K
+SHAPES = {
+    "The paper's Caltech101": (SETTINGS["caltech101"].ours(), (3060, 3000, 102)),
+    "The paper's UCF50": (SETTINGS["ucf50"].ours(), (5344, 5000, 50)),
+    "Many samples": (PLAIN, (5_000_000, 10, 10)),
+    "Many features": (PLAIN, (200, 500_000, 10)),
+    "Many classes": (PLAIN, (50_000, 512, 10_000)),
+    "Many classes, RBF": (dpl.DPLClassifier(**PAPER, kernel="rbf"), (10_000, 100, 1000)),
+    "Many classes, tuned": (dpl.DPLClassifierCV(), (50_000, 32, 10_000)),
+}
 
 
-def cancelling(run: Run, board: Scoreboard) -> None:
-    """Jobs whose time goes to pivoted factors, eigenproblems and reflections of whole classes."""
-    samples = samples_file(run, "train", *datasets.generated(run.size(5000), run.size(3000), 2))
-    rbf = {"kernel": 3, "atoms": 50}
-    for name, arguments in [("an RBF kernel", rbf), ("as many atoms as samples", {"atoms": 2500})]:
-        got = probe(run, "cancel", samples, None, rounds=1, **PAPER, **arguments)
-        title = f"Two classes of 2,500 samples, {name}: slowest cancel"
-        board.figure(title, got["latency"], seconds, Target("<", 0.5))
+def costs(model: Any, shape: list[int]) -> list[str]:
+    """Call this once in a process, since a process has only one peak."""
+    x, y = datasets.generated(*shape)
+    before = machine.resident_memory()
+    with warnings.catch_warnings(action="ignore", category=dpl.DPLWarning):
+        train = timed(partial(model.fit, x, y))
+    memory = machine.peak_memory() - before
+    one = timer(partial(model.predict, x[:1]), calls=10)()
+    return [seconds(train), size(memory), size(model.report_.bytes), seconds(one)]
 
 
 def measure(run: Run) -> None:
-    board = Scoreboard(run)
-    for name, shape in SHAPES.items():
-        one_shape(run, board, name, shape, SETTINGS[name.lower()])
-    cancelling(run, board)
+    header("Shape", "N", "p", "K", "Training", "Its memory", "Size", "One sample")
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as children:
+        for name, (model, full) in SHAPES.items():
+            shape = [max(2, run.size(count)) for count in full]
+            row(name, *shape, *children.submit(costs, model, shape).result())

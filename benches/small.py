@@ -1,125 +1,75 @@
-"""Models with a size budget, beside logistic regression (C = 30) and `LinearSVC` (C = 10) on the
-same unit-length samples. A peer's size is that of its coefficients in double precision. A tuned
-model has fixed settings, which a search on the training samples once chose.
+"""The plain call with a size budget, beside the same call without one. The time for the test set is
+beside that of `LogisticRegression.predict` on the same array, with no scaling step, on the faster
+of one thread and every core. One sample is timed through the C API.
 """
 
 import os
+import warnings
 from functools import partial
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
-import numpy as np
-from sklearn.metrics import roc_auc_score
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 import dpl
 
 from . import datasets
 from .datasets import Split
-from .models import TUNED, linear_peers, peer_bytes
 from .native import probe, samples_file
 from .run import Run
-from .tables import Scoreboard, Target, header, percent, row, seconds, size
+from .tables import header, percent, points, row, seconds, size, times
 from .timing import best_of, timer
 
-ALPHA = 0.05
-KNOWN_FRACTION = 0.8
-# (data, whether tuned): the budget, and the least test accuracy
-CASES = {
-    ("yaleb", False): (350_000, 0.974),
-    ("ar", False): (500_000, 0.968),
-    ("banking", False): (500_000, 0.93),
-    ("yaleb", True): (2_000_000, 0.983),
-    ("ar", True): (4_000_000, 0.985),
-    ("clinc", True): (6_000_000, 0.956),
-}
+BUDGETS = {"yaleb": 350_000, "ar": 500_000, "banking": 500_000}
 
 
-def usable_instructions() -> dict[str, int]:
-    """The instruction sets of this processor, each with the most time that it should take."""
+def usable_instructions() -> list[str]:
     flags = Path("/proc/cpuinfo").read_text().split()
-    sets = {"avx512_vnni": 1, "avx_vnni": 1, "avx2": 2}
-    return {flag.replace("_", "-"): most for flag, most in sets.items() if flag in flags}
+    return [flag.replace("_", "-") for flag in ("avx512_vnni", "avx_vnni", "avx2") if flag in flags]
 
 
-def kept(model: dpl.DPLClassifier) -> str:
-    report = model.report_
-    landmarks = f", {report.landmarks} landmarks" if report.landmarks else ""
-    return f"{report.codes} codes in {report.bits} bits{landmarks}"
-
-
-def strangers(board: Scoreboard, name: str, data: Split, settings: dict[str, Any]) -> None:
-    """Train on the lowest labels, and take the other classes' test samples for strangers."""
-    count = round(KNOWN_FRACTION * (data.y.max() + 1))
-    known, some = data.test_y < count, data.subset(data.y < count)
-    small, full = (
-        dpl.DPLClassifier(**chosen, probability=True).fit(some.x, some.y).familiarity(data.test_x)
-        for chosen in (settings, {**settings, "max_bytes": None})
-    )
-    ours, reference = roc_auc_score(known, small), ("no budget", roc_auc_score(known, full))
-    board.margin(f"{name}: AUROC for strangers", ours, reference, Target("≥", -0.01))
-    rejected = float(np.mean(small[known] <= ALPHA))
-    for target in Target("≥", 0.02), Target("≤", 0.08):
-        board.figure(f"{name}: known rejected at {ALPHA}", rejected, percent, target)
-
-
-def from_python(run: Run, board: Scoreboard, data: Split, budget: int, logistic: Any) -> None:
-    small, full = dpl.DPLClassifier(max_bytes=budget), dpl.DPLClassifier()
-    fits = (timer(partial(m.fit, data.x, data.y), calls=3) for m in (small, full))
-    ours, other = best_of(run.repeats, *fits)
-    board.ratio(f"{data.name}: train", ours, ("no budget", other), seconds, Target("≤", 1.5))
-
-    for instructions, most in usable_instructions().items():
-        with patch.dict(os.environ, DPL_INSTRUCTIONS=instructions):  # read when a model is made
-            small.fit(data.x, data.y)
-        works = (partial(m.predict, data.test_x) for m in (small, logistic))
-        ours, peer = best_of(3 * run.repeats, *(timer(work, calls=run.size(20)) for work in works))
-        name = f"{data.name}: the test set, {instructions}"
-        board.ratio(name, ours, ("logistic regression", peer), seconds, Target("≤", most))
-
-
-def from_c(run: Run, board: Scoreboard, data: Split, budget: int) -> None:
-    train = samples_file(run, "train", data.x, data.y)
+def one_sample(run: Run, data: Split, model: dpl.DPLClassifier) -> float:
+    model.save(path := run.scratch / "model")
     test = samples_file(run, "test", data.test_x, data.test_y)
+    return probe(run, "single", test, model=path, calls=run.repeats)["seconds"]
 
-    def times(max_bytes: int) -> dict[str, float]:
-        model = run.scratch / "model"
-        probe(run, "train", train, model=model, max_bytes=max_bytes, calibrate=1)
-        return probe(run, "answers", test, model=model, calls=run.repeats * (5 if max_bytes else 1))
 
-    small, full = times(budget), times(0)
-    other = ("no budget", full["predict_one"])
-    board.speedup(f"{data.name}: one sample from C", small["predict_one"], other, Target("≥", 8))
-    for key, what in ("one", "one sample"), ("all", "the test set"):
-        name, other = f"{data.name}: top three, {what}", ("residuals", small[f"residuals_{key}"])
-        board.ratio(name, small[f"decide_{key}"], other, seconds, Target("≤", 1.2))
+def cost(run: Run, data: Split, budget: int) -> None:
+    small, full = (dpl.DPLClassifier(max_bytes=n).fit(data.x, data.y) for n in (budget, None))
+    accuracy, report = data.accuracy(small), small.report_
+    row(
+        *(data.name, size(budget), size(report.bytes)),
+        f"{report.codes} codes in {report.bits} bits",
+        f"{percent(accuracy)}, {points(accuracy - data.accuracy(full))}",
+        *(seconds(one_sample(run, data, model)) for model in (small, full)),
+    )
+
+
+def batch(run: Run, data: Split, budget: int) -> None:
+    # Its speed does not depend on how well it is trained.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        logistic = LogisticRegression(max_iter=3).fit(data.x, data.y)
+    peer = timer(partial(logistic.predict, data.test_x), calls=run.size(20))
+
+    def peer_on_one_thread() -> float:
+        with threadpool_limits(1):
+            return peer()
+
+    for instructions in usable_instructions():
+        with patch.dict(os.environ, DPL_INSTRUCTIONS=instructions):  # read when a model is made
+            small = dpl.DPLClassifier(max_bytes=budget).fit(data.x, data.y)
+        turn = timer(partial(small.predict, data.test_x), calls=run.size(20))
+        ours, *theirs = best_of(3 * run.repeats, turn, peer, peer_on_one_thread)
+        row(data.name, instructions, *map(seconds, [ours, min(theirs)]), times(ours / min(theirs)))
 
 
 def measure(run: Run) -> None:
-    sets = {stem: datasets.named(run, stem) for stem, _ in CASES}
-    peers = {stem: linear_peers(data) for stem, data in sets.items()}
-    cases = [
-        (f"{sets[stem].name}, {'tuned' if tuned else 'defaults'}", stem, tuned, budget, least)
-        for (stem, tuned), (budget, least) in CASES.items()
-    ]
-    header("Model", "No budget", "With the budget", "It keeps", *peers["yaleb"], "Target", "Result")
-    for name, stem, tuned, budget, least in cases:
-        data, settings = sets[stem], TUNED[stem] if tuned else {}
-        full, small = (
-            dpl.DPLClassifier(**settings, max_bytes=limit).fit(data.x, data.y)
-            for limit in (None, budget)
-        )
-        sizes = [full.report_.bytes, small.report_.bytes, *map(peer_bytes, peers[stem].values())]
-        scores = [data.accuracy(model) for model in (full, small, *peers[stem].values())]
-        cells = [f"{percent(score)}, {size(n)}" for score, n in zip(scores, sizes, strict=True)]
-        met = scores[1] >= least and sizes[1] <= budget
-        result = "quick run" if run.quick else "met" if met else "**missed**"
-        row(name, *cells[:2], kept(small), *cells[2:], f"≥ {percent(least)}", result)
-
-    board = Scoreboard(run)
-    for name, stem, tuned, budget, _ in cases:
-        data = sets[stem]
-        strangers(board, name, data, {**(TUNED[stem] if tuned else {}), "max_bytes": budget})
-        if not tuned:
-            from_python(run, board, data, budget, peers[stem]["Logistic regression"])
-            from_c(run, board, data, budget)
+    cases = [(datasets.named(run, stem), budget) for stem, budget in BUDGETS.items()]
+    header("Data", "Budget", "Size", "It keeps", "Accuracy", "One sample", "With no budget")
+    for case in cases:
+        cost(run, *case)
+    header("The test set", "Instructions", "libdpl", "Logistic regression", "Ratio")
+    for case in cases:
+        batch(run, *case)

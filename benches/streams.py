@@ -1,4 +1,7 @@
-"""What a stream loses by choosing its settings from only some of the samples.
+"""What a stream costs, and what it loses by choosing its settings from only some of the samples.
+
+The cost is measured through the C API, on memory-mapped Fashion-MNIST bytes in batches of 10,000,
+with the paper's settings. Peak memory is the whole process's, with the file and the training.
 
 `partial_fit` gets each set of the panel shuffled, in eight batches. Dask gets it sorted by class,
 in eight blocks. Few of these sets pass the default `keep_bytes`, so each is also tried with a limit
@@ -16,8 +19,10 @@ import dpl.dask
 
 from . import datasets
 from .datasets import Array, Split
+from .models import SETTINGS
+from .native import probe, samples_file
 from .run import Run
-from .tables import header, percent, row
+from .tables import header, percent, row, seconds, size
 
 PARTS = 8
 
@@ -43,8 +48,17 @@ def accuracies(data: Split) -> list[float]:
     return [data.accuracy(model) for model in models]
 
 
-def measure(run: Run) -> None:
-    warnings.simplefilter("ignore", dpl.DPLWarning)
+def cost(run: Run) -> None:
+    data = datasets.fashion(run)
+    samples = samples_file(run, "train", data.x, data.y)
+    header("Samples", "Adding them", "Training", "Peak memory")
+    for passes in 1, 10:
+        got = probe(run, "stream", samples, SETTINGS["fashion"], batch=10_000, passes=passes)
+        times = (seconds(got[key]) for key in ("seconds", "train_seconds"))
+        row(f"{passes * len(data.y):,}", *times, size(got["peak"]))
+
+
+def loss(run: Run) -> None:
     header(
         "Panel", "One call", "`partial_fit`", "Dask", "`partial_fit`, a quarter", "Dask, a quarter"
     )
@@ -53,3 +67,9 @@ def measure(run: Run) -> None:
         found.append(accuracies(data))
         row(data.name, *map(percent, found[-1]))
     row("Mean", *map(percent, np.mean(found, axis=0)))
+
+
+def measure(run: Run) -> None:
+    cost(run)
+    with warnings.catch_warnings(action="ignore", category=dpl.DPLWarning):
+        loss(run)

@@ -1,86 +1,112 @@
-"""Telling strangers from known classes. Each model trains on the lowest labels and calibrates from
-its training samples alone. The other classes' test samples are the strangers. Then what
-calibrating, the top three and a compact model cost.
+"""Telling strangers from known samples.
+
+With several classes, the plain call trains on the lowest labels and calibrates from its training
+samples alone. The other classes' test samples are the strangers. Logistic regression has the
+panel's search, by log-loss, and is judged by its largest probability.
+
+With one class, `DPLDetector` trains on the largest class of each set of the panel. Its peers have
+scikit-learn's defaults on standardised features, since there are no labels to choose by.
 """
 
-import pickle
-from functools import partial
+import warnings
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.covariance import ledoit_wolf_shrinkage
+from sklearn.ensemble import IsolationForest
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import OneClassSVM
 
 import dpl
 
-from . import datasets
-from .calibration import calibration
-from .datasets import Split
-from .models import SETTINGS
+from . import datasets, peers
+from .datasets import Array, Split
 from .run import Run
-from .tables import Scoreboard, Target, header, percent, row, seconds, size
-from .timing import best_of, timer
+from .tables import header, percent, row
 
 ALPHA = 0.05
-LOGISTIC_C = [10, 100, 1000, 10000]
-# name: the fraction of the classes that are known, and the least AUROC
-SETS = {"yaleb": (30 / 38, 0.975), "ar": (0.8, 0.965), "isolet": (20 / 26, 0.89)}
+KNOWN = {"yaleb": 30 / 38, "ar": 80 / 100, "isolet": 20 / 26}
+BINS = 15
 
 
 def auroc(value: float) -> str:
     return f"{value:.3f}"
 
 
-def strangers(run: Run, board: Scoreboard, data: Split, share: float, least: float) -> None:
-    count = round(share * (data.y.max() + 1))
-    known, name = data.test_y < count, f"{data.name}, {count} + {data.y.max() + 1 - count}"
+def calibration_error(model: dpl.DPLClassifier, data: Split) -> float:
+    """The mean gap between confidence and accuracy, over equal bins of confidence."""
+    confidence = model.predict_proba(data.test_x).max(axis=1)
+    right = model.predict(data.test_x) == data.test_y
+    excess, _ = np.histogram(confidence, BINS, range=(0, 1), weights=confidence - right)
+    return float(np.abs(excess).sum() / len(right))
+
+
+def strangers(data: Split, share: float) -> None:
+    classes = data.y.max() + 1
+    count = round(share * classes)
+    known = data.test_y < count
     part = data.subset(data.y < count, known)
     ours = dpl.DPLClassifier(probability=True).fit(part.x, part.y)
+    logistic = peers.logistic(part, "neg_log_loss").fit(part.x, part.y)
+    scores = [
+        familiarity := ours.familiarity(data.test_x),
+        logistic.predict_proba(data.test_x).max(axis=1),
+        (data.test_x @ part.x.T).max(axis=1),
+    ]
+    row(
+        f"{data.name}, {count} + {classes - count}",
+        *(auroc(roc_auc_score(known, own)) for own in scores),
+        *(percent(np.mean(familiarity[own] <= ALPHA)) for own in (known, ~known)),
+        percent(calibration_error(ours, part)),
+    )
+
+
+def mahalanobis(x: Array, test_x: Array) -> Array:
+    """Squared distances under Ledoit and Wolf's covariance of the centred `x`. It goes through the
+    singular vectors, because some sets have thousands of features."""
+    shrinkage = ledoit_wolf_shrinkage(x)
+    _, values, vectors = np.linalg.svd(x, full_matrices=False)
+    variances = values**2 / len(x)
+    floor = shrinkage * variances.sum() / x.shape[1]
+    along = (test_x @ vectors.T) ** 2
+    across = (test_x**2).sum(axis=1) - along.sum(axis=1)
+    return np.asarray(along @ (1 / ((1 - shrinkage) * variances + floor)) + across / floor)
+
+
+def one_class(data: Split) -> list[float]:
+    """The AUROCs of residual, familiarity and peers, and the ordinary samples rejected."""
+    label = np.bincount(data.y).argmax()
+    x, ordinary = data.x[data.y == label], data.test_y == label
+    ours, scaler = dpl.DPLDetector().fit(x), StandardScaler().fit(x)
     familiarity = ours.familiarity(data.test_x)
-    found = roc_auc_score(known, familiarity)
-    board.figure(f"{name}: AUROC", found, auroc, Target("≥", least))
-
-    logistic = GridSearchCV(LogisticRegression(max_iter=2000), {"C": LOGISTIC_C}, cv=3)
-    logistic.set_params(scoring="neg_log_loss").fit(part.x, part.y)
-    peers = {
-        "logistic regression": logistic.predict_proba(data.test_x).max(axis=1),
-        "nearest neighbour": (data.test_x @ part.x.T).max(axis=1),
-    }
-    for peer, scores in peers.items():
-        board.ratio(f"{name}: AUROC", found, (peer, roc_auc_score(known, scores)), auroc)
-    rejected = familiarity <= ALPHA
-    for target in Target("≥", 0.02), Target("≤", 0.08):
-        board.figure(f"{name}: known rejected at {ALPHA}", rejected[known].mean(), percent, target)
-    board.figure(f"{name}: strangers rejected at {ALPHA}", rejected[~known].mean(), percent)
-    error = calibration(ours, part)[1]
-    board.figure(f"{name}: calibration error", error, percent, Target("<", 0.03))
-
-    fits = (partial(m.fit, part.x, part.y) for m in (ours, dpl.DPLClassifier()))
-    both, alone = best_of(3 * run.repeats, *(timer(fit, calls=run.size(10)) for fit in fits))
-    most = Target("≤", 2) if data.name != "ISOLET" else None
-    board.ratio(f"{name}: train and calibrate", both, ("training alone", alone), seconds, most)
-
-
-def compact(
-    run: Run, name: str, data: Split, full: dpl.DPLClassifier | dpl.DPLClassifierCV
-) -> None:
-    small, x = full.compact(), data.test_x
-    top = partial(full.predict_top, x, 3)
-    works = [partial(work, x) for work in (full.predict, small.predict, full.residuals)]
-    times = best_of(3 * run.repeats, *(timer(work, calls=3) for work in (*works, top)))
-    sizes = [len(pickle.dumps(model)) for model in (full, small)]
-    same = percent(float(np.mean(full.predict(x) == small.predict(x))))
-    row(name, *map(size, sizes), f"{sizes[1] / sizes[0]:.3f}", same, *map(seconds, times))
+    z, test_z = scaler.transform(x), scaler.transform(data.test_x)
+    scores = [
+        -ours.residuals(data.test_x).ravel(),
+        familiarity,
+        OneClassSVM().fit(z).score_samples(test_z),
+        IsolationForest(random_state=0).fit(z).score_samples(test_z),
+        -mahalanobis(z, test_z),
+    ]
+    areas = [roc_auc_score(ordinary, own) for own in scores]
+    return [*areas, np.mean(familiarity[ordinary] <= ALPHA)]
 
 
 def measure(run: Run) -> None:
-    board, sets = Scoreboard(run), {stem: datasets.mat(run, stem) for stem in SETS}
-    for stem, data in sets.items():
-        strangers(run, board, data, *SETS[stem])
     header(
-        *("Model", "Size", "Compact", "Ratio", "Same labels"),
-        *("Classify", "Compact", "All residuals", "Top three"),
+        *("Known + strangers", "AUROC", "Logistic regression's", "The nearest neighbour's"),
+        *(f"Known rejected at {ALPHA}", "Strangers rejected", "Calibration error"),
     )
-    for stem, data in sets.items():
-        compact(run, data.name, data, SETTINGS[stem].ours().fit(data.x, data.y))
-        compact(run, f"{data.name}, tuned", data, dpl.DPLClassifierCV().fit(data.x, data.y))
+    for stem, share in KNOWN.items():
+        strangers(datasets.mat(run, stem), share)
+
+    header(
+        *("One class: AUROC", "Residual", "Familiarity", "One-class SVM", "Isolation forest"),
+        *("Mahalanobis distance", "Ordinary rejected"),
+    )
+    found = []
+    for data in datasets.panel(run):
+        with warnings.catch_warnings(action="ignore", category=dpl.DPLWarning):  # tiny classes
+            found.append(one_class(data))
+        row(data.name, *map(auroc, found[-1][:-1]), percent(found[-1][-1]))
+    *areas, rejected = np.mean(found, axis=0)
+    row("Mean", *map(auroc, areas), percent(rejected))

@@ -1,82 +1,56 @@
-// Time and memory of whole calls. "growth" is the peak beyond what was resident before them.
+// The jobs. Each reports its seconds.
 #include "probe.h"
 
 #include <math.h>
 
-static void report_cost(double seconds, double memory_before) {
-    double peak = peak_memory();
-    report("seconds", seconds);
-    report("peak", peak);
-    report("growth", peak - memory_before);
-}
-
-static void keep(const job *job, const dpl_model *model) {
-    size_t bytes;
-    check(dpl_save_buffer(model, NULL, 0, &bytes));
-    report("model_bytes", bytes);
-    double rounds, start = now();
-    if (job->model) check(dpl_save(model, job->model));
-    report("save_seconds", now() - start);
-    check(dpl_model_value(model, DPL_KEY_ROUNDS, &rounds));
-    report("rounds", rounds);
-}
-
+// The fastest of several calls.
 void train(const job *job) {
-    dpl_model *model = NULL;
-    double best = INFINITY, before = resident_memory();
+    double best = INFINITY;
     for (size_t call = 0; call < job->calls; call++) {
-        dpl_free(model);
+        dpl_model *model;
         double start = now();
         check(dpl_train(&job->x, job->labels, job->x.n_samples, job->options, &model));
         best = fmin(best, now() - start);
+        dpl_free(model);
     }
-    report_cost(best, before);
-    keep(job, model);
+    report("seconds", best);
 }
 
-void load(const job *job) {
-    dpl_model *model;
-    double before = resident_memory(), start = now();
-    check(dpl_load(job->model, &model));
-    report_cost(now() - start, before);
-}
-
-void classify(const job *job) {
+// The mean time for one sample's label, in the fastest of several passes.
+void single(const job *job) {
     dpl_model *model;
     check(dpl_load(job->model, &model));
-    int64_t *labels = resident_buffer(job->x.n_samples * sizeof *labels);
-    double best = INFINITY, before = resident_memory();
+    double best = INFINITY;
     for (size_t call = 0; call < job->calls; call++) {
         double start = now();
-        check(dpl_predict(model, &job->x, job->options, labels, job->x.n_samples));
+        for (size_t i = 0; i < job->x.n_samples; i++) {
+            int64_t label;
+            dpl_matrix sample = rows(&job->x, i, 1);
+            check(dpl_predict(model, &sample, job->options, &label, 1));
+        }
         best = fmin(best, now() - start);
     }
-    report_cost(best, before);
+    report("seconds", best / job->x.n_samples);
 }
 
-// Deals batches out to `shards` streams, `passes` times over, then merges them and trains.
+// Adds the samples to a stream in batches, `passes` times over, and then trains.
 void stream(const job *job) {
-    dpl_stats **stats = resident_buffer(job->shards * sizeof *stats);
-    double before = resident_memory(), start = now();
+    dpl_stats *stats;
+    double start = now();
     check(dpl_options_set_keep_bytes(job->options, 0));
-    for (size_t i = 0; i < job->shards; i++) check(dpl_stats_new(job->options, &stats[i]));
+    check(dpl_stats_new(job->options, &stats));
     for (size_t pass = 0; pass < job->passes; pass++) {
         for (size_t first = 0; first < job->x.n_samples; first += job->batch) {
             dpl_matrix batch = rows(&job->x, first, job->batch);
-            check(dpl_stats_add(stats[first / job->batch % job->shards], &batch,
-                                job->labels + first, batch.n_samples, NULL, 0, job->options));
+            check(dpl_stats_add(stats, &batch, job->labels + first, batch.n_samples, NULL, 0,
+                                job->options));
         }
     }
-    for (size_t i = 1; i < job->shards; i++)
-        check(dpl_stats_merge(stats[0], stats[i], job->options));
     double added = now();
 
     dpl_model *model;
-    check(dpl_stats_train(stats[0], job->options, &model));
+    check(dpl_stats_train(stats, job->options, &model));
     report("train_seconds", now() - added);
-    report_cost(added - start, before);
-    size_t bytes;
-    check(dpl_stats_save_buffer(stats[0], NULL, 0, &bytes));
-    report("stats_bytes", bytes);
-    keep(job, model);
+    report("seconds", added - start);
+    report("peak", peak_memory());
 }

@@ -12,11 +12,7 @@
 static const struct {
     const char *name;
     void (*run)(const job *);
-} JOBS[] = {
-    {"train", train},   {"classify", classify}, {"stream", stream},
-    {"single", single}, {"cancel", cancel},     {"load", load},
-    {"crowd", crowd},   {"answers", answers},
-};
+} JOBS[] = {{"train", train}, {"single", single}, {"stream", stream}};
 
 void fail(const char *what, const char *why) {
     fprintf(stderr, "bench_probe: %s: %s\n", what, why);
@@ -43,7 +39,7 @@ static void map_samples(job *job, const char *path) {
     struct stat file;
     int fd = open(path, O_RDONLY);
     if (fd < 0 || fstat(fd, &file) != 0) fail(path, "cannot open");
-    // Populated now, so that page faults count against neither time nor memory growth.
+    // Populated now, so that page faults do not count against the time.
     const int64_t *head = mmap(NULL, file.st_size, PROT_READ, MAP_SHARED | MAP_POPULATE, fd, 0);
     if (head == MAP_FAILED) fail(path, "cannot map");
     size_t n = head[0], p = head[1];
@@ -62,29 +58,18 @@ static void set(job *job, char *name) {
     else if (!strcmp(name, "lam")) check(dpl_options_set_lambda(job->options, atof(value)));
     else if (!strcmp(name, "gamma")) check(dpl_options_set_gamma(job->options, atof(value)));
     else if (!strcmp(name, "threads")) check(dpl_options_set_threads(job->options, atol(value)));
-    else if (!strcmp(name, "kernel")) check(dpl_options_set_kernel(job->options, atoi(value)));
-    else if (!strcmp(name, "landmarks"))
-        check(dpl_options_set_landmarks(job->options, atol(value)));
-    else if (!strcmp(name, "calibrate"))
-        check(dpl_options_set_calibrate(job->options, atoi(value)));
-    else if (!strcmp(name, "max_bytes"))
-        check(dpl_options_set_max_bytes(job->options, atol(value)));
-    else if (!strcmp(name, "rounds"))
-        check(dpl_options_set_max_iterations(job->options, atol(value)));
     else if (!strcmp(name, "model")) job->model = value;
     else if (atol(value) < 1) fail(name, "expected a count of at least 1");
     else if (!strcmp(name, "calls")) job->calls = atol(value);
     else if (!strcmp(name, "batch")) job->batch = atol(value);
     else if (!strcmp(name, "passes")) job->passes = atol(value);
-    else if (!strcmp(name, "shards")) job->shards = atol(value);
-    else if (!strcmp(name, "callers")) job->callers = atol(value);
     else fail(name, "no such argument");
 }
 
 int main(int argc, char **argv) {
     if (argc < 3) fail("usage", "JOB SAMPLES [NAME=VALUE ...]");
     job job = {.options = dpl_options_new(), .batch = 1000};
-    job.calls = job.passes = job.shards = job.callers = 1;
+    job.calls = job.passes = 1;
     map_samples(&job, argv[2]);
     for (int i = 3; i < argc; i++) set(&job, argv[i]);
     for (size_t i = 0; i < sizeof JOBS / sizeof *JOBS; i++) {
