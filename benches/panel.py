@@ -16,7 +16,7 @@ from .run import Run
 from .tables import header, percent, row, seconds, size
 
 CLASSIFIERS = [*OURS, *PEERS]
-# A smaller difference in accuracy counts as a draw.
+# A difference in accuracy of at most this is a draw.
 DRAW = 0.005
 
 
@@ -55,7 +55,7 @@ def accuracies(scores: Array, kinds: list[str]) -> None:
     header("Mean accuracy", *titles, *(f"Won–lost: {own}" for own in OURS))
     for k, name in enumerate(CLASSIFIERS):
         means = (percent(own[:, k].mean()) for own in groups.values())
-        leads = (scores[:, k] - scores[:, ours] for ours in range(len(OURS)))
+        leads = ((scores[:, k] - scores[:, ours]).round(4) for ours in range(len(OURS)))
         row(name, *means, *(f"{np.sum(lead > DRAW)}–{np.sum(lead < -DRAW)}" for lead in leads))
 
 

@@ -27,7 +27,7 @@ def strips(
     for k, mean in enumerate(means):
         axes.scatter(values[:, k], k + jitter, 13, colours, alpha=0.85, linewidths=0)
         axes.plot([mean, mean], [k - 0.13, k + 0.37], color="black", linewidth=2)
-        axes.text(mean, k - 0.17, show(mean), ha="center", va="bottom", fontsize=9)
+        axes.text(mean, k - 0.15, show(float(f"{mean:.2g}")), ha="center", va="bottom", fontsize=9)
     axes.axhspan(-0.5, len(OURS) - 0.5, color="#fff4d6", zorder=0)
     axes.set(ylim=(len(means) - 0.5, -0.5), yticks=[])
     axes.grid(axis="x", alpha=0.25)
@@ -40,7 +40,8 @@ def formatter(show: Callable[[float], str]) -> Callable[[float, float], str]:
 
 
 def draw(run: Run, names: list[str], kinds: list[str], figures: dict[str, Array]) -> None:
-    figure, panels = plots.panels(4, 4.7, 3.2, columns=2)
+    figure, panels = plots.panels(4, 4.8, 3.4, columns=2)
+    figure.set_layout_engine("constrained", hspace=0.06, wspace=0.05)
     behind = 100 * (figures["accuracy"].max(axis=1, keepdims=True) - figures["accuracy"])
     strips(panels[0], behind.clip(max=MOST_BEHIND), behind.mean(axis=0), kinds, "{:.1f}".format)
     ticks = range(0, MOST_BEHIND + 1, 5)
