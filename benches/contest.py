@@ -1,7 +1,8 @@
 """One classifier on one data set, measured the same way for libdpl and for its peers.
 
-A peer's training time is that of its search and its final fit. Each final fit, and each batch of
-1,000 test samples, gets the faster of one thread and every core. A peer's size is its pickle's.
+A peer's training time is that of its search and its final fit. That fit, and its batch of 1,000
+test samples, each get the faster of one thread and every core. Its size is its pickle's. libdpl
+always has every core, as it does by default.
 """
 
 import pickle
@@ -66,7 +67,7 @@ def fastest(model: Any, method: str, *arguments: Array) -> tuple[float, int]:
 
 def final_fit(model: Any, data: Split) -> float:
     cuts = {key: value for key, value in SHORTENED.items() if key in model.get_params()}
-    if isinstance(model, tuple(OURS.values())) or not cuts:
+    if not cuts:
         return fastest(model, "fit", data.x, data.y)[0]
     _, count = fastest(clone(model).set_params(**cuts), "fit", data.x, data.y)
     return on_threads(count, model, "fit", data.x, data.y)
@@ -80,11 +81,13 @@ def chosen(model: Any) -> str:
 
 
 def result(name: str, data: Split) -> Result:
+    batch = np.resize(data.test_x, (BATCH, data.x.shape[1]))
     time.sleep(SETTLE_SECONDS)
     with warnings.catch_warnings(action="ignore"):
         if name in OURS:
             model = OURS[name]()
-            fit = train = final_fit(model, data)
+            fit = train = on_threads(machine.cores(), model, "fit", data.x, data.y)
+            classify = on_threads(machine.cores(), model, "predict", batch)
             size, settings = model.report_.bytes, chosen(model)
         else:
             start = time.perf_counter()
@@ -94,6 +97,7 @@ def result(name: str, data: Split) -> Result:
             settings = " ".join(", ".join(map(str, steps)).split())
             fit = final_fit(model, data)
             size, train = len(pickle.dumps(model)), search + fit
-    batch = np.resize(data.test_x, (BATCH, data.x.shape[1]))
-    sample = fastest(model, "predict", batch)[0] / BATCH
-    return Result(data.name, name, data.accuracy(model), train, fit, sample, size, settings)
+            classify, _ = fastest(model, "predict", batch)
+    return Result(
+        data.name, name, data.accuracy(model), train, fit, classify / BATCH, size, settings
+    )

@@ -1,5 +1,5 @@
 """The panel's contest on larger sets: all the training samples of both sets of intents, and the
-first quarter of Fashion-MNIST's, since `SVC` needs many minutes for the whole. The trees are left
+first 10,000 of Fashion-MNIST's, since `SVC` needs many minutes for the whole. The trees are left
 out, as they would take as long.
 """
 
@@ -12,8 +12,7 @@ from .tables import header, percent, row, seconds, size
 def measure(run: Run) -> None:
     peers.start_processes()
     sets = [datasets.intents(run, stem) for stem in datasets.INTENTS]
-    fashion = datasets.fashion(run)
-    sets.append(fashion.subset(slice(len(fashion.y) // 4)))
+    sets.append(datasets.fashion(run).subset(slice(10_000)))
     header("Data", "Classifier", "Accuracy", "Training", "Final fit", "A sample", "Size", "Chosen")
     for data in sets:
         for name in *OURS, LOGISTIC, SVM:

@@ -91,7 +91,21 @@ def one_class(data: Split) -> list[float]:
     return [*areas, np.mean(familiarity[ordinary] <= ALPHA)]
 
 
+def known_rejected(run: Run) -> None:
+    """How well the threshold keeps its promise, over the panel."""
+    rates = {}
+    for data in datasets.panel(run):
+        with warnings.catch_warnings(action="ignore", category=dpl.DPLWarning):
+            model = dpl.DPLClassifierCV().fit(data.x, data.y)
+        rates[data.name] = float(np.mean(model.familiarity(data.test_x) <= ALPHA))
+    header("Tuned, on the panel", f"Known rejected at {ALPHA}")
+    row("Mean", percent(sum(rates.values()) / len(rates)))
+    for name in sorted(rates, key=rates.__getitem__, reverse=True)[:3]:
+        row(name, percent(rates[name]))
+
+
 def measure(run: Run) -> None:
+    known_rejected(run)
     header(
         *("Known + strangers", "AUROC", "Logistic regression's", "The nearest neighbour's"),
         *(f"Known rejected at {ALPHA}", "Strangers rejected", "Calibration error"),
