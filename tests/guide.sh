@@ -11,6 +11,7 @@ absolute() { if [[ $1 == /* ]]; then echo "$1"; else echo "$root/$1"; fi; }
 # The guide sees what a reader has in a checkout, and what it writes stays out of ours.
 mkdir "$scratch/target"
 ln -s "$root/data" "$root/include" "$scratch"
+for folder in */; do mkdir -p "$scratch/$folder"; done
 ln -s "$(absolute "${LITE:-target/lite}")" "$scratch/target/lite"
 cd "$scratch"
 
