@@ -9,6 +9,8 @@ from pathlib import Path
 project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
 if project["requires-python"] != ">={}.{}".format(*sys.version_info):
     sys.exit(f"Set SYSTEM_PYTHON to the oldest Python that is {project['requires-python']}")
-for requirement in chain(project["dependencies"], *project["optional-dependencies"].values()):
+# The benchmarks need a newer scikit-learn than the package does, and are not run here.
+extras = (own for name, own in project["optional-dependencies"].items() if name != "bench")
+for requirement in chain(project["dependencies"], *extras):
     if floor := re.match(r"([\w.-]+)(?:\[.*\])?>=([\d.]+)", requirement):
         print(*floor.groups(), sep="==")
