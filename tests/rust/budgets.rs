@@ -189,7 +189,8 @@ fn every_path_and_instruction_set_gives_the_same_bits() {
     let models = one_of_each(&train.select(0..250), &test);
     test = test.select(0..83);
     test.x.column_mut(3).fill(0.0);
-    test.x[(20, 70)] = 1e4;
+    // In 8 bits, many samples of the first batch need second digits, and one of the next.
+    (10..40).chain([70]).for_each(|i| test.x[(20, i)] = 1e4);
     for model in models {
         // An odd address, so that no number is aligned.
         let bytes: &[u8] = &[&[0], &model.to_bytes().unwrap()[..]].concat().leak()[1..];

@@ -135,8 +135,8 @@ impl<const N: usize> Dots for OfBatch<'_, N> {
                 for (row, r) in rows.iter_mut().zip(first..) {
                     *row = &self.shifted[r.min(count - 1) * groups..][..groups];
                 }
-                // SAFETY: `own` covers S vectors. Each row has a number for each group, and each
-                // vector of samples lies within the first of as many lines.
+                // SAFETY: `own` covers S vectors, and each row has a number for each group. Each
+                // of `samples` has a whole vector in its line, and a line for each group.
                 unsafe {
                     let mut sums =
                         [shifts[own.clone()].as_ptr().cast::<[V; S]>().read_unaligned(); ROWS];
