@@ -44,9 +44,10 @@ impl Bound {
         self.features.isqrt().max(32)
     }
 
-    /// A bound on the length of the error in a sample's kernel values, given its h (41). Each rounding
-    /// is wrong by at most half of ε times h(x) + h(y), which is at least ‖x‖‖y‖. Narrowing, the
-    /// exponent's other terms and `decay_less_one` count for 16 of them.
+    /// The bound (41) for all of a sample's kernel values, as the length of their error. `half` is
+    /// the sample's h. Each rounding is wrong by at most half of ε times h(x) + h(y), which is at
+    /// least ‖x‖‖y‖. Beside the sums, 16 roundings cover converting to single precision, adding up
+    /// the exponent, and `decay_less_one`.
     fn error(self, half: f64) -> f64 {
         let roundings = self.strip() + self.features.div_ceil(self.strip()) + 16;
         let (each, root) = (0.5 * f64::from(f32::EPSILON), (self.landmarks as f64).sqrt());
@@ -64,7 +65,7 @@ fn narrow(value: f64) -> f32 {
     if value.abs() < TINY { 0.0 } else { value.clamp(-1e12, 1e12) as f32 }
 }
 
-/// Writes a point times `scale` to one place of each of `out`.
+/// Writes feature j of a point, times `scale`, to `out[j][place]`.
 #[inline(always)]
 fn interleave<const N: usize>(point: &[f64], scale: f64, place: usize, out: &mut [[f32; N]]) {
     out.iter_mut().zip(point).for_each(|(out, value)| out[place] = narrow(scale * value));

@@ -16,7 +16,7 @@ const UNSHARED: usize = 64;
 const INTEGER_BLOCK: usize = 64;
 
 impl Model {
-    /// Has `work` fill `each` outputs for every sample, after the checks of `checked`.
+    /// Checks the arguments, and then has `work` fill `each` outputs for every sample.
     pub(super) fn for_blocks<T: Send>(
         &self,
         x: &Samples,
@@ -70,6 +70,7 @@ impl Model {
         // Each block reads the whole model, so a large model repays large blocks.
         let values =
             (self.map.dimension() * self.labels.len() * self.pairs.depth() / 4).max(4 << 20);
+        // `panel_width` makes two blocks as soon as the samples fill over half of one.
         let most = most.min(values / self.sample_footprint()).min(n.max(2 * UNSHARED));
         let width = panel_width(n, most.max(1));
         if width > 64 { width.next_multiple_of(16) } else { width }
@@ -90,7 +91,8 @@ impl Model {
         self.in_unmapped_blocks(BLOCK, index, (out, each), mapped, job)
     }
 
-    /// `in_blocks`, where `work` gets the indices of up to `most` samples, and room to map them.
+    /// `in_blocks` for a `work` that applies the feature map itself. It gets the indices of up to
+    /// `most` samples, and a buffer for their mapped values.
     pub(super) fn in_unmapped_blocks<T: Send>(
         &self,
         most: usize,

@@ -13,6 +13,7 @@ pub struct Narrowed {
     pub values: Block<f32>,
     /// What each sample was divided by.
     pub units: Vec<f64>,
+    /// Each sample's component along the direction.
     pub along: Vec<f64>,
     /// Each κ(y, y).
     pub squared_lengths: Vec<f64>,

@@ -23,9 +23,9 @@ pub struct Screen<'a> {
     pub dimension: usize,
     pub depth: usize,
     /// Each class's G, which gives lower bounds.
-    pub filters: Factor<'a>,
+    pub filters: ScaledRows<'a>,
     /// Each class's Qᵀ, if there is one. With G it gives estimates.
-    pub bases: Option<Factor<'a>>,
+    pub bases: Option<ScaledRows<'a>>,
     /// ‖G‖, ‖Q‖ and ‖D‖‖P‖. The last is 0 where there is no D and P to differ from.
     pub norms: Cow<'a, [[f64; 3]]>,
     /// A direction that is taken out of the samples and multiplied exactly, as in (28), or none.
@@ -35,7 +35,7 @@ pub struct Screen<'a> {
 }
 
 /// The rows of all G, or of all Qᵀ.
-pub struct Factor<'a> {
+pub struct ScaledRows<'a> {
     pub numbers: Numbers<'a>,
     /// Each row's scale, and its product with the screen's direction.
     pub scales: Cow<'a, [(f64, f64)]>,
@@ -164,7 +164,8 @@ impl Screen<'_> {
     pub fn estimates(&self, k: usize, y: &Narrowed, chosen: &[usize]) -> Result<Vec<[f64; 2]>> {
         let (p, n, mut samples) = (self.dimension, chosen.len(), Vec::new());
         let rows = k * self.depth..(k + 1) * self.depth;
-        // Rows that cancel need the smaller error of `times_rows`. Others take a matrix product.
+        // Where a direction is taken out, the rows are large and their terms cancel, so they need
+        // the smaller rounding error of `times_rows`. Other rows take a faster matrix product.
         let (cancel, mut rounding) = (!self.direction.is_empty(), self.rounding());
         if cancel {
             rounding = self::rounding(p / LANES / 2, 0);
@@ -172,7 +173,7 @@ impl Screen<'_> {
             memory::reserve(&mut samples, p * n)?;
             chosen.iter().for_each(|&i| samples.extend_from_slice(y.sample(i)));
         }
-        let products = |factor: &Factor| {
+        let products = |factor: &ScaledRows| {
             let (own, mut stored) = (rows.start * p..rows.end * p, vec![0.0; n * self.depth]);
             match factor.numbers {
                 Numbers::Single(all) if !cancel => {

@@ -3,7 +3,7 @@
 
 use super::dictionaries::Dictionaries;
 use super::narrowed::{narrow, widen};
-use super::screen::{Factor, Numbers, Screen, USELESS_UNCERTAINTY, rounding};
+use super::screen::{Numbers, ScaledRows, Screen, USELESS_UNCERTAINTY, rounding};
 use crate::error::Result;
 use crate::job::{Job, memory};
 use crate::linalg::{Block, claim_workspace, dot};
@@ -18,6 +18,7 @@ pub struct Singles {
     bases: Option<Block<f32>>,
     norms: Vec<[f64; 3]>,
     direction: Vec<f64>,
+    /// `ScaledRows::scales` of the filters, and of the bases.
     scales: [Vec<(f64, f64)>; 2],
 }
 
@@ -62,7 +63,7 @@ impl Singles {
     }
 
     pub fn screen(&self) -> Screen<'_> {
-        let factor = |numbers, scales| Factor { numbers: Numbers::Single(numbers), scales };
+        let factor = |numbers, scales| ScaledRows { numbers: Numbers::Single(numbers), scales };
         let [of_filters, of_bases] = self.scales.each_ref().map(Cow::from);
         Screen {
             dimension: self.filters.rows,
@@ -91,17 +92,19 @@ impl<'a> Screen<'a> {
             _ => return Ok(None),
         };
         let mut wide = memory::zeroed(direction.len())?;
-        let mut factor = |which, numbers| -> Result<Factor<'a>> {
+        let mut factor = |which, numbers| -> Result<ScaledRows<'a>> {
             let rows = (0..pairs.classes() * depth).map(|row| pairs.scale_and_offset(which, row));
             let mut scales = memory::collect(rows)?;
             // Only integer rows are stored with their products with the direction.
-            if let Numbers::Single(rows) = numbers {
+            if let Numbers::Single(rows) = numbers
+                && !direction.is_empty()
+            {
                 for ((scale, offset), row) in scales.iter_mut().zip(rows.chunks(dimension)) {
                     widen(row, &mut wide);
                     *offset = *scale * dot(&direction, &wide);
                 }
             }
-            Ok(Factor { numbers, scales: scales.into() })
+            Ok(ScaledRows { numbers, scales: scales.into() })
         };
         let (filters, bases) = (factor(Filters, g)?, Some(factor(Bases, q)?));
         let norms = (0..pairs.classes()).map(|k| pairs.norms(k)).map(|[g, q]| [g, q, 0.0]);
